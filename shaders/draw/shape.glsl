@@ -1,0 +1,73 @@
+// From an instance's attributes to the beam that is drawn, for any technique.
+#include "../common/view.glsl"
+#include "../lib/classic.glsl"
+#include "../lib/exact.glsl"
+#include "../lib/sprites.glsl"
+
+// The eye that builds the quads is the origin.
+const vec3 E = vec3(0);
+
+struct Shape {
+    vec3 c;     // centre
+    vec3 a;     // unit axis
+    float w;    // width
+    float l;    // length from tip to tip
+    vec4 color; // rgb, and the white of the core
+};
+
+// That eye is the camera's, unless it has been frozen for study.
+vec4 shape_to_clip(vec3 point) { return to_clip(point + (view.shape_eye - view.eye)); }
+
+vec3 toward_eye(Shape beam) { return dot(beam.c, beam.c) > 1e-20 ? normalize(E - beam.c) : beam.a; }
+
+// In proportion to the area that a quad covers on screen, and so to its light.
+float apparent_area(uint technique, uint quad, Shape beam, float w, float l) {
+    vec3 across = cross(beam.c, beam.a);
+    if (technique == EXACT) {
+        // w²l√(D² − 1), multiplied out. It is zero with the eye inside.
+        float along = dot(beam.c, beam.a);
+        return w * sqrt(max(4.0 * (l * l * dot(across, across) + w * w * along * along) - w * w * l * l, 0.0));
+    }
+    if (technique == CLASSIC) return w * (w * length(beam.c) + (l - w) * length(across));
+    return technique == BILLBOARD || quad == 2 ? w * w : w * l;
+}
+
+// A beam that falls between pixel centres would flicker. Draw it wider and dimmer instead.
+void widen(uint technique, uint quad, inout Shape beam) {
+    float m = THINNEST * view.pixel * dot(beam.c + (view.shape_eye - view.eye), view.forward);
+
+    // The core is too narrow to sample in a beam of a few pixels, so its light joins the body's.
+    // Over the disc, (1 − q)⁶ sums to 5/14 of what (1 − q)^1.5 does.
+    float merged = beam.color.a * clamp(2.0 - beam.w / max(m, 1e-20), 0.0, 1.0);
+    beam.color += vec4(vec3(merged * 5.0 / 14.0), -merged);
+
+    float w = max(beam.w, m), l = max(beam.l, m);
+    float drawn = apparent_area(technique, quad, beam, w, l);
+    if (beam.w < m && drawn > 0.0) {
+        beam.color *= min(apparent_area(technique, quad, beam, beam.w, beam.l) / drawn, 1.0);
+        beam.w = w;
+        beam.l = l;
+    }
+}
+
+// `quad` is 0, but for the second and third quads of `crossed`.
+Shape shape_of(uint technique, uint quad, vec3 position, vec3 velocity, vec2 size, vec4 color) {
+    vec3 a = dot(velocity, velocity) > 1e-18 ? normalize(velocity) : view.up;
+    Shape beam = Shape(position - view.shape_eye, a, size.x, size.y, color);
+    widen(technique, quad, beam);
+    return beam;
+}
+
+// Every technique's quad is a parallelogram: corner (s, t) is c + edges × (s − ½, t − ½).
+mat2x3 edges_of(uint technique, uint quad, Shape beam) {
+    if (technique == BILLBOARD) return billboard_edges(beam.w, toward_eye(beam));
+    if (technique == STRETCHED) return stretched_edges(beam.a, beam.w, beam.l, toward_eye(beam));
+    if (technique == CROSSED) return crossed_edges(beam.a, beam.w, beam.l, quad);
+    if (technique == CLASSIC) {
+        ClassicQuad classic = classic_quad(beam.c, beam.a, beam.w, beam.l, E);
+        return mat2x3(classic.U * beam.w, classic.V * beam.w - beam.a * (beam.l - beam.w));
+    }
+    ExactQuad exact = exact_quad(beam.c, beam.a, beam.w, beam.l, E);
+    float across = exact_surrounds_eye(exact) ? 0.0 : 2.0 * exact_reach(exact);
+    return mat2x3(from_sphere(exact, exact.U) * across, from_sphere(exact, exact.V) * across);
+}

@@ -1,0 +1,77 @@
+#version 450
+// Draws beams of a few pixels without the rasteriser, whose cost per primitive would outweigh
+// them. A thread builds the same quad as the vertex shader, and shades the same pixel centres.
+#include "material.glsl"
+#include "shape.glsl"
+#include "splats.glsl"
+#include "../lib/random.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+layout(constant_id = 3) const uint TECHNIQUE = EXACT;
+layout(push_constant) uniform Part { uint technique; uint quad; uint lines; } part;
+
+layout(binding = 4) readonly buffer Instances { Instance instances[]; };
+layout(binding = 5) readonly buffer DrawBuffer { Draws draws; };
+layout(binding = 6) buffer Splats { uint splats[]; };
+
+// Whoever passes the top puts the sum back there, so the last word on a pixel that overflowed is
+// always "full", even if it wrapped in between.
+void add(uint index, uint amount) {
+    if (atomicAdd(splats[index], amount) >= SPLAT_FULL - amount) atomicExchange(splats[index], SPLAT_FULL);
+}
+
+void main() {
+    SplatCommand command = draws.splats[TECHNIQUE];
+    if (gl_GlobalInvocationID.x >= command.count) return;
+    Instance instance = instances[command.end - 1 - gl_GlobalInvocationID.x];
+    vec4 color = vec4(unpackHalf2x16(instance.color.x), unpackHalf2x16(instance.color.y));
+    Shape beam = shape_of(TECHNIQUE, part.quad, instance.position, instance.velocity, instance.size, color);
+
+    // Over a few pixels perspective is as good as affine, so one 2 × 2 matrix maps the quad.
+    mat2x3 edges = edges_of(TECHNIQUE, part.quad, beam);
+    vec4 clip = to_clip(beam.c);
+    mat2x4 clip_edges = mat3x4(view.offset_to_clip) * edges;
+    vec2 centre = to_pixels(clip), ndc = clip.xy / clip.w, scale = view.viewport / (2.0 * clip.w);
+    vec2 depth_edges = vec2(clip_edges[0].w, clip_edges[1].w);
+    mat2 on_screen = mat2((clip_edges[0].xy - ndc * depth_edges.x) * scale, (clip_edges[1].xy - ndc * depth_edges.y) * scale);
+    if (abs(determinant(on_screen)) < 1e-6) return;
+    mat2 to_quad = inverse(on_screen);
+
+    bool whole_quad = TEXTURED && TECHNIQUE != EXACT;
+    vec2 reach = (whole_quad ? abs(on_screen[0]) + abs(on_screen[1])
+                             : sqrt(on_screen[0] * on_screen[0] + on_screen[1] * on_screen[1])) / 2.0;
+    ivec2 low = ivec2(max(ceil(centre - reach - 0.5), 0.0));
+    ivec2 high = ivec2(min(floor(centre + reach - 0.5), view.viewport - 1.0));
+
+    float depth_per_radius = clip.w / exact_quad(beam.c, beam.a, beam.w, beam.l, E).D;
+    // Rounding at random keeps the total right for beams dimmer than one step of the buffer.
+    float dither = random(floatBitsToUint(centre.x) ^ hash(floatBitsToUint(centre.y)), 0);
+
+    for (int y = low.y; y <= high.y; y++) {
+        for (int x = low.x; x <= high.x; x++) {
+            ivec2 pixel = ivec2(x, y);
+            vec2 st = to_quad * (vec2(pixel) + 0.5 - centre);
+            float depth = clip.w + dot(depth_edges, st);
+            vec3 light;
+            if (TECHNIQUE == EXACT) {
+                float h = sqrt(max(1.0 - 4.0 * dot(st, st), 0.0));
+                float end = SOLIDS ? clamp((scene_depth(pixel) - depth) / depth_per_radius, -h, h) : h;
+                light = with_core(beam.color, max(chord_glow(h, -h, end), 0.0)) * fog_at(depth);
+            } else {
+                vec4 texel = round_texel(st + 0.5);
+                if (TEXTURED) {
+                    vec2 uv = (st + 0.5) * material.tiling + material.offset;
+                    texel = textureGrad(beam_texture, uv, to_quad[0] * material.tiling, to_quad[1] * material.tiling);
+                    if (max(abs(st.s), abs(st.t)) > 0.5) texel.a = 0.0;
+                }
+                light = shade_sprite(beam.color, texel, depth, pixel);
+            }
+            uvec3 amount = uvec3(min(light * SPLAT_ONE + dither, float(SPLAT_FULL / 2)));
+            if (amount != uvec3(0)) {
+                add(splat_index(pixel), amount.r);
+                add(splat_index(pixel) + 1, amount.g);
+                add(splat_index(pixel) + 2, amount.b);
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+#version 450
+// A trail is a round brush, 1 − r², dragged along its path on screen. Each segment adds its part
+// of that integral, so neighbours join without a seam, and there is no side that could twist.
+#include "material.glsl"
+
+layout(location = 0) in vec4 ends;
+layout(location = 1) flat in vec4 shading;
+layout(location = 2) flat in vec4 light;
+layout(location = 0) out vec4 added;
+
+void main() {
+    vec2 A = ends.xy, path = ends.zw - ends.xy;
+    float span = max(length(path), 1e-3);
+    float closest = -dot(A, path) / span;
+    float h = sqrt(max(1.0 - dot(A, A) + closest * closest, 0.0));
+    if (span > 1.0) {
+        // The same, without the cancellation that a long segment would suffer.
+        float miss = (A.x * path.y - A.y * path.x) / span;
+        h = sqrt(max(1.0 - miss * miss, 0.0));
+    }
+    float s0 = clamp(-closest, -h, h), s1 = clamp(span - closest, -h, h);
+
+    // End-on the brush does not move and would paint nothing. So a segment counts as at least
+    // its share of one dab: 4/3 radii of path, times 3 because the fade averages a third.
+    float glow = max(chord_glow(h, s0, s1), 0.0) * length(vec2(span, 4.0 * light.a)) / span;
+
+    float t = clamp((closest + (s0 + s1) / 2.0) / span, 0.0, 1.0);
+    float depth = mix(shading.z, shading.w, t);
+    float shown = depth < scene_depth(ivec2(gl_FragCoord.xy)) ? fog_at(depth) : 0.0;
+    added = vec4(light.rgb * mix(shading.x, shading.y, t) * glow * shown, 0);
+}

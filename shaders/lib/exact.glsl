@@ -1,0 +1,83 @@
+// The exact beam: a glowing ellipsoid, bounded by four vertices and integrated along each ray.
+//
+// S scales space so that the ellipsoid is the unit sphere, where both jobs are easy.
+// docs/beams.md derives it. This file depends on nothing.
+#ifndef EXACT_GLSL
+#define EXACT_GLSL
+
+struct ExactQuad {
+    vec3 a;       // the beam's unit axis
+    vec2 radii;   // across and along it
+    vec3 centre;  // c - E
+    vec3 U, V, W; // a frame in scaled space: W points from the eye to the centre
+    float D;      // the distance between those two, in scaled space
+};
+
+vec3 scale_about(vec3 a, vec2 scale, vec3 v) { return v * scale.x + a * dot(v, a) * (scale.y - scale.x); }
+vec3 to_sphere(ExactQuad quad, vec3 v) { return scale_about(quad.a, 1.0 / quad.radii, v); } // S
+vec3 from_sphere(ExactQuad quad, vec3 v) { return scale_about(quad.a, quad.radii, v); }     // S⁻¹
+
+// c: centre, a: unit axis, w: width, l: length from tip to tip, E: eye.
+ExactQuad exact_quad(vec3 c, vec3 a, float w, float l, vec3 E) {
+    ExactQuad quad;
+    quad.a = a;
+    quad.radii = vec2(w, l) / 2.0;
+    quad.centre = c - E;
+
+    vec3 e = to_sphere(quad, E - c);
+    quad.D = length(e);
+    quad.W = quad.D > 1e-6 ? -e / quad.D : a;
+
+    // On the line of fire the cross product is zero, and any perpendicular will do. U is made
+    // again from V because a cross product near zero is mostly rounding.
+    vec3 U = cross(a, quad.W);
+    if (dot(U, U) < 1e-10) U = abs(a.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0);
+    quad.V = normalize(cross(U, quad.W));
+    quad.U = cross(quad.W, quad.V);
+    return quad;
+}
+
+// With the eye inside the beam or at its skin no quad can bound it: cover the screen instead.
+bool exact_surrounds_eye(ExactQuad quad) { return quad.D * quad.D < 1.002; }
+
+// The cone from the eye that grazes the unit sphere is this wide at the sphere's centre.
+float exact_reach(ExactQuad quad) { return quad.D * inversesqrt(quad.D * quad.D - 1.0); }
+
+// A corner, relative to the eye. xy is (±1, ±1).
+vec3 exact_corner(ExactQuad quad, vec2 xy) {
+    return quad.centre + from_sphere(quad, quad.U * xy.x + quad.V * xy.y) * exact_reach(quad);
+}
+
+// Scaling the corners about the eye leaves the picture alone. By k, it keeps the quad's plane at
+// least a metre away, so that the near plane cuts nothing.
+float exact_k(ExactQuad quad) { return max(1.0, length(to_sphere(quad, quad.W)) / quad.D); }
+
+// The ray that the fragment shader needs: an offset from the eye, scaled, in the frame U, V, W.
+vec3 exact_ray(ExactQuad quad, vec3 offset) { return to_sphere(quad, offset) * mat3(quad.U, quad.V, quad.W); }
+
+// The same for a corner, where it is known without rounding.
+vec3 exact_corner_ray(ExactQuad quad, vec2 xy) { return vec3(xy * exact_reach(quad), quad.D); }
+
+// ¾∫(1 − |x|²) ds along a chord of half length h, from s0 to s1, measured from its middle.
+// The whole chord gives h³.
+float chord_glow(float h, float s0, float s1) {
+    return 0.75 * (s1 - s0) * (h * h - (s0 * s0 + s0 * s1 + s1 * s1) / 3.0);
+}
+
+// The light along `ray`, from the eye to an opaque surface at `end` × ray. `middle` × ray is the
+// middle of the lit part.
+float exact_glow(vec3 ray, float D, float end, out float middle) {
+    float shrink = inversesqrt(dot(ray, ray));
+    vec3 r = ray * shrink;
+
+    // h² = 1 − |e × r|², with e = (0, 0, −D). Unlike 1 − D² + (e·r)², it survives a large D.
+    float h = sqrt(max(1.0 - D * D * dot(r.xy, r.xy), 0.0));
+    float closest = D * r.z;
+    float s0 = clamp(-closest, -h, h);
+    float s1 = clamp(end / shrink - closest, s0, h);
+
+    middle = (closest + (s0 + s1) / 2.0) * shrink;
+    return max(chord_glow(h, s0, s1), 0.0);
+}
+
+#endif

@@ -1,0 +1,45 @@
+#version 450
+// From linear light to the screen: bloom, the tone curve, sRGB and dither.
+#include "../lib/random.glsl"
+
+layout(push_constant) uniform Grade {
+    float bloom;
+    uint overdraw;
+    uint target_encodes;
+} grade;
+
+layout(constant_id = 0) const bool BLOOM = true;
+layout(binding = 0) uniform sampler2D picture;
+layout(binding = 1) uniform sampler2D blurred;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+// Light below the knee is left alone. Above it the brightest channel is eased toward 1 and the
+// others follow in proportion, then all toward white. Neither move changes the hue.
+vec3 tone_curve(vec3 light) {
+    const float KNEE = 0.5, WHITENING = 0.08;
+    float peak = max(max(light.r, light.g), max(light.b, KNEE));
+    float eased = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    return mix(vec3(eased), light * (eased / peak), 1.0 / (1.0 + WHITENING * (peak - eased)));
+}
+
+// Black for no layer, then blue for 1, green for 4, yellow for 16, red for 64 and white for 256.
+vec3 heat(float layers) {
+    float x = log2(max(layers, 1.0)) / 2.0;
+    vec3 ramp = clamp(vec3(x - 1.0, min(x, 3.0 - x), 1.0 - x), 0.0, 1.0) + clamp(x - 3.0, 0.0, 1.0);
+    return min(ramp, 1.0) * min(layers, 1.0);
+}
+
+vec3 encode_srgb(vec3 c) { return mix(12.92 * c, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c)); }
+vec3 decode_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
+
+void main() {
+    uvec2 pixel = uvec2(gl_FragCoord.xy);
+    vec3 light = min(texelFetch(picture, ivec2(pixel), 0).rgb, 65504.0);
+    if (BLOOM) light = mix(light, textureLod(blurred, uv, 0).rgb, grade.bloom);
+    vec3 shown = encode_srgb(grade.overdraw != 0 ? heat(light.r) : tone_curve(light));
+
+    // Noise of just under one 8-bit step hides the bands in a gradient, and leaves black black.
+    shown = clamp(shown + (random(pixel.x | pixel.y << 16, 0) - 0.5) * 0.98 / 255.0, 0.0, 1.0);
+    color = vec4(grade.target_encodes != 0 ? decode_srgb(shown) : shown, 1);
+}

@@ -1,0 +1,53 @@
+#version 450
+// Turns each impact into a flash and sparks, which are drawn as `exact` beams. Their motion has a
+// closed form, so they keep no state of their own.
+#include "bindings.glsl"
+#include "../lib/random.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+layout(binding = 3) readonly buffer Effects { Impact impacts[MAX_IMPACTS]; };
+layout(binding = 5) writeonly buffer Instances { Instance instances[]; };
+
+const float FLASH_SHARE = 0.5; // of the impact's duration
+const float DRAG = 3.0;        // a spark slows by e to this power over the duration
+const float STREAK = 0.05;     // seconds of travel that a spark is long
+
+vec4 glowing(vec3 color, float core) { return min(vec4(color, core * max(color.r, max(color.g, color.b))), 65504.0); }
+
+// It swells at once, rides on the target, and dies away. `spent` runs from 0 to 1.
+Instance flash(Impact impact, EffectLook look, float age, float spent) {
+    float left = 1.0 - spent;
+    float size = look.flash * (1.0 - 0.6 * left * left * left);
+    vec4 color = glowing(look.impact_color * left * left * left, 2.0 * left);
+    return Instance(impact.position + impact.velocity * age, vec3(0), vec2(size), pack_halves(color));
+}
+
+Instance spark(Impact impact, EffectLook look, float age, float spent, uint key) {
+    vec3 thrown = in_cone(impact.normal, 1.2, random(key, 1), random(key, 2)) * look.spark_speed;
+    thrown = thrown * mix(0.3, 1.0, random(key, 3)) + impact.velocity;
+
+    float drag = DRAG / look.impact_seconds, slowed = exp(-drag * age);
+    vec3 position = impact.position + thrown * (1.0 - slowed) / drag;
+    float width = max(look.spark_speed * look.impact_seconds, 0.1) / 100.0;
+    float streak = width + length(thrown) * slowed * min(age, STREAK);
+    vec4 color = glowing(look.impact_color * (1.0 - spent), 1.0 - spent);
+    return Instance(position, thrown * slowed, vec2(width, streak), pack_halves(color));
+}
+
+void main() {
+    uint index = gl_GlobalInvocationID.x / moment.impact_threads;
+    uint nth = gl_GlobalInvocationID.x % moment.impact_threads;
+    if (index >= moment.impacts) return;
+
+    Impact impact = impacts[index];
+    EffectLook look = effect_looks[impact.emitter];
+    if (impact.used == 0 || nth > look.sparks || (nth == 0 && look.flash == 0.0)) return;
+
+    uint key = hash(impact.key + nth);
+    float age = (steps_since(impact.step) - impact.moment) * moment.dt;
+    float spent = age / (look.impact_seconds * (nth == 0 ? FLASH_SHARE : mix(0.5, 1.0, random(key, 0))));
+    if (spent < 0.0 || spent >= 1.0) return;
+
+    instances[atomicAdd(draws.sparks.instance_count, 1)] =
+        nth == 0 ? flash(impact, look, age, spent) : spark(impact, look, age, spent, key);
+}

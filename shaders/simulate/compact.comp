@@ -1,0 +1,12 @@
+#version 450
+// Past the first `survivors` slots lie exactly as many live beams as there are holes before them.
+// Each moves into one. So the work is in proportion to the deaths, and the array stays dense.
+#include "bindings.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+void main() {
+    if (gl_GlobalInvocationID.x >= ledger.deaths) return;
+    Beam beam = beams[ledger.survivors + gl_GlobalInvocationID.x];
+    if (is_alive(beam)) beams[slots[this_step.capacity - 1 - atomicAdd(ledger.holes_filled, 1)]] = beam;
+}

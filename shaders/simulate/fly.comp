@@ -1,0 +1,25 @@
+#version 450
+// A step's first pass, and the only one that touches every beam. A beam that ends is merely
+// listed, which keeps the rare work out of the common path.
+#include "bindings.glsl"
+#include "flight.glsl"
+#include "trail_history.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+void main() {
+    uint slot = gl_GlobalInvocationID.x;
+    if (slot >= ledger.beams) return;
+
+    Beam beam = beams[slot];
+    Target target = target_for(beam);
+    beam.velocity = steer(beam, target);
+    move(beam, target, 0.0);
+    if (TRAILS) extend_trail(beam);
+
+    beams[slot].position = beam.position;
+    beams[slot].age = beam.age;
+    beams[slot].velocity = beam.velocity;
+    beams[slot].lifetime = beam.lifetime;
+    if (!is_alive(beam)) slots[atomicAdd(ledger.dying, 1)] = slot;
+}

@@ -1,0 +1,13 @@
+#version 450
+// A thread for each beam that ended. Those among the first `survivors` slots leave holes.
+#include "bindings.glsl"
+#include "ending.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+void main() {
+    if (gl_GlobalInvocationID.x >= ledger.deaths) return;
+    uint slot = slots[gl_GlobalInvocationID.x];
+    record_ending(beams[slot]);
+    if (slot < ledger.survivors) slots[this_step.capacity - 1 - atomicAdd(ledger.holes_found, 1)] = slot;
+}
