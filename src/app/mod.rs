@@ -1,0 +1,94 @@
+//! The program: its commands, and all that a host engine would own.
+
+mod bench;
+mod camera;
+mod capture;
+mod ceiling;
+mod cli;
+mod frame;
+mod gif;
+mod lists;
+mod offscreen;
+mod output;
+mod post;
+mod render;
+mod shader_folder;
+mod simulate;
+mod stage;
+mod timing;
+mod watch;
+mod window;
+mod world;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use ash::vk;
+use gpu_allocator::AllocationError;
+
+use cli::{Cli, Command};
+
+pub fn main() -> ExitCode {
+    let logged = env_logger::Env::default().default_filter_or("error,homing_beams=info");
+    env_logger::Builder::from_env(logged)
+        .format(|out, record| match record.level() {
+            log::Level::Info => writeln!(out, "{}", record.args()),
+            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
+            level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
+        })
+        .init();
+
+    match execute(Cli::from_arguments()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            // There is nobody to tell if standard error is closed.
+            let _ = writeln!(std::io::stderr(), "error: {error:#}{}", advice(&error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(Cli { device, command }: Cli) -> Result<()> {
+    match command.unwrap_or_default() {
+        Command::Run(run) => window::run(&device, &run),
+        Command::Render(render) => render::run(&device, &render),
+        Command::Simulate(simulate) => simulate::run(&device, &simulate),
+        Command::Bench(bench) => bench::run(&device, &bench),
+        Command::Scenes { name } => lists::scenes(name.as_deref()),
+        Command::Devices => lists::devices(&device),
+    }?;
+    // The device is gone by now, so this counts leaks too.
+    let errors = crate::gpu::validation_errors();
+    ensure!(errors == 0, "Vulkan validation reported {errors} errors");
+    Ok(())
+}
+
+/// What to do about the faults that any Vulkan call can report.
+fn advice(error: &anyhow::Error) -> &'static str {
+    const OUT_OF_MEMORY: &str = "; close other programs, or lower --size or the scene's `capacity`";
+    let advice = error.chain().find_map(|cause| match (cause.downcast_ref(), cause.downcast_ref()) {
+        (Some(&vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | &vk::Result::ERROR_OUT_OF_HOST_MEMORY), _) => Some(OUT_OF_MEMORY),
+        (_, Some(AllocationError::OutOfMemory)) => Some(OUT_OF_MEMORY),
+        (Some(&vk::Result::ERROR_DEVICE_LOST), _) => {
+            Some("; the driver has reset the GPU, so start again, and if it recurs try fewer beams or a newer driver")
+        }
+        (Some(&vk::Result::ERROR_SURFACE_LOST_KHR), _) => Some("; the window or its display has gone, so start again"),
+        _ => None,
+    });
+    advice.unwrap_or("")
+}
+
+/// Where a fault is the GPU's, carrying on with the old scene or shader would be no use.
+fn is_device_lost(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| cause.downcast_ref() == Some(&vk::Result::ERROR_DEVICE_LOST))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_shared_struct_matches_the_spirv() {
+        let layouts = [crate::beams::shared::LAYOUTS, super::stage::LAYOUTS, super::post::LAYOUTS, super::ceiling::LAYOUTS];
+        crate::gpu::layout::check::against_spirv(&layouts.into_iter().flatten().collect::<Vec<_>>());
+    }
+}

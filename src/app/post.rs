@@ -1,0 +1,124 @@
+//! From linear light to the screen: bloom, then tone mapping.
+//!
+//! The bloom has no threshold. It moves a share of all light into a blur made of ever smaller
+//! copies of the picture, so the total stays the same.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk;
+
+use crate::gpu::layout::shared_with_shaders;
+use crate::gpu::sync::{COLOR, FRAGMENT_READ};
+use crate::gpu::{Binding, Bindings, Blend, Commands, Gpu, Graphics, Image, Load, Pipeline, Pipelines, Texture};
+use crate::scene::Bloom;
+
+shared_with_shaders! {
+    struct Upsample {
+        /// The share of each level that comes from the blurrier ones.
+        radius: f32,
+    }
+
+    struct Grade {
+        /// The share of the light that is blurred.
+        bloom: f32,
+        overdraw: u32,
+        /// An sRGB target encodes what is written to it, so the shader must not leave it encoded.
+        target_encodes: u32,
+    }
+}
+
+const LEVEL_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+
+/// Halving stops near this height, so the blur's reach follows the picture's size.
+const SMALLEST_LEVEL: u32 = 10;
+
+pub struct Post {
+    bloom: Option<Bloom>,
+    down: Rc<Pipeline>,
+    up: Rc<Pipeline>,
+    tone_map: Rc<Pipeline>,
+}
+
+/// What [`Post`] needs for one HDR image.
+pub struct PostImages {
+    picture: Bindings,
+    /// Each half the size of the one before, with the descriptors for reading it.
+    levels: Vec<(Texture, Bindings)>,
+    tone_map: Bindings,
+}
+
+impl Post {
+    pub fn new(pipelines: &Pipelines, bloom: Option<Bloom>, output: vk::Format) -> Result<Self> {
+        let filter = |name: &str, shader: &'static str, blend: Blend| {
+            pipelines.graphics(name, Graphics::fullscreen(shader, LEVEL_FORMAT, blend), &[Binding::IMAGE], &[])
+        };
+        let tone_map = Graphics::fullscreen("tone_map.frag", output, Blend::Replace);
+        Ok(Self {
+            bloom,
+            down: filter("bloom down", "bloom_down.frag", Blend::Replace)?,
+            up: filter("bloom up", "bloom_up.frag", Blend::Over)?,
+            tone_map: pipelines.graphics("tone map", tone_map, &[Binding::IMAGE; 2], &[bloom.is_some().into()])?,
+        })
+    }
+
+    pub fn images(&self, gpu: &Rc<Gpu>, picture: Image) -> Result<PostImages> {
+        let filtered = |image: Image| Binding::Filtered(image, vk::SamplerAddressMode::CLAMP_TO_EDGE);
+        let count = if self.bloom.is_some() { (picture.extent.height / SMALLEST_LEVEL).max(2).ilog2() } else { 0 };
+        let level = |level: u32| {
+            let vk::Extent2D { width, height } = picture.extent;
+            let extent = vk::Extent2D { width: width.div_ceil(1 << level), height: height.div_ceil(1 << level) };
+            let name = format!("bloom level {level}");
+            let texture = Texture::attachment(gpu, &name, LEVEL_FORMAT, extent)?;
+            let bindings = Bindings::new(gpu, &name, &[filtered(texture.image)])?;
+            Ok((texture, bindings))
+        };
+        let levels = (1..=count).map(level).collect::<Result<Vec<_>>>()?;
+        let blurred = levels.first().map_or(picture, |(texture, _)| texture.image);
+        Ok(PostImages {
+            picture: Bindings::new(gpu, "bloom source", &[filtered(picture)])?,
+            tone_map: Bindings::new(gpu, "tone map", &[Binding::Fetched(picture), filtered(blurred)])?,
+            levels,
+        })
+    }
+
+    /// Blurs the picture, which must be ready to sample.
+    pub fn bloom(&self, commands: Commands, images: &PostImages) {
+        let upsample = Upsample { radius: self.bloom.map_or(0.0, |bloom| bloom.radius as f32) };
+        let filter = |pipeline: &Pipeline, source: &Bindings, target: Image, load: Load| {
+            commands.render(target, load, None, || {
+                commands.bind(pipeline, source, &[], &upsample);
+                commands.draw(3, 1);
+            });
+            commands.transition(target, COLOR, FRAGMENT_READ);
+        };
+        let mut source = &images.picture;
+        for (level, bindings) in &images.levels {
+            commands.transition(level.image, FRAGMENT_READ.discarded(), COLOR);
+            filter(&self.down, source, level.image, Load::Anything);
+            source = bindings;
+        }
+        for (level, bindings) in images.levels.iter().rev().skip(1) {
+            commands.transition(level.image, FRAGMENT_READ, COLOR);
+            filter(&self.up, source, level.image, Load::Kept);
+            source = bindings;
+        }
+    }
+
+    /// With `overdraw`, the picture holds counts, and they are shown as colours.
+    pub fn tone_map(&self, commands: Commands, images: &PostImages, output: Image, overdraw: bool) {
+        let grade = Grade {
+            bloom: self.bloom.filter(|_| !overdraw).map_or(0.0, |bloom| bloom.strength as f32),
+            overdraw: overdraw.into(),
+            target_encodes: is_srgb(output.format).into(),
+        };
+        commands.render(output, Load::Anything, None, || {
+            commands.bind(&self.tone_map, &images.tone_map, &[], &grade);
+            commands.draw(3, 1);
+        });
+    }
+}
+
+pub fn is_srgb(format: vk::Format) -> bool {
+    matches!(format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB | vk::Format::A8B8G8R8_SRGB_PACK32)
+}

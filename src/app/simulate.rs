@@ -1,0 +1,115 @@
+//! The command `simulate`: the simulation alone, and what became of its beams.
+
+use std::path::Path;
+
+use anyhow::Result;
+use glam::Vec3;
+use serde::Serialize;
+
+use super::cli::{DeviceOptions, Simulate};
+use super::frame::Frames;
+use super::output::{self, as_cell};
+use super::world::{Purpose, World};
+use crate::beams::Counts;
+use crate::beams::shared::Beam;
+use crate::gpu::{Buffer, Pipelines, Recorder};
+use crate::scene::Scene;
+
+struct Hit {
+    time: f64,
+    emitter: usize,
+    id: u64,
+    target: usize,
+    position: Vec3,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    emitters: Vec<Named<'a>>,
+}
+
+#[derive(Serialize)]
+struct Named<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    counts: Counts,
+}
+
+pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
+    let scene = options.scene.load_for(options.time)?;
+    output::check(&options.scene.scene, [&options.beams, &options.hits, &options.json].map(Option::as_deref))?;
+
+    let gpu = device.open()?;
+    let steps = scene.steps_until(options.time);
+    let log_hits = options.hits.is_some();
+    let mut world = World::new(&Pipelines::new(&gpu), scene, options.scene.start, Purpose::Simulate { log_hits })?;
+    let mut frames = Frames::new(&gpu, device.second_queue, false)?;
+    let mut hits = run_steps(&mut frames, &mut world, steps, log_hits)?;
+
+    if let Some(path) = &options.beams {
+        let buffer = Buffer::readback(&gpu, "beam readback", world.simulation.alive() as usize * size_of::<Beam>())?;
+        Recorder::run_once(&gpu, "read beams", frames.compute_queue, |commands| world.simulation.record_readback(commands, &buffer))?;
+        write_beams(path, &world, buffer.read().to_vec())?;
+    }
+    if let Some(path) = &options.hits {
+        write_hits(path, &world.scene, &mut hits)?;
+    }
+    let named = world.scene.emitters.iter().zip(world.simulation.counts());
+    let report = Report { emitters: named.map(|(emitter, &counts)| Named { name: &emitter.name, counts }).collect() };
+    if let Some(path) = &options.json {
+        output::write_json(path, &report)?;
+    }
+
+    let mut rows = vec![["emitter"].iter().chain(&Counts::NAMES).map(|name| name.to_string()).collect()];
+    for Named { name, counts } in report.emitters {
+        rows.push([name.replace(char::is_control, " ")].into_iter().chain(counts.values().map(|it| it.to_string())).collect());
+    }
+    output::print(&output::table(&rows))
+}
+
+fn run_steps(frames: &mut Frames, world: &mut World, mut remaining: u64, log_hits: bool) -> Result<Vec<Hit>> {
+    let progress = output::progress(remaining, "steps");
+    let mut hits = Vec::new();
+    while remaining > 0 {
+        let (first, steps) = (world.simulation.next_step(), remaining.min(world.simulation.steps_per_frame().into()));
+        let slot = frames.begin(world)?;
+        frames.submit(world, steps as u32, None)?;
+        // There is one hit log, so it is emptied before the next frame runs.
+        if log_hits {
+            frames.finish(world)?;
+            hits.extend(world.simulation.hits(slot).iter().map(|hit| Hit {
+                time: ((first + hit.route.step_in_frame()) as f64 + f64::from(hit.moment)) / world.scene.step_rate,
+                emitter: hit.route.emitter(),
+                id: world.simulation.counts()[hit.route.emitter()].whole_id(hit.id),
+                target: hit.route.target(),
+                position: hit.position,
+            }));
+        }
+        remaining -= steps;
+        progress.inc(steps);
+    }
+    frames.finish(world)?;
+    Ok(hits)
+}
+
+fn write_beams(path: &Path, world: &World, mut beams: Vec<Beam>) -> Result<()> {
+    let id = |beam: &Beam| world.simulation.counts()[beam.route.emitter()].whole_id(beam.id);
+    beams.sort_unstable_by_key(|beam| (beam.route.emitter(), id(beam)));
+    output::write_csv(path, &["emitter", "id", "age", "x", "y", "z", "vx", "vy", "vz"], |csv| {
+        beams.iter().try_for_each(|beam| {
+            let name = as_cell(&world.scene.emitters[beam.route.emitter()].name);
+            let age = (f64::from(beam.age) * world.scene.dt()) as f32;
+            csv.serialize((name, id(beam), age, beam.position.to_array(), beam.velocity.to_array()))
+        })
+    })
+}
+
+fn write_hits(path: &Path, scene: &Scene, hits: &mut [Hit]) -> Result<()> {
+    hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.emitter, a.id).cmp(&(b.emitter, b.id))));
+    output::write_csv(path, &["emitter", "id", "target", "time", "x", "y", "z"], |csv| {
+        hits.iter().try_for_each(|hit| {
+            let (emitter, target) = (&scene.emitters[hit.emitter].name, &scene.targets[hit.target].name);
+            csv.serialize((as_cell(emitter), hit.id, as_cell(target), hit.time, hit.position.to_array()))
+        })
+    })
+}

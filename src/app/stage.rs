@@ -1,0 +1,82 @@
+//! All that is opaque: the sky, the ground and the targets. It leaves the depth that beams fade into.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk;
+use glam::Vec3;
+
+use crate::gpu::layout::shared_with_shaders;
+use crate::gpu::{Binding, Bindings, Blend, Commands, Graphics, Pipeline, Pipelines, Uniforms};
+use crate::scene::Scene;
+
+shared_with_shaders! {
+    struct Scenery {
+        zenith: Vec3,
+        stars: f32,
+        horizon: Vec3,
+        /// The sine of the highest peak's elevation.
+        mountains: f32,
+        ground: Vec3,
+        height: f32,
+        lines: Vec3,
+        spacing: f32,
+    }
+
+    struct Sphere {
+        position: Vec3,
+        radius: f32,
+        color: Vec3,
+    }
+}
+
+pub struct Stage {
+    backdrop: Rc<Pipeline>,
+    targets: Rc<Pipeline>,
+    bindings: Bindings,
+}
+
+impl Stage {
+    pub fn uniform_bytes(scene: &Scene) -> usize {
+        Uniforms::room_for::<Sphere>(scene.targets.len())
+    }
+
+    pub fn new(pipelines: &Pipelines, uniforms: &Uniforms, scene: &Scene, format: vk::Format) -> Result<Self> {
+        let backdrop = Graphics { depth: true, ..Graphics::fullscreen("backdrop.frag", format, Blend::Replace) };
+        let targets = Graphics { vertex: "target.vert", fragment: "target.frag", blend: Blend::Over, ..backdrop };
+        let constants = [scene.sky.is_some().into(), scene.ground.is_some().into()];
+        Ok(Self {
+            backdrop: pipelines.graphics("backdrop", backdrop, &[Binding::UNIFORM; 2], &constants)?,
+            targets: pipelines.graphics("targets", targets, &[Binding::UNIFORM; 2], &constants)?,
+            bindings: Bindings::new(&pipelines.gpu, "stage", &[Binding::Uniform(uniforms); 2])?,
+        })
+    }
+
+    /// Records inside a render pass with a depth buffer. `view` is its offset among the uniforms.
+    pub fn draw(&self, commands: Commands, uniforms: &mut Uniforms, view: u32, scene: &Scene, seconds: f64) {
+        let visible = scene.targets.iter().filter(|target| target.visible);
+        let spheres = visible.clone().map(|target| Sphere {
+            position: target.motion.at(seconds).as_vec3(),
+            radius: target.radius as f32,
+            color: target.color.as_vec3(),
+        });
+        let offsets = [view, uniforms.push(spheres)];
+        let (sky, ground) = (scene.sky.unwrap_or_default(), scene.ground.unwrap_or_default());
+        let scenery = Scenery {
+            zenith: sky.zenith.as_vec3(),
+            stars: sky.stars as f32,
+            horizon: sky.horizon.as_vec3(),
+            mountains: sky.mountains.to_radians().sin() as f32,
+            ground: ground.color.as_vec3(),
+            height: ground.height as f32,
+            lines: ground.lines.as_vec3(),
+            spacing: ground.spacing as f32,
+        };
+        if scene.sky.is_some() || scene.ground.is_some() {
+            commands.bind(&self.backdrop, &self.bindings, &offsets, &scenery);
+            commands.draw(3, 1);
+        }
+        commands.bind(&self.targets, &self.bindings, &offsets, &scenery);
+        commands.draw(4, visible.count() as u32);
+    }
+}

@@ -1,0 +1,126 @@
+//! Where each frame's time went, and the reports made of that. `docs/performance.md` explains them.
+
+mod baseline;
+mod export;
+mod report;
+
+use std::collections::VecDeque;
+
+pub use baseline::Baseline;
+pub use report::{Report, Statistics};
+
+use crate::gpu::profiler::{Pass, Span};
+
+/// The names of all that is timed.
+pub mod passes {
+    use super::Pass;
+
+    /// The GPU's groups, in the order that reports list them.
+    pub const GROUPS: [&str; 9] = ["simulate", "beams", "trails", "impacts", "stage", "study", "bloom", "tone_map", "panel"];
+
+    pub const SIMULATE: Pass = Pass { label: "simulate", group: "simulate" };
+    pub const WRITE_INSTANCES: Pass = Pass { label: "write instances", group: "beams" };
+    pub const WRITE_TRAILS: Pass = Pass { label: "write trails", group: "trails" };
+    pub const WRITE_SPARKS: Pass = Pass { label: "write sparks", group: "impacts" };
+    pub const STAGE: Pass = Pass { label: "stage", group: "stage" };
+    pub const SPLAT: Pass = Pass { label: "splat small beams", group: "beams" };
+    pub const DRAW_BEAMS: Pass = Pass { label: "draw beams", group: "beams" };
+    pub const DRAW_TRAILS: Pass = Pass { label: "draw trails", group: "trails" };
+    pub const DRAW_SPARKS: Pass = Pass { label: "draw sparks", group: "impacts" };
+    pub const STUDY: Pass = Pass { label: "study lines", group: "study" };
+    pub const BLOOM: Pass = Pass { label: "bloom", group: "bloom" };
+    pub const TONE_MAP: Pass = Pass { label: "tone map", group: "tone_map" };
+    pub const PANEL: Pass = Pass { label: "panel", group: "panel" };
+
+    // The CPU's.
+    pub const WAIT: Pass = Pass { label: "wait for the GPU", group: "wait" };
+    pub const ACQUIRE: Pass = Pass { label: "acquire", group: "wait" };
+    pub const RECORD: Pass = Pass { label: "record and submit", group: "record" };
+    pub const PRESENT: Pass = Pass { label: "present", group: "present" };
+}
+
+/// One frame. Times are in milliseconds since the first frame was set up.
+#[derive(Debug, Default)]
+pub struct FrameTimes {
+    pub steps: u32,
+    pub beams: u64,
+    /// When the CPU began this frame, and when it began the next.
+    pub start: f64,
+    pub end: f64,
+    /// When its compute work and its drawing were submitted.
+    pub submitted: [f64; 2],
+    pub cpu: Vec<Span>,
+    pub compute: Vec<Span>,
+    pub graphics: Vec<Span>,
+    /// Of the vertex and fragment shaders that draw the beams.
+    pub invocations: Option<[u64; 2]>,
+}
+
+impl FrameTimes {
+    pub fn begin(&mut self, now: f64) {
+        (self.start, self.end) = (now, now);
+        [&mut self.cpu, &mut self.compute, &mut self.graphics].into_iter().for_each(Vec::clear);
+    }
+
+    /// Books the CPU time since the last lap.
+    pub fn lap(&mut self, pass: Pass, now: f64) {
+        self.cpu.push(Span { pass, start: self.end, end: now });
+        self.end = now;
+    }
+
+    pub fn frame_ms(&self) -> f64 {
+        self.end - self.start
+    }
+
+    /// The CPU's time in one group: `record`, `wait` or `present`.
+    pub fn cpu_ms(&self, group: &str) -> f64 {
+        total(self.cpu.iter(), group).unwrap_or(0.0)
+    }
+
+    /// The CPU's time apart from waiting.
+    pub fn busy_ms(&self) -> f64 {
+        self.cpu_ms("record") + self.cpu_ms("present")
+    }
+
+    /// The GPU's time in one group, on both queues, if it ran and was timed.
+    pub fn gpu_ms(&self, group: &str) -> Option<f64> {
+        total(self.compute.iter().chain(&self.graphics), group)
+    }
+}
+
+fn total<'a>(spans: impl Iterator<Item = &'a Span>, group: &str) -> Option<f64> {
+    spans.filter(|span| span.pass.group == group).map(|span| span.end - span.start).reduce(|a, b| a + b)
+}
+
+/// The latest finished frames, oldest first.
+pub struct History {
+    pub frames: VecDeque<FrameTimes>,
+    most: usize,
+}
+
+impl Default for History {
+    /// Enough for the panel's graph.
+    fn default() -> Self {
+        Self { frames: VecDeque::new(), most: 240 }
+    }
+}
+
+impl History {
+    pub fn keep(&mut self, frames: usize) {
+        self.most = frames;
+    }
+
+    /// Takes a frame's times. Once full it leaves the oldest in exchange, so nothing is allocated.
+    pub fn push(&mut self, times: &mut FrameTimes) {
+        let spare = if self.frames.len() >= self.most { self.frames.pop_front() } else { None };
+        self.frames.push_back(std::mem::replace(times, spare.unwrap_or_default()));
+    }
+
+    /// The mean over about the last half second, which is steady enough to read.
+    pub fn recent(&self, measure: impl Fn(&FrameTimes) -> Option<f64>) -> Option<f64> {
+        let since = self.frames.back()?.start - 500.0;
+        let values = self.frames.iter().rev().take_while(|frame| frame.start >= since).filter_map(measure);
+        let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+        (count > 0.0).then(|| sum / count)
+    }
+}

@@ -1,0 +1,38 @@
+//! What the keys, the mouse and the panel can change.
+
+use std::path::PathBuf;
+
+use super::clock::Clock;
+use crate::app::camera::Camera;
+use crate::beams::Study;
+
+/// Settings that take effect by being read.
+pub struct Controls {
+    pub clock: Clock,
+    pub camera: Camera,
+    pub study: Option<Study>,
+    pub shows_panel: bool,
+    /// The emitter that the panel edits, that fires volleys, and whose line of fire `L` looks down.
+    pub emitter: usize,
+    /// Done before the next frame.
+    pub requests: Vec<Request>,
+}
+
+/// Changes that need work.
+pub enum Request {
+    Open(PathBuf),
+    Restart,
+    LineOfFire,
+    HomeCamera,
+    /// At the target under this pixel, if there is one.
+    Fire(glam::DVec2),
+    SecondQueue(bool),
+    Quit,
+}
+
+impl Controls {
+    pub fn step(&mut self) {
+        self.clock.paused = true;
+        self.clock.step_once();
+    }
+}

@@ -1,0 +1,98 @@
+//! The mouse and the keys, where the panel does not take them.
+
+use glam::DVec2;
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, NamedKey};
+
+use super::controls::{Controls, Request};
+use crate::app::cli::VIEWS;
+use crate::scene::builtin;
+
+pub const HELP: [(&str, &str); 11] = [
+    ("drag, wheel", "orbit, zoom"),
+    ("click a target", "fire a volley at it"),
+    ("Space, S", "pause, step"),
+    ("[ and ]", "slower, faster"),
+    ("R", "restart"),
+    ("L, C", "line of fire, scene's camera"),
+    ("F", "freeze the eye"),
+    ("V", "next view"),
+    ("1 to 6", "built-in scenes"),
+    ("H", "hide this panel"),
+    ("Esc", "quit"),
+];
+
+pub const SLOWEST: f64 = 1.0 / 64.0;
+
+/// A press that moves less than this, in pixels, is a click.
+const CLICK_PIXELS: f64 = 4.0;
+
+#[derive(Default)]
+pub struct Input {
+    cursor: DVec2,
+    /// How far the cursor has moved, while the button is down.
+    dragged: Option<f64>,
+}
+
+impl Input {
+    /// `taken` says that the panel used the event.
+    pub fn handle(&mut self, event: &WindowEvent, taken: bool, window_height: u32, controls: &mut Controls) {
+        match event {
+            WindowEvent::CursorMoved { position, .. } => {
+                let cursor = DVec2::new(position.x, position.y);
+                let moved = cursor - std::mem::replace(&mut self.cursor, cursor);
+                if let Some(dragged) = &mut self.dragged {
+                    *dragged += moved.length();
+                    controls.camera.orbit(moved / f64::from(window_height.max(1)));
+                }
+            }
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
+                let dragged = std::mem::replace(&mut self.dragged, (state.is_pressed() && !taken).then_some(0.0));
+                if !state.is_pressed() && dragged.is_some_and(|pixels| pixels < CLICK_PIXELS) {
+                    controls.requests.push(Request::Fire(self.cursor));
+                }
+            }
+            WindowEvent::MouseWheel { delta, .. } if !taken => controls.camera.zoom(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
+            }),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !taken && event.state == ElementState::Pressed => {
+                press(&event.logical_key, event.repeat, controls);
+            }
+            WindowEvent::CloseRequested => controls.requests.push(Request::Quit),
+            _ => {}
+        }
+    }
+
+    pub fn cursor(&self) -> DVec2 {
+        self.cursor
+    }
+}
+
+fn press(key: &Key, repeat: bool, controls: &mut Controls) {
+    let letter = match key {
+        Key::Named(NamedKey::Escape) => return controls.requests.push(Request::Quit),
+        _ => key.to_text().and_then(|text| text.chars().next()).map(|letter| letter.to_ascii_lowercase()),
+    };
+    let Controls { clock, camera, requests, .. } = controls;
+    match letter {
+        Some('s') => controls.step(),
+        _ if repeat => {}
+        Some(' ') => clock.paused = !clock.paused,
+        Some('[') => clock.speed = (clock.speed / 2.0).max(SLOWEST),
+        Some(']') => clock.speed = (clock.speed * 2.0).min(1.0),
+        Some('r') => requests.push(Request::Restart),
+        Some('l') => requests.push(Request::LineOfFire),
+        Some('c') => requests.push(Request::HomeCamera),
+        Some('f') => camera.set_frozen(camera.frozen_eye.is_none()),
+        Some('h') => controls.shows_panel = !controls.shows_panel,
+        Some('v') => {
+            let current = VIEWS.iter().position(|(_, study)| *study == controls.study).unwrap_or(0);
+            controls.study = VIEWS[(current + 1) % VIEWS.len()].1;
+        }
+        Some(digit @ '1'..='9') => {
+            requests.extend(builtin::names().get(digit as usize - '1' as usize).map(|name| Request::Open(name.into())));
+        }
+        _ => {}
+    }
+}

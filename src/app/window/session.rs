@@ -1,0 +1,266 @@
+//! An open window: its frames, and what happens between them.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use ash::vk;
+use glam::DVec2;
+use winit::dpi::PhysicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::Launch;
+use super::clock::Clock;
+use super::controls::{Controls, Request};
+use super::input::Input;
+use super::overlay::Overlay;
+use super::panel::Panel;
+use super::surface::Surface;
+use super::swapchain::Swapchain;
+use crate::app::camera::Camera;
+use crate::app::capture::Capture;
+use crate::app::cli::{DeviceOptions, Run};
+use crate::app::frame::{Frames, Shot};
+use crate::app::is_device_lost;
+use crate::app::shader_folder::ShaderFolder;
+use crate::app::timing::{Report, passes};
+use crate::app::watch::Watched;
+use crate::app::world::{Purpose, World};
+use crate::beams::Volley;
+use crate::gpu::{Commands, Gpu, Pipelines, adapter};
+
+const VOLLEY_BEAMS: u32 = 16;
+
+/// How often the title is rewritten and files are checked for changes.
+const CHORES_EVERY: Duration = Duration::from_millis(200);
+
+/// Timing files cover at most the last this many frames.
+const MOST_TIMED_FRAMES: usize = 100_000;
+
+pub struct Session<'a> {
+    pub is_over: bool,
+    // Dropping `frames` waits for the GPU, so it comes before all that the GPU uses.
+    frames: Frames,
+    world: World,
+    overlay: Overlay,
+    swapchain: Swapchain,
+    pipelines: Pipelines,
+
+    options: &'a Run,
+    controls: Controls,
+    input: Input,
+    panel: Panel,
+    source: Watched,
+    shaders: Option<ShaderFolder>,
+    capture: Option<Capture>,
+    extent: vk::Extent2D,
+    presented: u64,
+    next_chores: Instant,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn new(event_loop: &ActiveEventLoop, device: &DeviceOptions, options: &'a Run, launch: Launch) -> Result<Self> {
+        let Launch { instance, scene, capture } = launch;
+        let extent = options.draw.size;
+        let attributes = Window::default_attributes().with_title("homing-beams").with_inner_size(PhysicalSize::new(extent.width, extent.height));
+        let surface = Surface::new(&instance, event_loop.create_window(attributes).context("cannot open a window")?)?;
+        let adapter = adapter::choose(adapter::list(&instance, Some(surface.raw))?, device.gpu.as_deref())?;
+        log::info!("{}, {}", adapter.name, adapter.driver);
+
+        // The second queue is opened even if it is not used at first, for the panel to switch to.
+        let gpu = Gpu::new(instance, adapter, true)?;
+        let swapchain = Swapchain::new(&gpu, surface, options.present_mode)?;
+        let pipelines = Pipelines::new(&gpu);
+        let is_timed = options.timing.files().iter().any(Option::is_some);
+        let mut frames = Frames::new(&gpu, device.second_queue, is_timed)?;
+        if is_timed {
+            frames.history.keep(MOST_TIMED_FRAMES);
+        }
+        let camera = Camera::new(&scene.camera);
+        let purpose = Purpose::Draw { extent, output: Some(swapchain.format), small_beams: options.draw.small_beams };
+        let mut session = Self {
+            is_over: false,
+            frames,
+            world: World::new(&pipelines, scene, options.scene.start, purpose)?,
+            overlay: Overlay::new(&gpu, &swapchain.surface.window, swapchain.format)?,
+            swapchain,
+            pipelines,
+            options,
+            controls: Controls { clock: Clock::default(), camera, study: options.draw.view, shows_panel: true, emitter: 0, requests: Vec::new() },
+            input: Input::default(),
+            panel: Panel::default(),
+            source: Watched::current(&options.scene.scene),
+            shaders: options.draw.shaders.as_deref().map(ShaderFolder::new).transpose()?,
+            capture,
+            extent,
+            presented: 0,
+            next_chores: Instant::now(),
+        };
+        session.show_source();
+        Ok(session)
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        let taken = self.overlay.handle(event, self.input.cursor());
+        self.input.handle(event, taken, self.extent.height, &mut self.controls);
+        match event {
+            WindowEvent::Resized(_) => self.swapchain.is_stale = true,
+            WindowEvent::RedrawRequested => self.redraw()?,
+            _ => {}
+        }
+        std::mem::take(&mut self.controls.requests).into_iter().try_for_each(|request| self.grant(request))
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        let size = self.window().inner_size();
+        size.width == 0 || size.height == 0 || self.window().is_minimized() == Some(true)
+    }
+
+    pub fn request_frame(&self) {
+        self.window().request_redraw();
+    }
+
+    /// Writes the timing files that were asked for.
+    pub fn close(mut self) -> Result<()> {
+        self.frames.finish(&mut self.world)?;
+        Report::new(&self.pipelines.gpu, &self.frames, self.extent).write(&self.frames.history, &self.options.timing)
+    }
+
+    fn redraw(&mut self) -> Result<()> {
+        if Instant::now() >= self.next_chores {
+            self.reload_changes()?;
+            self.write_title();
+            self.next_chores = Instant::now() + CHORES_EVERY;
+        }
+        let slot = self.frames.begin(&mut self.world)?;
+        let Some(acquired) = self.swapchain.acquire(slot)? else { return Ok(()) };
+        self.frames.lap(slot, passes::ACQUIRE);
+        self.extent = acquired.image.extent;
+        self.world.resize(self.extent)?;
+
+        let Self { frames, world, overlay, swapchain, controls, panel, .. } = self;
+        let has_second_queue = self.pipelines.gpu.compute.is_some();
+        overlay.run(|context| panel.show(context, controls, world, frames, has_second_queue))?;
+
+        // A captured frame runs exactly one step, so that it holds the simulation too.
+        let capture = self.capture.as_mut().filter(|_| self.options.capture_frame == Some(self.presented + 1));
+        if capture.is_some() {
+            controls.clock.step_once();
+        }
+        let steps = controls.clock.tick(Instant::now(), world.scene.step_rate);
+        let mut draw = || {
+            let shot = Shot {
+                viewpoint: controls.camera.viewpoint(),
+                lag: controls.clock.lag,
+                study: controls.study,
+                output: Some(acquired.image),
+                swapchain: Some(acquired.handover),
+                overlay: Some(&mut |commands: Commands| overlay.draw(commands, acquired.image.extent)),
+            };
+            frames.submit(world, steps, Some(shot))?;
+            swapchain.surface.window.pre_present_notify();
+            swapchain.present(&acquired)
+        };
+        match capture {
+            Some(capture) => capture.around(draw)?,
+            None => draw()?,
+        }
+        self.frames.lap(slot, passes::PRESENT);
+        self.presented += 1;
+        self.is_over |= self.options.frames == Some(self.presented);
+        Ok(())
+    }
+
+    fn grant(&mut self, request: Request) -> Result<()> {
+        let (scene, seconds) = (&self.world.scene, self.world.seconds(self.controls.clock.lag));
+        let Controls { camera, emitter, .. } = &mut self.controls;
+        match request {
+            Request::Open(source) => self.open(&source)?,
+            Request::Restart => {
+                self.frames.finish(&mut self.world)?;
+                self.world.simulation.restart();
+                self.controls.clock.restart();
+            }
+            Request::LineOfFire => *camera = scene.emitters.get(*emitter).map_or(*camera, |it| Camera::on_line_of_fire(scene, it, seconds)),
+            Request::HomeCamera => *camera = Camera::new(&scene.camera),
+            Request::Fire(pixel) => {
+                let viewport = DVec2::new(self.extent.width.into(), self.extent.height.into());
+                if let Some(target) = camera.pick(scene, seconds, pixel, viewport) {
+                    self.world.simulation.fire(Volley { emitter: *emitter, target, count: VOLLEY_BEAMS });
+                }
+            }
+            Request::SecondQueue(on) => self.frames.use_second_queue(&mut self.world, on)?,
+            Request::Quit => self.is_over = true,
+        }
+        Ok(())
+    }
+
+    /// The new world is made before the old one goes, so a failure leaves the old one running.
+    fn open(&mut self, source: &Path) -> Result<()> {
+        self.frames.finish(&mut self.world)?;
+        let Run { scene: options, draw, .. } = self.options;
+        let purpose = Purpose::Draw { extent: self.extent, output: Some(self.swapchain.format), small_beams: draw.small_beams };
+        let is_reload = self.source.path == source;
+        self.source = Watched::current(source);
+        match options.load(source).and_then(|scene| World::new(&self.pipelines, scene, options.start, purpose)) {
+            Ok(world) => {
+                // An edit elsewhere in the file should not undo the user's orbiting.
+                if !is_reload || world.scene.camera != self.world.scene.camera {
+                    self.controls.camera = Camera::new(&world.scene.camera);
+                }
+                if !is_reload || self.controls.emitter >= world.scene.emitters.len() {
+                    self.controls.emitter = 0;
+                }
+                self.world = world;
+                self.controls.clock.restart();
+                self.panel.scene_error = None;
+                self.show_source();
+                log::info!("loaded {}", source.display());
+            }
+            Err(error) => self.panel.scene_error = Some(survive(error)?),
+        }
+        Ok(())
+    }
+
+    fn show_source(&mut self) {
+        self.panel.set_source(&self.source.path);
+        if !self.source.path.to_string_lossy().is_ascii() || self.world.scene.emitters.iter().any(|it| !it.name.is_ascii()) {
+            self.overlay.add_japanese_font();
+        }
+    }
+
+    fn reload_changes(&mut self) -> Result<()> {
+        if self.source.has_changed() {
+            self.open(&self.source.path.clone())?;
+        }
+        let loaded = self.shaders.as_mut().map_or(Vec::new(), |folder| folder.load_changes(&self.pipelines));
+        if !loaded.is_empty() {
+            let errors: Vec<String> = loaded.into_iter().filter_map(Result::err).map(survive).collect::<Result<_>>()?;
+            self.panel.shader_error = (!errors.is_empty()).then(|| errors.join("\n"));
+        }
+        Ok(())
+    }
+
+    fn write_title(&self) {
+        let name = self.source.path.file_name().unwrap_or_default().to_string_lossy();
+        let ms = self.frames.history.recent(|frame| Some(frame.frame_ms())).unwrap_or(0.0);
+        let (beams, seconds) = (self.world.simulation.alive(), self.world.seconds(self.controls.clock.lag));
+        let paused = if self.controls.clock.paused { ", paused" } else { "" };
+        self.window().set_title(&format!("homing-beams | {name} | {ms:.1} ms | {beams} beams | {seconds:.2} s{paused}"));
+    }
+
+    fn window(&self) -> &Window {
+        &self.swapchain.surface.window
+    }
+}
+
+/// Logs an error that the window can outlive, and returns its text for the panel.
+fn survive(error: anyhow::Error) -> Result<String> {
+    if is_device_lost(&error) {
+        return Err(error);
+    }
+    log::warn!("{error:#}");
+    Ok(format!("{error:#}"))
+}

@@ -1,0 +1,127 @@
+//! A scene, and all that is made on the GPU for it.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk;
+
+use super::post::{Post, PostImages};
+use super::stage::Stage;
+use crate::beams::{Easel, Painter, Publisher, Simulation, SmallBeams, View};
+use crate::gpu::{FRAMES_IN_FLIGHT, Gpu, Pipelines, Texture, Uniforms};
+use crate::scene::Scene;
+
+pub struct World {
+    pub scene: Scene,
+    pub uniforms: Uniforms,
+    pub simulation: Simulation,
+    /// Absent in a world that is only simulated.
+    pub renderer: Option<Renderer>,
+    gpu: Rc<Gpu>,
+}
+
+/// What a world is for.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Simulate { log_hits: bool },
+    /// With no output format, drawing stops at the linear light.
+    Draw { extent: vk::Extent2D, output: Option<vk::Format>, small_beams: SmallBeams },
+}
+
+pub struct Renderer {
+    pub publisher: Publisher,
+    pub stage: Stage,
+    pub painter: Painter,
+    pub post: Option<Post>,
+    pub canvas: Canvas,
+    _texture: Texture,
+}
+
+/// All that depends on the picture's size. Frames share it, because they are drawn one after another.
+pub struct Canvas {
+    pub light: Texture,
+    pub depth: Texture,
+    pub easel: Easel,
+    pub post: Option<PostImages>,
+}
+
+impl World {
+    /// The clock starts at `start` seconds.
+    pub fn new(pipelines: &Pipelines, scene: Scene, start: f64, purpose: Purpose) -> Result<Self> {
+        let gpu = pipelines.gpu.clone();
+        let drawing = Uniforms::room_for::<View>(1) + Publisher::uniform_bytes(&scene) + Stage::uniform_bytes(&scene) + Painter::UNIFORM_BYTES;
+        let uniforms = Uniforms::new(&gpu, Simulation::uniform_bytes(&scene) + drawing, FRAMES_IN_FLIGHT)?;
+        let log_hits = matches!(purpose, Purpose::Simulate { log_hits: true });
+        let simulation = Simulation::new(pipelines, &uniforms, &scene, scene.steps_until(start), log_hits)?;
+
+        let mut renderer = None;
+        if let Purpose::Draw { extent, output, small_beams } = purpose {
+            let format = light_format(&gpu, output.is_none());
+            let texture = upload_texture(&gpu, &scene)?;
+            let publisher = Publisher::new(pipelines, &uniforms, &scene, &simulation)?;
+            let painter = Painter::new(pipelines, &scene, format, texture.image, small_beams)?;
+            let post = output.map(|output| Post::new(pipelines, scene.bloom, output)).transpose()?;
+            let stage = Stage::new(pipelines, &uniforms, &scene, format)?;
+            let canvas = Canvas::new(&gpu, &uniforms, &publisher, &painter, post.as_ref(), format, extent)?;
+            renderer = Some(Renderer { publisher, stage, painter, post, canvas, _texture: texture });
+        }
+        Ok(Self { scene, uniforms, simulation, renderer, gpu })
+    }
+
+    pub fn resize(&mut self, extent: vk::Extent2D) -> Result<()> {
+        if let Some(Renderer { publisher, painter, post, canvas, .. }) = &mut self.renderer
+            && canvas.light.image.extent != extent
+        {
+            self.gpu.wait_idle();
+            let format = canvas.light.image.format;
+            *canvas = Canvas::new(&self.gpu, &self.uniforms, publisher, painter, post.as_ref(), format, extent)?;
+        }
+        Ok(())
+    }
+
+    /// The time that a frame shows, if it is `lag` steps behind the simulation.
+    pub fn seconds(&self, lag: f64) -> f64 {
+        (self.simulation.next_step() as f64 - lag) / self.scene.step_rate
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        self.gpu.wait_idle();
+    }
+}
+
+impl Canvas {
+    fn new(
+        gpu: &Rc<Gpu>,
+        uniforms: &Uniforms,
+        publisher: &Publisher,
+        painter: &Painter,
+        post: Option<&Post>,
+        format: vk::Format,
+        extent: vk::Extent2D,
+    ) -> Result<Self> {
+        let light = Texture::attachment(gpu, "linear light", format, extent)?;
+        let depth = Texture::attachment(gpu, "scene depth", vk::Format::D32_SFLOAT, extent)?;
+        let easel = painter.easel(gpu, uniforms, publisher, depth.image)?;
+        let post = post.map(|post| post.images(gpu, light.image)).transpose()?;
+        Ok(Self { light, depth, easel, post })
+    }
+}
+
+/// A half float stops growing at about 2,048 times what is added to it. That does not show after
+/// tone mapping, but it does where the light itself is the result. Blending in float32 is optional.
+fn light_format(gpu: &Gpu, precise: bool) -> vk::Format {
+    let float32 = vk::Format::R32G32B32A32_SFLOAT;
+    let blends = gpu.format_features(float32).contains(vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND);
+    if precise && blends { float32 } else { vk::Format::R16G16B16A16_SFLOAT }
+}
+
+/// A scene without a texture gets one white texel, because the binding must hold something.
+fn upload_texture(gpu: &Rc<Gpu>, scene: &Scene) -> Result<Texture> {
+    let ((width, height), pixels) = match &scene.material.texture {
+        Some(texture) => (texture.pixels.dimensions(), texture.pixels.as_raw().as_slice()),
+        None => ((1, 1), &[255; 4][..]),
+    };
+    Texture::upload(gpu, "the beam texture", vk::Extent2D { width, height }, pixels)
+}

@@ -1,0 +1,107 @@
+//! A descriptor set that is written once. Its bindings are numbered in the order given.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk;
+
+use super::{Buffer, Gpu, Image, Owned, Uniforms};
+
+#[derive(Clone, Copy)]
+pub enum Binding<'a> {
+    /// Takes a dynamic offset each time the set is bound.
+    Uniform(&'a Uniforms),
+    Storage(&'a Buffer),
+    /// Filtered, with this behaviour past the edge. The sampler belongs to the set.
+    Filtered(Image, vk::SamplerAddressMode),
+    /// Read with `texelFetch`, so its format need not support filtering.
+    Fetched(Image),
+}
+
+impl Binding<'_> {
+    pub const UNIFORM: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
+    pub const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
+    pub const IMAGE: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
+
+    fn kind(&self) -> vk::DescriptorType {
+        match self {
+            Self::Uniform(_) => Self::UNIFORM,
+            Self::Storage(_) => Self::STORAGE,
+            Self::Filtered(..) | Self::Fetched(_) => Self::IMAGE,
+        }
+    }
+}
+
+pub struct Bindings {
+    pub(super) set: vk::DescriptorSet,
+    samplers: Vec<Owned<vk::Sampler>>,
+    _owned: (Owned<vk::DescriptorPool>, Owned<vk::DescriptorSetLayout>),
+}
+
+impl Bindings {
+    pub fn new(gpu: &Rc<Gpu>, name: &str, bindings: &[Binding]) -> Result<Self> {
+        let kinds: Vec<vk::DescriptorType> = bindings.iter().map(Binding::kind).collect();
+        let layout = create_layout(gpu, name, &kinds)?;
+        let sizes: Vec<_> = kinds.iter().map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+        // SAFETY: `info` is complete.
+        let pool = Owned::new(gpu, name, unsafe { gpu.device.create_descriptor_pool(&info, None) })?;
+        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(std::slice::from_ref(&*layout));
+        // SAFETY: the pool was sized for exactly this set, which is freed with it.
+        let set = unsafe { gpu.device.allocate_descriptor_sets(&info) }?[0];
+        gpu.name(set, name);
+
+        let mut this = Self { set, samplers: Vec::new(), _owned: (pool, layout) };
+        for (index, binding) in (0..).zip(bindings) {
+            this.write(gpu, name, index, binding)?;
+        }
+        Ok(this)
+    }
+
+    fn write(&mut self, gpu: &Rc<Gpu>, name: &str, index: u32, binding: &Binding) -> Result<()> {
+        let buffer_info = |buffer: &Buffer, range: u64| [vk::DescriptorBufferInfo { buffer: *buffer.raw, offset: 0, range }];
+        let mut image_info = |image: Image, filter: vk::Filter, edge: vk::SamplerAddressMode| -> Result<_> {
+            let mipmaps = vk::SamplerMipmapMode::from_raw(filter.as_raw());
+            let info = vk::SamplerCreateInfo::default()
+                .mag_filter(filter)
+                .min_filter(filter)
+                .mipmap_mode(mipmaps)
+                .address_mode_u(edge)
+                .address_mode_v(edge)
+                .max_lod(vk::LOD_CLAMP_NONE);
+            // SAFETY: `info` is complete.
+            let sampler = Owned::new(gpu, name, unsafe { gpu.device.create_sampler(&info, None) })?;
+            let image_layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
+            let info = vk::DescriptorImageInfo { sampler: *sampler, image_view: image.view, image_layout };
+            self.samplers.push(sampler);
+            Ok([info])
+        };
+        let (buffer, image) = match *binding {
+            Binding::Uniform(uniforms) => (Some(buffer_info(&uniforms.buffer, Uniforms::WINDOW as u64)), None),
+            Binding::Storage(buffer) => (Some(buffer_info(buffer, vk::WHOLE_SIZE)), None),
+            Binding::Filtered(image, edge) => (None, Some(image_info(image, vk::Filter::LINEAR, edge)?)),
+            Binding::Fetched(image) => (None, Some(image_info(image, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?)),
+        };
+        let mut write = vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(index).descriptor_type(binding.kind());
+        if let Some(buffer) = &buffer {
+            write = write.buffer_info(buffer);
+        }
+        if let Some(image) = &image {
+            write = write.image_info(image);
+        }
+        // SAFETY: the set is new, so nothing is using it, and this binding has this type.
+        unsafe { gpu.device.update_descriptor_sets(&[write], &[]) };
+        Ok(())
+    }
+}
+
+/// Layouts with the same bindings are compatible, so pipelines and sets each make their own.
+pub(super) fn create_layout(gpu: &Rc<Gpu>, name: &str, kinds: &[vk::DescriptorType]) -> Result<Owned<vk::DescriptorSetLayout>> {
+    let binding = |(index, &kind): (u32, &vk::DescriptorType)| {
+        vk::DescriptorSetLayoutBinding::default().binding(index).descriptor_type(kind).descriptor_count(1).stage_flags(super::pipeline::STAGES)
+    };
+    let bindings: Vec<_> = (0..).zip(kinds).map(binding).collect();
+    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+    // SAFETY: `info` is complete.
+    Owned::new(gpu, name, unsafe { gpu.device.create_descriptor_set_layout(&info, None) })
+}

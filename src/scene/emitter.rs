@@ -1,0 +1,255 @@
+//! An emitter: when and where its beams are born, how they steer, and how they look.
+
+use glam::{DVec3, DVec4};
+use serde::{Serialize, Serializer};
+
+use super::limits::{self, COLOR, COORDINATE, DURATION, EFFECT_DURATION, MAGNITUDE, SIZE};
+use super::reader::{Key, Parsed, Table, suggest};
+use super::scenery::read_rgba;
+use super::Motion;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Emitter {
+    pub name: String,
+    #[serde(flatten)]
+    pub motion: Motion,
+    pub direction: DVec3,
+    pub spread: f64,
+    pub radius: f64,
+    pub rate: f64,
+    pub burst: u32,
+    pub burst_interval: Option<f64>,
+    pub speed: Span,
+    pub lifetime: Span,
+    pub width: f64,
+    pub length: f64,
+    pub stretch: f64,
+    pub color: DVec4,
+    pub core: f64,
+    pub technique: Technique,
+    /// Beam i takes entry i mod n.
+    #[serde(rename = "target")]
+    pub targets: Vec<String>,
+    pub homing: Option<Homing>,
+    pub trail: Option<Trail>,
+    pub impact: Option<Impact>,
+}
+
+/// A range that each beam draws its own value from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub min: f64,
+    pub max: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Technique {
+    Billboard,
+    Stretched,
+    Crossed,
+    Classic,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Homing {
+    #[serde(flatten)]
+    pub law: Law,
+    pub delay: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(tag = "law", rename_all = "kebab-case")]
+pub enum Law {
+    Acceleration { arrival: f64, max_acceleration: f64, intensity: f64 },
+    AddVector { strength: f64 },
+    Rotation { turn_rate: f64 },
+    Intercept { arrival: f64, max_acceleration: Option<f64> },
+}
+
+/// An absent width or colour follows the beam's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Trail {
+    pub duration: f64,
+    pub width: Option<f64>,
+    pub color: Option<DVec3>,
+}
+
+/// An absent flash or colour follows the beam's width and colour.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Impact {
+    pub duration: f64,
+    pub flash: Option<f64>,
+    pub sparks: u32,
+    pub speed: f64,
+    pub color: Option<DVec3>,
+}
+
+impl Technique {
+    pub const ALL: [Self; 5] = [Self::Billboard, Self::Stretched, Self::Crossed, Self::Classic, Self::Exact];
+    pub const NAMES: [&str; 5] = ["billboard", "stretched", "crossed", "classic", "exact"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl Law {
+    /// Each law with its defaults.
+    pub const ALL: [Self; 4] = [
+        Self::Acceleration { arrival: 0.9, max_acceleration: 100.0, intensity: 1.0 },
+        Self::AddVector { strength: 60.0 },
+        Self::Rotation { turn_rate: 180.0 },
+        Self::Intercept { arrival: 0.9, max_acceleration: None },
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Acceleration { .. } => "acceleration",
+            Self::AddVector { .. } => "add-vector",
+            Self::Rotation { .. } => "rotation",
+            Self::Intercept { .. } => "intercept",
+        }
+    }
+
+    fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Acceleration { .. } => &["arrival", "max_acceleration", "intensity"],
+            Self::AddVector { .. } => &["strength"],
+            Self::Rotation { .. } => &["turn_rate"],
+            Self::Intercept { .. } => &["arrival", "max_acceleration"],
+        }
+    }
+}
+
+impl Emitter {
+    pub fn set_law(&mut self, law: Option<Law>) {
+        let delay = self.homing.map_or(0.0, |homing| homing.delay);
+        self.homing = law.map(|law| Homing { law, delay });
+    }
+
+    /// An upper bound on the births in any stretch of time this long.
+    pub fn most_births_within(&self, seconds: f64) -> u64 {
+        let stream = if self.rate > 0.0 { (self.rate * seconds) as u64 + 1 } else { 0 };
+        stream + u64::from(self.burst) * self.most_bursts_within(seconds)
+    }
+
+    pub fn most_bursts_within(&self, seconds: f64) -> u64 {
+        self.burst_interval.map_or(1, |interval| (seconds / interval + 1e-6) as u64 + 1)
+    }
+
+    pub(super) const KEYS: &[&str] = &[
+        "name", "position", "velocity", "sway", "direction", "spread", "radius", "rate", "burst", "burst_interval",
+        "speed", "lifetime", "width", "length", "stretch", "color", "core", "technique", "target", "homing", "trail",
+        "impact",
+    ];
+
+    pub(super) fn read(table: &Table, name: String, targets: &[&str], step_rate: f64) -> Parsed<Self> {
+        let shortest_interval = 1.0 / (limits::BURSTS_PER_STEP * step_rate);
+        let longest_life = DURATION.end().min(limits::STEPS as f64 / step_rate);
+        let emitter = Self {
+            name,
+            motion: Motion::read(table)?,
+            direction: table.get("direction").vector(COORDINATE)?,
+            spread: table.get("spread").number_or(0.0, 0.0..=180.0)?,
+            radius: table.get("radius").number_or(0.0, MAGNITUDE)?,
+            rate: table.get("rate").number_or(0.0, 0.0..=limits::RATE)?,
+            burst: table.get("burst").or(0, |key| key.count(limits::BIRTHS_PER_STEP as u32))?,
+            burst_interval: table.get("burst_interval").optional(|key| key.number(shortest_interval..=1e6))?,
+            speed: Span::read(&table.get("speed"), MAGNITUDE)?,
+            lifetime: Span::read(&table.get("lifetime"), *DURATION.start()..=longest_life)?,
+            width: table.get("width").number(SIZE)?,
+            length: table.get("length").number(0.0..=*SIZE.end())?,
+            stretch: table.get("stretch").number_or(0.0, 0.0..=100.0)?,
+            color: read_rgba(&table.get("color"), 1.0)?,
+            core: table.get("core").number_or(0.0, 0.0..=100.0)?,
+            technique: table.get("technique").or(Technique::Exact, |key| Ok(Technique::ALL[key.choice(&Technique::NAMES)?]))?,
+            targets: table.get("target").items().iter().map(|key| read_target(key, targets)).collect::<Parsed<_>>()?,
+            homing: table.get("homing").optional(Homing::read)?,
+            trail: table.get("trail").optional(Trail::read)?,
+            impact: table.get("impact").optional(Impact::read)?,
+        };
+        let has_direction = emitter.direction.length() > 1e-12;
+        table.get("direction").require(has_direction, "it is zero; give the way to fire, such as [0, 0, -1]")?;
+        let has_aim = emitter.homing.is_none() || !emitter.targets.is_empty();
+        table.get("homing").require(has_aim, "there is nothing to home on; add `target = \"NAME\"` to this emitter")?;
+        Ok(emitter)
+    }
+}
+
+fn read_target(key: &Key, targets: &[&str]) -> Parsed<String> {
+    let name = key.text()?;
+    if !targets.contains(&name) {
+        return Err(key.problem(format!("no [[target]] is named {name:?}; {}", suggest(name, targets))));
+    }
+    Ok(name.to_owned())
+}
+
+impl Span {
+    fn read(key: &Key, range: std::ops::RangeInclusive<f64>) -> Parsed<Self> {
+        let ends = key.numbers(&[1, 2], "a number, or [min, max]", range)?;
+        let (min, max) = (ends[0], ends[ends.len() - 1]);
+        key.require(min <= max, format!("the range is backwards; write [{max}, {min}]"))?;
+        Ok(Self { min, max })
+    }
+}
+
+impl Serialize for Span {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.min == self.max { self.min.serialize(serializer) } else { [self.min, self.max].serialize(serializer) }
+    }
+}
+
+impl Homing {
+    fn read(key: &Key) -> Parsed<Self> {
+        let table = key.table(&["law", "delay", "arrival", "max_acceleration", "intensity", "strength", "turn_rate"])?;
+        let defaults = Law::ALL[table.get("law").choice(&Law::ALL.map(Law::name))?];
+        table.allow(&[&["law", "delay"], defaults.keys()].concat()).map_err(|mut problem| {
+            problem.message += &format!(" (these are the keys of the law {:?})", defaults.name());
+            problem
+        })?;
+
+        let read_arrival = |default: f64| table.get("arrival").number_or(default, 1e-6..=1.0);
+        let cap = table.get("max_acceleration").optional(|key| key.number(0.0..=1e9))?;
+        let law = match defaults {
+            Law::Acceleration { arrival, max_acceleration, intensity } => Law::Acceleration {
+                arrival: read_arrival(arrival)?,
+                max_acceleration: cap.unwrap_or(max_acceleration),
+                intensity: table.get("intensity").number_or(intensity, 0.0..=100.0)?,
+            },
+            Law::AddVector { strength } => {
+                Law::AddVector { strength: table.get("strength").number_or(strength, MAGNITUDE)? }
+            }
+            Law::Rotation { turn_rate } => {
+                Law::Rotation { turn_rate: table.get("turn_rate").number_or(turn_rate, MAGNITUDE)? }
+            }
+            Law::Intercept { arrival, .. } => Law::Intercept { arrival: read_arrival(arrival)?, max_acceleration: cap },
+        };
+        Ok(Self { law, delay: table.get("delay").number_or(0.0, MAGNITUDE)? })
+    }
+}
+
+impl Trail {
+    fn read(key: &Key) -> Parsed<Self> {
+        let table = key.table(&["duration", "width", "color"])?;
+        Ok(Self {
+            duration: table.get("duration").number_or(0.5, EFFECT_DURATION)?,
+            width: table.get("width").optional(|key| key.number(SIZE))?,
+            color: table.get("color").optional(|key| key.vector(COLOR))?,
+        })
+    }
+}
+
+impl Impact {
+    fn read(key: &Key) -> Parsed<Self> {
+        let table = key.table(&["duration", "flash", "sparks", "speed", "color"])?;
+        Ok(Self {
+            duration: table.get("duration").number_or(0.6, EFFECT_DURATION)?,
+            flash: table.get("flash").optional(|key| key.number(0.0..=*SIZE.end()))?,
+            sparks: table.get("sparks").or(16, |key| key.count(limits::SPARKS))?,
+            speed: table.get("speed").number_or(10.0, 0.0..=1e4)?,
+            color: table.get("color").optional(|key| key.vector(COLOR))?,
+        })
+    }
+}
