@@ -31,7 +31,8 @@ pub fn run(device: &DeviceOptions, options: &Bench) -> Result<()> {
     let Offscreen { frames, pipelines, .. } = &offscreen;
     let mut report = Report::new(&pipelines.gpu, frames, options.draw.size);
     if options.ceiling {
-        let times = ceiling::measure(pipelines, frames.compute_queue, report.beams.round() as u32, WARM_UP + options.frames)?;
+        let times =
+            ceiling::measure(pipelines, frames.compute_queue, report.beams.round() as u32, WARM_UP + options.frames)?;
         report.ceiling_ms = Some(Statistics::of(times.into_iter().skip(WARM_UP as usize)));
     }
     report.write(&frames.history, &options.timing)?;

@@ -27,7 +27,10 @@ impl Capture {
         let result = frame();
         self.0.end_frame_capture(null(), null());
         let result = result?;
-        let (path, _) = self.0.get_capture(index).context("RenderDoc captured nothing; check its Vulkan layer with `renderdoccmd vulkanlayer --explain`")?;
+        let (path, _) = self
+            .0
+            .get_capture(index)
+            .context("RenderDoc captured nothing; check its Vulkan layer with `renderdoccmd vulkanlayer --explain`")?;
         log::info!("captured {}", path.to_string_lossy().trim_end_matches('\0'));
         Ok(result)
     }

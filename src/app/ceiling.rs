@@ -22,7 +22,8 @@ const BYTES_PER_BEAM: usize = 32;
 /// The milliseconds of each of `runs` passes over `beams` beams; empty without timestamps.
 pub fn measure(pipelines: &Pipelines, queue: Queue, beams: u32, runs: u64) -> Result<Vec<f64>> {
     let gpu = &pipelines.gpu;
-    let buffer = Buffer::storage(gpu, "ceiling", beams.max(1) as usize * BYTES_PER_BEAM, vk::BufferUsageFlags::TRANSFER_DST)?;
+    let buffer =
+        Buffer::storage(gpu, "ceiling", beams.max(1) as usize * BYTES_PER_BEAM, vk::BufferUsageFlags::TRANSFER_DST)?;
     let pipeline = pipelines.compute("ceiling.comp", &[Binding::STORAGE], &[])?;
     let bindings = Bindings::new(gpu, "ceiling", &[Binding::Storage(&buffer)])?;
     let (recorder, done) = (Recorder::new(gpu, "ceiling", queue)?, Timeline::new(gpu, "ceiling")?);

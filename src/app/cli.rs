@@ -15,10 +15,15 @@ use crate::scene::{self, Scene, Technique, builtin, limits};
 
 const MOST_FRAMES: u64 = 1_000_000;
 
-pub const VIEWS: [(&str, Option<Study>); 4] =
-    [("beams", None), ("quads", Some(Study::Quads)), ("basis", Some(Study::Basis)), ("overdraw", Some(Study::Overdraw))];
+pub const VIEWS: [(&str, Option<Study>); 4] = [
+    ("beams", None),
+    ("quads", Some(Study::Quads)),
+    ("basis", Some(Study::Basis)),
+    ("overdraw", Some(Study::Overdraw)),
+];
 
-const SMALL_BEAMS: [(&str, SmallBeams); 3] = [("auto", SmallBeams::Auto), ("quads", SmallBeams::Quads), ("compute", SmallBeams::Compute)];
+const SMALL_BEAMS: [(&str, SmallBeams); 3] =
+    [("auto", SmallBeams::Auto), ("quads", SmallBeams::Quads), ("compute", SmallBeams::Compute)];
 
 const PRESENT_MODES: [(&str, vk::PresentModeKHR); 4] = [
     ("fifo", vk::PresentModeKHR::FIFO),
@@ -248,7 +253,10 @@ impl SceneOptions {
     pub fn load_for(&self, seconds: f64) -> Result<Scene> {
         let scene = self.load(&self.scene)?;
         let (steps, most) = (scene.steps_until(seconds), limits::STEPS);
-        ensure!(steps <= most, "that would take {steps} steps, and the limit is {most}; shorten --time or lower `step_rate`");
+        ensure!(
+            steps <= most,
+            "that would take {steps} steps, and the limit is {most}; shorten --time or lower `step_rate`"
+        );
         Ok(scene)
     }
 }
@@ -262,7 +270,10 @@ impl Render {
             _ => anyhow::bail!("--out {} must end in .png, .exr or .gif", self.out.display()),
         };
         ensure!(format != Format::Gif || self.duration.is_some(), "a GIF needs --duration");
-        ensure!(format != Format::Gif || self.fps <= 50.0, "viewers slow down a GIF of over 50 frames a second; lower --fps, or write PNGs");
+        ensure!(
+            format != Format::Gif || self.fps <= 50.0,
+            "viewers slow down a GIF of over 50 frames a second; lower --fps, or write PNGs"
+        );
         ensure!(self.frames() <= MOST_FRAMES, "that is over {MOST_FRAMES} frames; lower --duration or --fps");
         Ok(format)
     }
@@ -282,7 +293,9 @@ impl TimingOptions {
     }
 }
 
-fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(choices: [(&'static str, T); N]) -> impl TypedValueParser<Value = T> {
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |text| {
         choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text)).map(|&(_, value)| value).ok_or("unknown")
     })
@@ -301,6 +314,8 @@ fn seconds() -> impl TypedValueParser<Value = f64> {
 
 fn size(text: &str) -> Result<vk::Extent2D, String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
-    let extent = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(vk::Extent2D { width: side(width)?, height: side(height)? }));
+    let extent = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(vk::Extent2D { width: side(width)?, height: side(height)? }));
     extent.ok_or_else(|| format!("write WIDTHxHEIGHT, such as 1280x720, each from 1 to {}", limits::IMAGE_SIDE))
 }

@@ -90,14 +90,27 @@ impl Frames {
             Ok(Slot {
                 compute: Lane::new(gpu, &format!("compute {slot}"), compute_queue, epoch)?,
                 graphics: Lane::new(gpu, &format!("graphics {slot}"), gpu.graphics, epoch)?,
-                invocations: if count_invocations { Invocations::new(gpu, &format!("invocations {slot}"))? } else { None },
+                invocations: if count_invocations {
+                    Invocations::new(gpu, &format!("invocations {slot}"))?
+                } else {
+                    None
+                },
                 unfinished: None,
                 last_drawn: 0,
                 times: FrameTimes::default(),
             })
         })?;
         let (simulated, drawn) = (Timeline::new(gpu, "simulated")?, Timeline::new(gpu, "drawn")?);
-        Ok(Self { history: History::default(), compute_queue, slots, simulated, drawn, number: 0, epoch, gpu: gpu.clone() })
+        Ok(Self {
+            history: History::default(),
+            compute_queue,
+            slots,
+            simulated,
+            drawn,
+            number: 0,
+            epoch,
+            gpu: gpu.clone(),
+        })
     }
 
     /// Waits until the next frame's slot is free, and returns it. This is the only place where a
@@ -221,7 +234,13 @@ impl Lane {
 }
 
 /// The steps, then the copy of what this frame shows into the slot's own buffers.
-fn record_compute(lane: &Lane, world: &mut World, slot: usize, steps: u32, shot: Option<&Shot>) -> Result<Option<Plan>> {
+fn record_compute(
+    lane: &Lane,
+    world: &mut World,
+    slot: usize,
+    steps: u32,
+    shot: Option<&Shot>,
+) -> Result<Option<Plan>> {
     let World { scene, uniforms, simulation, renderer, .. } = world;
     let (commands, profiler) = (lane.begin()?, &lane.profiler);
     profiler.pass(commands, passes::SIMULATE, || simulation.record(commands, uniforms, scene, slot, steps));
@@ -229,7 +248,8 @@ fn record_compute(lane: &Lane, world: &mut World, slot: usize, steps: u32, shot:
 
     // The study views are about quads, so they splat nothing.
     let view = View::new(&shot.viewpoint, canvas.light.image.extent, scene.fog);
-    let splat_pixels = if shot.study.is_some() { 0.0 } else { painter.splat_pixels(&canvas.easel, &view, simulation.most_alive()) };
+    let splat_pixels =
+        if shot.study.is_some() { 0.0 } else { painter.splat_pixels(&canvas.easel, &view, simulation.most_alive()) };
     let effects = shot.study != Some(Study::Overdraw);
     let plan = Plan {
         view: uniforms.push([view]),
@@ -285,7 +305,11 @@ fn record_graphics(slot: &Slot, world: &mut World, index: usize, shot: Shot, pla
             profiler.pass(commands, passes::SPLAT, || painting.splat(commands));
         }
         paint(passes::DRAW_BEAMS, &|| {
-            if overdraw { painting.draw_study(commands, Study::Overdraw) } else { painting.draw_quads(commands) }
+            if overdraw {
+                painting.draw_study(commands, Study::Overdraw)
+            } else {
+                painting.draw_quads(commands)
+            }
             if plan.splats {
                 commands.labelled("add splats", || painting.add_splats(commands));
             }

@@ -28,12 +28,15 @@ impl Gif {
     pub fn add(&mut self, picture: &RgbaImage) -> Result<()> {
         let pixels: &[[u8; 4]] = bytemuck::cast_slice(picture.as_raw());
         let differs = |index: usize| {
-            self.shown.get(index).is_none_or(|old| (0..3).any(|channel| old[channel].abs_diff(pixels[index][channel]) > TOLERANCE))
+            self.shown
+                .get(index)
+                .is_none_or(|old| (0..3).any(|channel| old[channel].abs_diff(pixels[index][channel]) > TOLERANCE))
         };
         let changed: Vec<usize> = (0..pixels.len()).filter(|&index| differs(index)).collect();
 
         // The quantiser learns by repetition, so a few pixels are shown to it many times.
-        let samples: Vec<u8> = changed.iter().cycle().take(changed.len().max(100_000)).flat_map(|&index| pixels[index]).collect();
+        let samples: Vec<u8> =
+            changed.iter().cycle().take(changed.len().max(100_000)).flat_map(|&index| pixels[index]).collect();
         let palette = NeuQuant::new(3, TRANSPARENT.into(), &samples);
         let mut indices = vec![TRANSPARENT; pixels.len()];
         self.shown.resize(pixels.len(), [0; 4]);

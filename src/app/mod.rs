@@ -68,7 +68,9 @@ fn execute(Cli { device, command }: Cli) -> Result<()> {
 fn advice(error: &anyhow::Error) -> &'static str {
     const OUT_OF_MEMORY: &str = "; close other programs, or lower --size or the scene's `capacity`";
     let advice = error.chain().find_map(|cause| match (cause.downcast_ref(), cause.downcast_ref()) {
-        (Some(&vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | &vk::Result::ERROR_OUT_OF_HOST_MEMORY), _) => Some(OUT_OF_MEMORY),
+        (Some(&vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | &vk::Result::ERROR_OUT_OF_HOST_MEMORY), _) => {
+            Some(OUT_OF_MEMORY)
+        }
         (_, Some(AllocationError::OutOfMemory)) => Some(OUT_OF_MEMORY),
         (Some(&vk::Result::ERROR_DEVICE_LOST), _) => {
             Some("; the driver has reset the GPU, so start again, and if it recurs try fewer beams or a newer driver")
@@ -88,7 +90,8 @@ fn is_device_lost(error: &anyhow::Error) -> bool {
 mod tests {
     #[test]
     fn every_shared_struct_matches_the_spirv() {
-        let layouts = [crate::beams::shared::LAYOUTS, super::stage::LAYOUTS, super::post::LAYOUTS, super::ceiling::LAYOUTS];
+        let layouts =
+            [crate::beams::shared::LAYOUTS, super::stage::LAYOUTS, super::post::LAYOUTS, super::ceiling::LAYOUTS];
         crate::gpu::layout::check::against_spirv(&layouts.into_iter().flatten().collect::<Vec<_>>());
     }
 }

@@ -46,7 +46,12 @@ impl Offscreen {
             ShaderFolder::new(folder)?.load_changes(&pipelines).into_iter().try_for_each(|loaded| loaded)?;
         }
         let format = (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT);
-        let world = World::new(&pipelines, scene, start, Purpose::Draw { extent: draw.size, output: format, small_beams: draw.small_beams })?;
+        let world = World::new(
+            &pipelines,
+            scene,
+            start,
+            Purpose::Draw { extent: draw.size, output: format, small_beams: draw.small_beams },
+        )?;
         Ok(Self {
             frames: Frames::new(&gpu, device.second_queue, goal == Goal::Timings)?,
             output: format.map(|format| Texture::attachment(&gpu, "output", format, draw.size)).transpose()?,
@@ -100,10 +105,16 @@ impl Offscreen {
         let halves = image.format == vk::Format::R16G16B16A16_SFLOAT;
         let buffer = read_back(&self.pipelines.gpu, image, sync::FRAGMENT_READ, if halves { 8 } else { 16 })?;
         let channels = match halves {
-            true => buffer.read::<[u16; 4]>().iter().flat_map(|it| &it[..3]).map(|&bits| f16::from_bits(bits).to_f32()).collect(),
+            true => buffer
+                .read::<[u16; 4]>()
+                .iter()
+                .flat_map(|it| &it[..3])
+                .map(|&bits| f16::from_bits(bits).to_f32())
+                .collect(),
             false => buffer.read::<[f32; 4]>().iter().flat_map(|it| &it[..3]).copied().collect(),
         };
-        Rgb32FImage::from_raw(image.extent.width, image.extent.height, channels).context("the picture has the wrong size")
+        Rgb32FImage::from_raw(image.extent.width, image.extent.height, channels)
+            .context("the picture has the wrong size")
     }
 
     fn steps_to(&self, seconds: f64) -> u64 {

@@ -14,7 +14,8 @@ use tempfile::NamedTempFile;
 pub fn check<'a>(scene: &Path, files: impl IntoIterator<Item = Option<&'a Path>>) -> Result<()> {
     let mut taken: Vec<PathBuf> = scene.canonicalize().into_iter().collect();
     for path in files.into_iter().flatten().filter(|path| !is_stream(path)) {
-        let real = resolve(path).and_then(|real| scratch_beside(&real).map(|_| real)).with_context(|| cannot_write(path))?;
+        let real =
+            resolve(path).and_then(|real| scratch_beside(&real).map(|_| real)).with_context(|| cannot_write(path))?;
         ensure!(!taken.contains(&real), "{} is named twice; give each output a file of its own", path.display());
         taken.push(real);
     }
@@ -41,7 +42,11 @@ pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
 }
 
 /// `rows` gets the writer after the header has gone in.
-pub fn write_csv(path: &Path, header: &[&str], rows: impl FnOnce(&mut csv::Writer<Vec<u8>>) -> csv::Result<()>) -> Result<()> {
+pub fn write_csv(
+    path: &Path,
+    header: &[&str],
+    rows: impl FnOnce(&mut csv::Writer<Vec<u8>>) -> csv::Result<()>,
+) -> Result<()> {
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
     writer.write_record(header)?;
     rows(&mut writer)?;
@@ -63,7 +68,9 @@ pub fn print(text: &str) -> Result<()> {
 
 /// Lines the cells up: the first column to the left, and the others to the right.
 pub fn table(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| console::measure_text_width(cell)).max();
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| console::measure_text_width(cell)).max()
+    };
     let widths: Vec<usize> = (0..).map_while(width).collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
@@ -77,7 +84,8 @@ pub fn table(rows: &[Vec<String>]) -> String {
 
 /// A bar on standard error, where that is a terminal.
 pub fn progress(total: u64, unit: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total).with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
 }
 

@@ -48,7 +48,9 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
 
     if let Some(path) = &options.beams {
         let buffer = Buffer::readback(&gpu, "beam readback", world.simulation.alive() as usize * size_of::<Beam>())?;
-        Recorder::run_once(&gpu, "read beams", frames.compute_queue, |commands| world.simulation.record_readback(commands, &buffer))?;
+        Recorder::run_once(&gpu, "read beams", frames.compute_queue, |commands| {
+            world.simulation.record_readback(commands, &buffer)
+        })?;
         write_beams(path, &world, buffer.read().to_vec())?;
     }
     if let Some(path) = &options.hits {
@@ -62,7 +64,9 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
 
     let mut rows = vec![["emitter"].iter().chain(&Counts::NAMES).map(|name| name.to_string()).collect()];
     for Named { name, counts } in report.emitters {
-        rows.push([name.replace(char::is_control, " ")].into_iter().chain(counts.values().map(|it| it.to_string())).collect());
+        rows.push(
+            [name.replace(char::is_control, " ")].into_iter().chain(counts.values().map(|it| it.to_string())).collect(),
+        );
     }
     output::print(&output::table(&rows))
 }

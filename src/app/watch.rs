@@ -23,7 +23,8 @@ impl Watched {
 
     /// Whether it differs from the last time. A file that is missing, perhaps mid-save, does not.
     pub fn has_changed(&mut self) -> bool {
-        let now = self.path.metadata().ok().filter(|it| it.is_file()).and_then(|it| Some((it.modified().ok()?, it.len())));
+        let now =
+            self.path.metadata().ok().filter(|it| it.is_file()).and_then(|it| Some((it.modified().ok()?, it.len())));
         now.is_some() && std::mem::replace(&mut self.seen, now) != now
     }
 }

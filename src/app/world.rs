@@ -23,9 +23,15 @@ pub struct World {
 /// What a world is for.
 #[derive(Clone, Copy)]
 pub enum Purpose {
-    Simulate { log_hits: bool },
+    Simulate {
+        log_hits: bool,
+    },
     /// With no output format, drawing stops at the linear light.
-    Draw { extent: vk::Extent2D, output: Option<vk::Format>, small_beams: SmallBeams },
+    Draw {
+        extent: vk::Extent2D,
+        output: Option<vk::Format>,
+        small_beams: SmallBeams,
+    },
 }
 
 pub struct Renderer {
@@ -49,7 +55,10 @@ impl World {
     /// The clock starts at `start` seconds.
     pub fn new(pipelines: &Pipelines, scene: Scene, start: f64, purpose: Purpose) -> Result<Self> {
         let gpu = pipelines.gpu.clone();
-        let drawing = Uniforms::room_for::<View>(1) + Publisher::uniform_bytes(&scene) + Stage::uniform_bytes(&scene) + Painter::UNIFORM_BYTES;
+        let drawing = Uniforms::room_for::<View>(1)
+            + Publisher::uniform_bytes(&scene)
+            + Stage::uniform_bytes(&scene)
+            + Painter::UNIFORM_BYTES;
         let uniforms = Uniforms::new(&gpu, Simulation::uniform_bytes(&scene) + drawing, FRAMES_IN_FLIGHT)?;
         let log_hits = matches!(purpose, Purpose::Simulate { log_hits: true });
         let simulation = Simulation::new(pipelines, &uniforms, &scene, scene.steps_until(start), log_hits)?;

@@ -29,7 +29,12 @@ pub fn plan(scene: &Scene, step: u64, volley: Option<Volley>, fired: &mut [u64],
     let (mut births, mut first_target) = (0, 0);
     for (index, emitter) in scene.emitters.iter().enumerate() {
         let mut add = |launch: Launch| {
-            launches.push(Launch { emitter: index as u32, first_id: fired[index] as u32, first_birth: births, ..launch });
+            launches.push(Launch {
+                emitter: index as u32,
+                first_id: fired[index] as u32,
+                first_birth: births,
+                ..launch
+            });
             fired[index] += u64::from(launch.count);
             births += launch.count;
         };
@@ -47,7 +52,8 @@ pub fn plan(scene: &Scene, step: u64, volley: Option<Volley>, fired: &mut [u64],
 
 fn unaimed(scene: &Scene, emitter: &Emitter, step: u64, run: Births) -> Launch {
     let seconds = (step as f64 + run.first) / scene.step_rate;
-    let sway = emitter.motion.sway.map_or([DVec3::ZERO; 3], |sway| [sway.amplitude, sway.angle(seconds), TAU / sway.period]);
+    let sway =
+        emitter.motion.sway.map_or([DVec3::ZERO; 3], |sway| [sway.amplitude, sway.angle(seconds), TAU / sway.period]);
     Launch {
         emitter: 0,
         first_id: 0,

@@ -11,7 +11,10 @@ use super::publisher::Published;
 use super::shared::{DrawCommand, Draws, Instance, Material, Part, Segment, SplatCommand};
 use super::{Publisher, SmallBeams, View, splats};
 use crate::gpu::sync::{COMPUTE, FRAGMENT_READ, TRANSFER_WRITE};
-use crate::gpu::{Binding, Bindings, Blend, Buffer, Commands, Gpu, Graphics, Image, Pipeline, Pipelines, Uniforms, Vertices, per_frame};
+use crate::gpu::{
+    Binding, Bindings, Blend, Buffer, Commands, Gpu, Graphics, Image, Pipeline, Pipelines, Uniforms, Vertices,
+    per_frame,
+};
 use crate::scene::{Scene, Technique};
 
 const BEAM_ATTRIBUTES: Vertices = Vertices {
@@ -76,17 +79,29 @@ impl Painter {
     pub const UNIFORM_BYTES: usize = Uniforms::room_for::<Material>(1);
 
     /// `format` is the HDR target's. `texture` is the material's, or any image if it has none.
-    pub fn new(pipelines: &Pipelines, scene: &Scene, format: Format, texture: Image, small_beams: SmallBeams) -> Result<Self> {
+    pub fn new(
+        pipelines: &Pipelines,
+        scene: &Scene,
+        format: Format,
+        texture: Image,
+        small_beams: SmallBeams,
+    ) -> Result<Self> {
         let layout = [&[Binding::UNIFORM; 2][..], &[Binding::IMAGE; 2], &[Binding::STORAGE; 3]].concat();
         let constants = |technique: Technique| {
-            [scene.has_solids().into(), scene.fog.is_some().into(), scene.material.texture.is_some().into(), technique as u32]
+            [
+                scene.has_solids().into(),
+                scene.fog.is_some().into(),
+                scene.material.texture.is_some().into(),
+                technique as u32,
+            ]
         };
         let additive = |vertex: &'static str, fragment: &'static str, instances: Vertices| Graphics {
             vertex,
             instances: Some(instances),
             ..Graphics::fullscreen(fragment, format, Blend::Add)
         };
-        let create = |name: &str, graphics: Graphics| pipelines.graphics(name, graphics, &layout, &constants(Technique::Exact));
+        let create =
+            |name: &str, graphics: Graphics| pipelines.graphics(name, graphics, &layout, &constants(Technique::Exact));
 
         let quads = Technique::ALL.iter().map(|&technique| {
             let (vertex, fragment) = match technique {
@@ -94,16 +109,26 @@ impl Painter {
                 Technique::Exact => ("exact.vert", "exact.frag"),
                 _ => ("sprite.vert", "sprite.frag"),
             };
-            pipelines.graphics(technique.name(), additive(vertex, fragment, BEAM_ATTRIBUTES), &layout, &constants(technique))
+            pipelines.graphics(
+                technique.name(),
+                additive(vertex, fragment, BEAM_ATTRIBUTES),
+                &layout,
+                &constants(technique),
+            )
         });
         let splatted = Technique::ALL.iter().filter(|_| small_beams.splats(scene.capacity().into()));
         let study = additive("study.vert", "study.frag", BEAM_ATTRIBUTES);
         Ok(Self {
             quads: quads.collect::<Result<_>>()?,
-            splats: splatted.map(|&it| pipelines.compute("splat.comp", &layout, &constants(it))).collect::<Result<_>>()?,
+            splats: splatted
+                .map(|&it| pipelines.compute("splat.comp", &layout, &constants(it)))
+                .collect::<Result<_>>()?,
             add_splats: create("add splats", Graphics::fullscreen("add_splats.frag", format, Blend::Add))?,
             trails: create("trails", additive("trail.vert", "trail.frag", SEGMENT_ATTRIBUTES))?,
-            lines: create("study lines", Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..study })?,
+            lines: create(
+                "study lines",
+                Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..study },
+            )?,
             overdraw: create("overdraw", study)?,
             small_beams,
             texture,
@@ -130,7 +155,14 @@ impl Painter {
     }
 
     /// `offsets` are those of the frame's [`View`] and of [`Self::material`] in the uniform buffer.
-    pub fn begin<'a>(&'a self, easel: &'a Easel, publisher: &'a Publisher, scene: &'a Scene, slot: usize, offsets: [u32; 2]) -> Painting<'a> {
+    pub fn begin<'a>(
+        &'a self,
+        easel: &'a Easel,
+        publisher: &'a Publisher,
+        scene: &'a Scene,
+        slot: usize,
+        offsets: [u32; 2],
+    ) -> Painting<'a> {
         let (frame, bindings) = (&publisher.frames[slot], &easel.bindings[slot]);
         Painting { painter: self, scene, frame, splats: &easel.splats, bindings, offsets }
     }
@@ -196,7 +228,8 @@ impl Painting<'_> {
 
     /// Each quad of each technique that the scene uses.
     fn parts(&self, lines: u32) -> impl Iterator<Item = Part> {
-        let used = Technique::ALL.into_iter().filter(|&it| self.scene.emitters.iter().any(|emitter| emitter.technique == it));
+        let used =
+            Technique::ALL.into_iter().filter(|&it| self.scene.emitters.iter().any(|emitter| emitter.technique == it));
         used.flat_map(move |technique| {
             let quads = if technique == Technique::Crossed { 3 } else { 1 };
             (0..quads).map(move |quad| Part { technique: technique as u32, quad, lines })

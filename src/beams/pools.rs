@@ -24,7 +24,9 @@ impl Pools {
     pub fn new(scene: &Scene) -> Self {
         // An entry is free again when its beam has died and its effect has faded.
         let need = |emitter: &Emitter, lingers: Option<f64>| {
-            lingers.map_or(0, |seconds| emitter.most_births_within(emitter.lifetime.max + seconds + 2.0 * scene.dt()).max(1))
+            lingers.map_or(0, |seconds| {
+                emitter.most_births_within(emitter.lifetime.max + seconds + 2.0 * scene.dt()).max(1)
+            })
         };
         let needs: Vec<u64> = scene.emitters.iter().map(|it| need(it, it.trail.map(|trail| trail.duration))).collect();
         let rings = needs.iter().filter(|&&need| need > 0).count() as u64;

@@ -91,7 +91,14 @@ impl Publisher {
     }
 
     /// Call after the frame's steps have been recorded.
-    pub fn begin<'a>(&'a self, uniforms: &mut Uniforms, scene: &Scene, simulation: &'a Simulation, slot: usize, instant: Instant) -> Publication<'a> {
+    pub fn begin<'a>(
+        &'a self,
+        uniforms: &mut Uniforms,
+        scene: &Scene,
+        simulation: &'a Simulation,
+        slot: usize,
+        instant: Instant,
+    ) -> Publication<'a> {
         Publication {
             publisher: self,
             simulation,

@@ -65,7 +65,13 @@ impl Simulation {
     }
 
     /// The sky is empty at `first_step`. With `log_hits`, [`Self::hits`] lists each frame's hits.
-    pub fn new(pipelines: &Pipelines, uniforms: &Uniforms, scene: &Scene, first_step: u64, log_hits: bool) -> Result<Self> {
+    pub fn new(
+        pipelines: &Pipelines,
+        uniforms: &Uniforms,
+        scene: &Scene,
+        first_step: u64,
+        log_hits: bool,
+    ) -> Result<Self> {
         let gpu = &pipelines.gpu;
         let (capacity, pools) = (scene.capacity(), Pools::new(scene));
         let room = capacity as usize;
@@ -73,15 +79,21 @@ impl Simulation {
         // In one frame, all that were alive and all that are born can hit. The log holds that many.
         let births: u64 = scene.emitters.iter().map(|emitter| emitter.most_births_within(scene.dt()) + 1).sum();
         let births = births.min(capacity.into()).max(1) as usize;
-        let steps_per_frame = if log_hits { (1_000_000 / births).clamp(1, MOST_STEPS_PER_FRAME as usize) } else { MOST_STEPS_PER_FRAME as usize };
+        let steps_per_frame = if log_hits {
+            (1_000_000 / births).clamp(1, MOST_STEPS_PER_FRAME as usize)
+        } else {
+            MOST_STEPS_PER_FRAME as usize
+        };
         let hits = if log_hits { room + births * steps_per_frame } else { 0 };
 
         let beams = Buffer::storage(gpu, "beams", room * size_of::<Beam>(), Usage::TRANSFER_SRC)?;
         let ledger_usage = Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let ledger = Buffer::storage(gpu, "ledger", size_of::<Ledger>() + room * size_of::<u32>(), ledger_usage)?;
-        let effect_bytes = shared::MAX_IMPACTS as usize * size_of::<shared::Impact>() + pools.trail_count() as usize * size_of::<shared::Trail>();
+        let effect_bytes = shared::MAX_IMPACTS as usize * size_of::<shared::Impact>()
+            + pools.trail_count() as usize * size_of::<shared::Trail>();
         let effects = Buffer::storage(gpu, "impacts and trail history", effect_bytes, Usage::TRANSFER_DST)?;
-        let hit_log = Buffer::new(gpu, "hit log", hits * size_of::<Hit>(), Usage::STORAGE_BUFFER, MemoryLocation::GpuToCpu)?;
+        let hit_log =
+            Buffer::new(gpu, "hit log", hits * size_of::<Hit>(), Usage::STORAGE_BUFFER, MemoryLocation::GpuToCpu)?;
 
         let bindings = [[Binding::Uniform(uniforms); 4], [&beams, &ledger, &effects, &hit_log].map(Binding::Storage)];
         let layout = [[Binding::UNIFORM; 4], [Binding::STORAGE; 4]];
@@ -131,7 +143,8 @@ impl Simulation {
             self.is_cleared = true;
         }
 
-        let tables = [uniforms.push(tables::flights(scene, &self.pools)), uniforms.push(self.target_lists.iter().copied())];
+        let tables =
+            [uniforms.push(tables::flights(scene, &self.pools)), uniforms.push(self.target_lists.iter().copied())];
         for in_frame in 0..steps {
             launches::plan(scene, self.next_step, self.volley.take(), &mut self.fired, &mut self.launches);
             commands.labelled("step", || self.record_step(commands, uniforms, scene, tables, in_frame));

@@ -13,7 +13,9 @@ pub fn flights<'a>(scene: &'a Scene, pools: &'a Pools) -> impl Iterator<Item = F
     scene.emitters.iter().zip(&pools.trails).map(|(emitter, ring)| {
         let (law, arrival, max_acceleration, gain) = match emitter.homing.map(|homing| homing.law) {
             None => (0, 0.0, 0.0, 0.0),
-            Some(Law::Acceleration { arrival, max_acceleration, intensity }) => (1, arrival, max_acceleration, intensity),
+            Some(Law::Acceleration { arrival, max_acceleration, intensity }) => {
+                (1, arrival, max_acceleration, intensity)
+            }
             Some(Law::AddVector { strength }) => (2, 0.0, 0.0, strength),
             Some(Law::Rotation { turn_rate }) => {
                 let turn = (turn_rate * scene.dt()).min(180.0).to_radians();
@@ -46,7 +48,11 @@ pub fn target_lists(scene: &Scene) -> Vec<u32> {
 pub fn targets(scene: &Scene, step: u64) -> impl Iterator<Item = Target> {
     scene.targets.iter().map(move |target| {
         let [start, end] = [step, step + 1].map(|step| target.motion.at(step as f64 / scene.step_rate));
-        Target { position: start.as_vec3(), velocity: ((end - start) * scene.step_rate).as_vec3(), radius: target.radius as f32 }
+        Target {
+            position: start.as_vec3(),
+            velocity: ((end - start) * scene.step_rate).as_vec3(),
+            radius: target.radius as f32,
+        }
     })
 }
 

@@ -35,7 +35,12 @@ impl View {
         let viewport = Vec2::new(extent.width as f32, extent.height as f32);
         let half_extent = viewpoint.half_extent(viewport);
         // Vulkan's y points down. w is the depth in metres, so the depth buffer gets NEAR / depth.
-        let rows = [(right / half_extent.x).extend(0.0), (-up / half_extent.y).extend(0.0), Vec4::W * NEAR, forward.extend(0.0)];
+        let rows = [
+            (right / half_extent.x).extend(0.0),
+            (-up / half_extent.y).extend(0.0),
+            Vec4::W * NEAR,
+            forward.extend(0.0),
+        ];
         let fog = match fog {
             None => [0.0, 1.0, 0.0, 0.0],
             Some(Fog::Linear { start, end }) => [1.0 / (start - end), end / (end - start), 0.0, 0.0],

@@ -41,11 +41,19 @@ pub fn choose(adapters: Vec<Adapter>, wanted: Option<&str>) -> Result<Adapter> {
         order.iter().position(|kind| *kind == adapter.properties.device_type).unwrap_or(order.len())
     };
     let candidates = adapters.into_iter().enumerate().filter(|(index, adapter)| matches(*index, adapter));
-    let (_, adapter) = candidates.min_by_key(|(_, adapter)| (adapter.queues.is_err(), rank(adapter))).ok_or_else(|| {
-        anyhow!("no GPU matches --gpu {}; give the index or part of the name of one of these: {}", wanted.unwrap_or(""), names.join("; "))
-    })?;
+    let (_, adapter) =
+        candidates.min_by_key(|(_, adapter)| (adapter.queues.is_err(), rank(adapter))).ok_or_else(|| {
+            anyhow!(
+                "no GPU matches --gpu {}; give the index or part of the name of one of these: {}",
+                wanted.unwrap_or(""),
+                names.join("; ")
+            )
+        })?;
     if let Err(reason) = &adapter.queues {
-        bail!("{} is unusable: {reason}; update its driver, or pick another with --gpu from `homing-beams devices`", adapter.name);
+        bail!(
+            "{} is unusable: {reason}; update its driver, or pick another with --gpu from `homing-beams devices`",
+            adapter.name
+        );
     }
     Ok(adapter)
 }
@@ -90,7 +98,8 @@ impl Adapter {
             let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
             // SAFETY: the chained structure is core in 1.2.
             unsafe { vulkan.get_physical_device_properties2(raw, &mut all) };
-            adapter.driver = format!("{} {}", text(driver.driver_name_as_c_str().ok()), text(driver.driver_info_as_c_str().ok()));
+            adapter.driver =
+                format!("{} {}", text(driver.driver_name_as_c_str().ok()), text(driver.driver_info_as_c_str().ok()));
             adapter.queues = adapter.check(instance, surface.is_some());
         }
         Ok(adapter)

@@ -46,7 +46,8 @@ impl Bindings {
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         // SAFETY: `info` is complete.
         let pool = Owned::new(gpu, name, unsafe { gpu.device.create_descriptor_pool(&info, None) })?;
-        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(std::slice::from_ref(&*layout));
+        let info =
+            vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(std::slice::from_ref(&*layout));
         // SAFETY: the pool was sized for exactly this set, which is freed with it.
         let set = unsafe { gpu.device.allocate_descriptor_sets(&info) }?[0];
         gpu.name(set, name);
@@ -59,7 +60,8 @@ impl Bindings {
     }
 
     fn write(&mut self, gpu: &Rc<Gpu>, name: &str, index: u32, binding: &Binding) -> Result<()> {
-        let buffer_info = |buffer: &Buffer, range: u64| [vk::DescriptorBufferInfo { buffer: *buffer.raw, offset: 0, range }];
+        let buffer_info =
+            |buffer: &Buffer, range: u64| [vk::DescriptorBufferInfo { buffer: *buffer.raw, offset: 0, range }];
         let mut image_info = |image: Image, filter: vk::Filter, edge: vk::SamplerAddressMode| -> Result<_> {
             let mipmaps = vk::SamplerMipmapMode::from_raw(filter.as_raw());
             let info = vk::SamplerCreateInfo::default()
@@ -80,9 +82,12 @@ impl Bindings {
             Binding::Uniform(uniforms) => (Some(buffer_info(&uniforms.buffer, Uniforms::WINDOW as u64)), None),
             Binding::Storage(buffer) => (Some(buffer_info(buffer, vk::WHOLE_SIZE)), None),
             Binding::Filtered(image, edge) => (None, Some(image_info(image, vk::Filter::LINEAR, edge)?)),
-            Binding::Fetched(image) => (None, Some(image_info(image, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?)),
+            Binding::Fetched(image) => {
+                (None, Some(image_info(image, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?))
+            }
         };
-        let mut write = vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(index).descriptor_type(binding.kind());
+        let mut write =
+            vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(index).descriptor_type(binding.kind());
         if let Some(buffer) = &buffer {
             write = write.buffer_info(buffer);
         }
@@ -96,9 +101,17 @@ impl Bindings {
 }
 
 /// Layouts with the same bindings are compatible, so pipelines and sets each make their own.
-pub(super) fn create_layout(gpu: &Rc<Gpu>, name: &str, kinds: &[vk::DescriptorType]) -> Result<Owned<vk::DescriptorSetLayout>> {
+pub(super) fn create_layout(
+    gpu: &Rc<Gpu>,
+    name: &str,
+    kinds: &[vk::DescriptorType],
+) -> Result<Owned<vk::DescriptorSetLayout>> {
     let binding = |(index, &kind): (u32, &vk::DescriptorType)| {
-        vk::DescriptorSetLayoutBinding::default().binding(index).descriptor_type(kind).descriptor_count(1).stage_flags(super::pipeline::STAGES)
+        vk::DescriptorSetLayoutBinding::default()
+            .binding(index)
+            .descriptor_type(kind)
+            .descriptor_count(1)
+            .stage_flags(super::pipeline::STAGES)
     };
     let bindings: Vec<_> = (0..).zip(kinds).map(binding).collect();
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);

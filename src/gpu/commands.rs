@@ -34,7 +34,9 @@ impl Commands<'_> {
         bytes.iter_mut().take(63).zip(name.bytes()).for_each(|(to, from)| *to = from);
         let name = std::ffi::CStr::from_bytes_until_nul(&bytes).unwrap_or_default();
         // SAFETY: the buffer is recording, and the label is closed below.
-        unsafe { debug_utils.cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(name)) };
+        unsafe {
+            debug_utils.cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(name))
+        };
         let result = record();
         // SAFETY: it closes the label opened above.
         unsafe { debug_utils.cmd_end_debug_utils_label(self.raw) };
@@ -82,7 +84,11 @@ impl Commands<'_> {
     /// A render pass over the whole of `color`. A depth buffer starts at 0, which is infinitely far.
     pub fn render<R>(&self, color: Image, load: Load, depth: Option<Image>, draw: impl FnOnce() -> R) -> R {
         let attachment = |image: Image, layout: vk::ImageLayout, load: vk::AttachmentLoadOp| {
-            vk::RenderingAttachmentInfo::default().image_view(image.view).image_layout(layout).load_op(load).store_op(vk::AttachmentStoreOp::STORE)
+            vk::RenderingAttachmentInfo::default()
+                .image_view(image.view)
+                .image_layout(layout)
+                .load_op(load)
+                .store_op(vk::AttachmentStoreOp::STORE)
         };
         let load = match load {
             Load::Black => vk::AttachmentLoadOp::CLEAR,
@@ -96,7 +102,8 @@ impl Commands<'_> {
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
-        let viewport = vk::Viewport::default().width(area.extent.width as f32).height(area.extent.height as f32).max_depth(1.0);
+        let viewport =
+            vk::Viewport::default().width(area.extent.width as f32).height(area.extent.height as f32).max_depth(1.0);
         // SAFETY: the attachments are in their attachment layouts, and the pass is ended below.
         unsafe {
             self.gpu.dynamic_rendering.cmd_begin_rendering(self.raw, &info);
@@ -187,7 +194,9 @@ impl Commands<'_> {
         };
         let (from, to) = (super::sync::TRANSFER_READ.layout, super::sync::TRANSFER_WRITE.layout);
         // SAFETY: the two levels exist, and are in those layouts.
-        unsafe { self.gpu.device.cmd_blit_image(self.raw, image.raw, from, image.raw, to, &[blit], vk::Filter::LINEAR) };
+        unsafe {
+            self.gpu.device.cmd_blit_image(self.raw, image.raw, from, image.raw, to, &[blit], vk::Filter::LINEAR)
+        };
     }
 }
 

@@ -43,8 +43,9 @@ impl Gpu {
         let (graphics, compute) = adapter.queues.clone().map_err(|reason| anyhow!(reason))?;
         let compute = compute.filter(|_| second_queue);
         let calibrated = can_calibrate(&instance, &adapter);
-        let device = create_device(&instance, &adapter, graphics, compute, calibrated)
-            .with_context(|| format!("cannot open {}; pick another with --gpu from `homing-beams devices`", adapter.name))?;
+        let device = create_device(&instance, &adapter, graphics, compute, calibrated).with_context(|| {
+            format!("cannot open {}; pick another with --gpu from `homing-beams devices`", adapter.name)
+        })?;
 
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
@@ -66,7 +67,9 @@ impl Gpu {
             compute: compute.map(queue),
             synchronization2: khr::synchronization2::Device::new(vulkan, &device),
             dynamic_rendering: khr::dynamic_rendering::Device::new(vulkan, &device),
-            debug_utils: instance.has_extension(ext::debug_utils::NAME).then(|| ext::debug_utils::Device::new(vulkan, &device)),
+            debug_utils: instance
+                .has_extension(ext::debug_utils::NAME)
+                .then(|| ext::debug_utils::Device::new(vulkan, &device)),
             calibration: calibrated.then(|| ext::calibrated_timestamps::Device::new(vulkan, &device)),
             device,
             instance,
@@ -96,7 +99,8 @@ impl Gpu {
 
     pub fn format_features(&self, format: vk::Format) -> vk::FormatFeatureFlags {
         // SAFETY: it only reads.
-        unsafe { self.instance.raw.get_physical_device_format_properties(self.adapter.raw, format) }.optimal_tiling_features
+        unsafe { self.instance.raw.get_physical_device_format_properties(self.adapter.raw, format) }
+            .optimal_tiling_features
     }
 
     /// The bytes that buffers and images occupy.
@@ -141,7 +145,13 @@ fn can_calibrate(instance: &Instance, adapter: &Adapter) -> bool {
     }
 }
 
-fn create_device(instance: &Instance, adapter: &Adapter, graphics: Place, compute: Option<Place>, calibrated: bool) -> Result<Device> {
+fn create_device(
+    instance: &Instance,
+    adapter: &Adapter,
+    graphics: Place,
+    compute: Option<Place>,
+    calibrated: bool,
+) -> Result<Device> {
     let priorities = [1.0; 2];
     let request = |family: u32, count: usize| {
         vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&priorities[..count])

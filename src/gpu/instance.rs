@@ -9,7 +9,8 @@ use ash::{ext, khr, vk};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
-const GET_A_DRIVER: &str = "install your GPU's Vulkan driver, or the software one (mesa-vulkan-drivers on Debian and Ubuntu)";
+const GET_A_DRIVER: &str =
+    "install your GPU's Vulkan driver, or the software one (mesa-vulkan-drivers on Debian and Ubuntu)";
 
 /// Enabled where offered. RenderDoc hides Wayland's, so the window system is chosen afterwards.
 const SURFACE_EXTENSIONS: [&CStr; 6] = [
@@ -48,8 +49,9 @@ impl Instance {
             anyhow!("no Vulkan loader was found ({error}); install it (libvulkan1 on Debian and Ubuntu), then {GET_A_DRIVER}")
         })?;
         // SAFETY: these two only read what the loader offers.
-        let (layers, offered) =
-            unsafe { (entry.enumerate_instance_layer_properties()?, entry.enumerate_instance_extension_properties(None)?) };
+        let (layers, offered) = unsafe {
+            (entry.enumerate_instance_layer_properties()?, entry.enumerate_instance_extension_properties(None)?)
+        };
         ensure!(
             !validate || layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)),
             "--validate needs the validation layer; install vulkan-validationlayers or the Vulkan SDK"
@@ -63,8 +65,10 @@ impl Instance {
         let extension_names: Vec<*const c_char> = extensions.iter().map(|name| name.as_ptr()).collect();
 
         // 1.2 and not 1.3, because under RenderDoc a 1.3 device can report 1.2.
-        let application = vk::ApplicationInfo::default().application_name(c"homing-beams").api_version(vk::API_VERSION_1_2);
-        let mut info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extension_names);
+        let application =
+            vk::ApplicationInfo::default().application_name(c"homing-beams").api_version(vk::API_VERSION_1_2);
+        let mut info =
+            vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extension_names);
         if extensions.contains(&khr::portability_enumeration::NAME) {
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
@@ -76,12 +80,14 @@ impl Instance {
             info = info.enabled_layer_names(&layer_names).push_next(&mut features).push_next(&mut during_creation);
         }
         // SAFETY: `info` points only at locals that outlive the call.
-        let raw = unsafe { entry.create_instance(&info, None) }.with_context(|| format!("Vulkan did not start; {GET_A_DRIVER}"))?;
+        let raw = unsafe { entry.create_instance(&info, None) }
+            .with_context(|| format!("Vulkan did not start; {GET_A_DRIVER}"))?;
 
         let mut instance = Self { entry, raw, extensions, messenger: vk::DebugUtilsMessengerEXT::null() };
         if validate {
             // SAFETY: the layer brings debug_utils, and `drop` destroys the messenger.
-            instance.messenger = unsafe { instance.debug_utils().create_debug_utils_messenger(&messenger_info(), None) }?;
+            instance.messenger =
+                unsafe { instance.debug_utils().create_debug_utils_messenger(&messenger_info(), None) }?;
         }
         Ok(Rc::new(instance))
     }

@@ -50,7 +50,10 @@ pub mod check {
                 let name = debug_name(&module, Op::Name, &[Operand::IdRef(kind.result_id.unwrap())]);
                 let Some(layout) = layouts.iter().find(|layout| layout.name == name) else {
                     let wraps = |member| {
-                        matches!(definition(&module, member).class.opcode, Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray)
+                        matches!(
+                            definition(&module, member).class.opcode,
+                            Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray
+                        )
                     };
                     assert!(kind.operands.iter().all(wraps), "{name} in {shader} has no twin in Rust");
                     continue;

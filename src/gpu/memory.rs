@@ -16,10 +16,23 @@ struct Memory {
 }
 
 impl Memory {
-    fn new(gpu: &Rc<Gpu>, name: &str, requirements: vk::MemoryRequirements, location: MemoryLocation, linear: bool) -> Result<Self> {
+    fn new(
+        gpu: &Rc<Gpu>,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Self> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let allocation = gpu.lock_allocator().allocate(&AllocationCreateDesc { name, requirements, location, linear, allocation_scheme });
-        let allocation = allocation.with_context(|| format!("cannot allocate {} bytes for {name}", requirements.size))?;
+        let allocation = gpu.lock_allocator().allocate(&AllocationCreateDesc {
+            name,
+            requirements,
+            location,
+            linear,
+            allocation_scheme,
+        });
+        let allocation =
+            allocation.with_context(|| format!("cannot allocate {} bytes for {name}", requirements.size))?;
         // SAFETY: the handle is only given a name.
         gpu.name(unsafe { allocation.memory() }, "memory block");
         Ok(Self { allocation, gpu: gpu.clone() })
@@ -51,7 +64,13 @@ impl Buffer {
         Self::new(gpu, name, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)
     }
 
-    pub fn new(gpu: &Rc<Gpu>, name: &str, size: usize, usage: vk::BufferUsageFlags, location: MemoryLocation) -> Result<Self> {
+    pub fn new(
+        gpu: &Rc<Gpu>,
+        name: &str,
+        size: usize,
+        usage: vk::BufferUsageFlags,
+        location: MemoryLocation,
+    ) -> Result<Self> {
         // Vulkan has no empty buffers.
         let mut info = vk::BufferCreateInfo::default().size(size.max(64) as u64).usage(usage);
 
@@ -94,7 +113,12 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn create_view(gpu: &Rc<Gpu>, name: &str, image: vk::Image, format: vk::Format) -> Result<Owned<vk::ImageView>> {
+    pub fn create_view(
+        gpu: &Rc<Gpu>,
+        name: &str,
+        image: vk::Image,
+        format: vk::Format,
+    ) -> Result<Owned<vk::ImageView>> {
         let info = vk::ImageViewCreateInfo::default()
             .image(image)
             .view_type(vk::ImageViewType::TYPE_2D)
@@ -106,7 +130,8 @@ impl Image {
 }
 
 pub(super) fn all_levels(format: vk::Format) -> vk::ImageSubresourceRange {
-    let aspect = if format == vk::Format::D32_SFLOAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
+    let aspect =
+        if format == vk::Format::D32_SFLOAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
     vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(vk::REMAINING_MIP_LEVELS).layer_count(1)
 }
 
@@ -117,9 +142,19 @@ pub struct Texture {
 }
 
 impl Texture {
-    pub fn new(gpu: &Rc<Gpu>, name: &str, format: vk::Format, extent: vk::Extent2D, levels: u32, usage: vk::ImageUsageFlags) -> Result<Self> {
+    pub fn new(
+        gpu: &Rc<Gpu>,
+        name: &str,
+        format: vk::Format,
+        extent: vk::Extent2D,
+        levels: u32,
+        usage: vk::ImageUsageFlags,
+    ) -> Result<Self> {
         let largest = gpu.adapter.properties.limits.max_image_dimension2_d;
-        ensure!(extent.width.max(extent.height) <= largest, "{name} is too large for this GPU; keep it to {largest} pixels a side");
+        ensure!(
+            extent.width.max(extent.height) <= largest,
+            "{name} is too large for this GPU; keep it to {largest} pixels a side"
+        );
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)

@@ -11,7 +11,9 @@ use super::{Gpu, Owned, bindings, spirv};
 
 /// Every binding and push constant is visible to all the stages that we use.
 pub(super) const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
-    vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw() | vk::ShaderStageFlags::COMPUTE.as_raw(),
+    vk::ShaderStageFlags::VERTEX.as_raw()
+        | vk::ShaderStageFlags::FRAGMENT.as_raw()
+        | vk::ShaderStageFlags::COMPUTE.as_raw(),
 );
 
 /// The most that every device allows.
@@ -98,11 +100,22 @@ impl Pipelines {
     }
 
     /// `constants` are the specialization constants, in the order of their ids.
-    pub fn compute(&self, shader: &'static str, bindings: &[vk::DescriptorType], constants: &[u32]) -> Result<Rc<Pipeline>> {
+    pub fn compute(
+        &self,
+        shader: &'static str,
+        bindings: &[vk::DescriptorType],
+        constants: &[u32],
+    ) -> Result<Rc<Pipeline>> {
         self.create(shader, Recipe::Compute(shader), bindings, constants)
     }
 
-    pub fn graphics(&self, name: &str, graphics: Graphics, bindings: &[vk::DescriptorType], constants: &[u32]) -> Result<Rc<Pipeline>> {
+    pub fn graphics(
+        &self,
+        name: &str,
+        graphics: Graphics,
+        bindings: &[vk::DescriptorType],
+        constants: &[u32],
+    ) -> Result<Rc<Pipeline>> {
         self.create(name, Recipe::Graphics(graphics), bindings, constants)
     }
 
@@ -112,8 +125,12 @@ impl Pipelines {
         let mut shaders = self.shaders.borrow().clone();
         shaders.insert(name, words);
 
-        let users: Vec<Rc<Pipeline>> = self.built.borrow().iter().filter_map(Weak::upgrade).filter(|it| it.uses(name)).collect();
-        let rebuild = |it: &Rc<Pipeline>| Build { gpu: &self.gpu, shaders: &shaders, name: &it.name, layout: *it.layout, constants: &it.constants }.run(it.recipe);
+        let users: Vec<Rc<Pipeline>> =
+            self.built.borrow().iter().filter_map(Weak::upgrade).filter(|it| it.uses(name)).collect();
+        let rebuild = |it: &Rc<Pipeline>| {
+            Build { gpu: &self.gpu, shaders: &shaders, name: &it.name, layout: *it.layout, constants: &it.constants }
+                .run(it.recipe)
+        };
         let rebuilt = users.iter().map(rebuild).collect::<Result<Vec<_>>>()?;
         self.gpu.wait_idle();
         for (pipeline, raw) in users.iter().zip(rebuilt) {
@@ -123,16 +140,31 @@ impl Pipelines {
         Ok(())
     }
 
-    fn create(&self, name: &str, recipe: Recipe, bindings: &[vk::DescriptorType], constants: &[u32]) -> Result<Rc<Pipeline>> {
+    fn create(
+        &self,
+        name: &str,
+        recipe: Recipe,
+        bindings: &[vk::DescriptorType],
+        constants: &[u32],
+    ) -> Result<Rc<Pipeline>> {
         let gpu = &self.gpu;
         let set_layout = bindings::create_layout(gpu, name, bindings)?;
         let push_constants = [vk::PushConstantRange { stage_flags: STAGES, offset: 0, size: PUSH_CONSTANT_BYTES }];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(std::slice::from_ref(&*set_layout)).push_constant_ranges(&push_constants);
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(std::slice::from_ref(&*set_layout))
+            .push_constant_ranges(&push_constants);
         // SAFETY: `info` is complete.
         let layout = Owned::new(gpu, name, unsafe { gpu.device.create_pipeline_layout(&info, None) })?;
         let raw = Build { gpu, shaders: &self.shaders.borrow(), name, layout: *layout, constants }.run(recipe)?;
 
-        let pipeline = Rc::new(Pipeline { raw: RefCell::new(raw), layout, _set_layout: set_layout, name: name.to_owned(), recipe, constants: constants.to_vec() });
+        let pipeline = Rc::new(Pipeline {
+            raw: RefCell::new(raw),
+            layout,
+            _set_layout: set_layout,
+            name: name.to_owned(),
+            recipe,
+            constants: constants.to_vec(),
+        });
         let mut built = self.built.borrow_mut();
         built.retain(|pipeline| pipeline.strong_count() > 0);
         built.push(Rc::downgrade(&pipeline));
@@ -152,7 +184,8 @@ impl Build<'_> {
     fn run(&self, recipe: Recipe) -> Result<Owned<vk::Pipeline>> {
         let entry = |id: u32| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..self.constants.len() as u32).map(entry).collect();
-        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(self.constants));
+        let constants =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(self.constants));
         let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&constants);
 
         let created = match recipe {
@@ -161,7 +194,8 @@ impl Build<'_> {
                 let stage = stage.stage(vk::ShaderStageFlags::COMPUTE).module(*module);
                 let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout);
                 // SAFETY: the module and the layout are alive, and the shader's bindings are the layout's.
-                unsafe { self.gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }.map_err(|(_, error)| error)
+                unsafe { self.gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
+                    .map_err(|(_, error)| error)
             }
             Recipe::Graphics(graphics) => {
                 let (vertex, fragment) = (self.module(graphics.vertex)?, self.module(graphics.fragment)?);
@@ -182,20 +216,38 @@ impl Build<'_> {
         Owned::new(self.gpu, shader, unsafe { self.gpu.device.create_shader_module(&info, None) })
     }
 
-    fn graphics(&self, graphics: &Graphics, stages: &[vk::PipelineShaderStageCreateInfo]) -> ash::prelude::VkResult<Vec<vk::Pipeline>> {
+    fn graphics(
+        &self,
+        graphics: &Graphics,
+        stages: &[vk::PipelineShaderStageCreateInfo],
+    ) -> ash::prelude::VkResult<Vec<vk::Pipeline>> {
         let (mut buffers, mut attributes) = (Vec::new(), Vec::new());
         if let Some(Vertices { stride, attributes: fields }) = graphics.instances {
-            buffers.push(vk::VertexInputBindingDescription { binding: 0, stride: stride as u32, input_rate: vk::VertexInputRate::INSTANCE });
+            buffers.push(vk::VertexInputBindingDescription {
+                binding: 0,
+                stride: stride as u32,
+                input_rate: vk::VertexInputRate::INSTANCE,
+            });
             for (location, &(format, offset)) in (0..).zip(fields) {
-                attributes.push(vk::VertexInputAttributeDescription { location, binding: 0, format, offset: offset as u32 });
+                attributes.push(vk::VertexInputAttributeDescription {
+                    location,
+                    binding: 0,
+                    format,
+                    offset: offset as u32,
+                });
             }
         }
-        let input = vk::PipelineVertexInputStateCreateInfo::default().vertex_binding_descriptions(&buffers).vertex_attribute_descriptions(&attributes);
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&buffers)
+            .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(graphics.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        let rasterization = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(vk::CullModeFlags::NONE).line_width(1.0);
-        let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let rasterization =
+            vk::PipelineRasterizationStateCreateInfo::default().cull_mode(vk::CullModeFlags::NONE).line_width(1.0);
+        let multisample =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(graphics.depth)
             .depth_write_enable(graphics.depth)
@@ -230,6 +282,7 @@ impl Build<'_> {
             .layout(self.layout)
             .push_next(&mut formats);
         // SAFETY: `info` points only at locals and at modules that the caller keeps alive.
-        unsafe { self.gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) }.map_err(|(_, error)| error)
+        unsafe { self.gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) }
+            .map_err(|(_, error)| error)
     }
 }

@@ -56,7 +56,8 @@ pub struct Profiler {
 impl Profiler {
     pub fn new(gpu: &Rc<Gpu>, name: &str, queue: Queue, epoch: Instant) -> Result<Self> {
         let valid_bits = gpu.adapter.families[queue.family as usize].timestamp_bits;
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2 * MOST_PASSES as u32);
+        let info =
+            vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2 * MOST_PASSES as u32);
         // SAFETY: `info` is complete.
         let create = || Owned::new(gpu, name, unsafe { gpu.device.create_query_pool(&info, None) });
         Ok(Self {
@@ -123,9 +124,14 @@ impl Profiler {
             Err(vk::Result::NOT_READY) => return Ok(()),
             result => result?,
         }
-        let first = self.calibration.get().map_or(submitted, |(stamp, then)| then + self.ticks.between(stamp, stamps[0]));
+        let first =
+            self.calibration.get().map_or(submitted, |(stamp, then)| then + self.ticks.between(stamp, stamps[0]));
         let time = |stamp: u64| first + self.ticks.between(stamps[0], stamp);
-        spans.extend(passes.iter().zip(stamps.chunks(2)).map(|(&pass, pair)| Span { pass, start: time(pair[0]), end: time(pair[1]) }));
+        spans.extend(passes.iter().zip(stamps.chunks(2)).map(|(&pass, pair)| Span {
+            pass,
+            start: time(pair[0]),
+            end: time(pair[1]),
+        }));
         Ok(())
     }
 
@@ -166,7 +172,8 @@ impl Invocations {
     pub fn read(&self) -> Option<[u64; 2]> {
         let mut counts = [[0; 2]];
         // SAFETY: the query was ended by work that has finished.
-        unsafe { self.0.gpu.device.get_query_pool_results(*self.0, 0, &mut counts, vk::QueryResultFlags::TYPE_64) }.ok()?;
+        unsafe { self.0.gpu.device.get_query_pool_results(*self.0, 0, &mut counts, vk::QueryResultFlags::TYPE_64) }
+            .ok()?;
         Some(counts[0])
     }
 }

@@ -20,23 +20,31 @@ pub fn parse(bytes: &[u8]) -> Result<(Vec<u32>, Module)> {
 /// Returns the name and words of a shader that can stand in for the built-in one of that name.
 pub(super) fn check_replacement(name: &str, bytes: &[u8]) -> Result<(&'static str, Vec<u32>)> {
     let found = BUILT_IN.iter().find(|(known, _)| *known == name);
-    let &(name, original) = found.context("no built-in shader has that name; name it after its source, as in classic.vert.spv")?;
+    let &(name, original) =
+        found.context("no built-in shader has that name; name it after its source, as in classic.vert.spv")?;
     let (_, original) = parse(original)?;
     let (words, module) = parse(bytes)?;
 
     let version = |module: &Module| module.header.as_ref().map(|header| header.version());
     ensure!(version(&module) <= version(&original), "its SPIR-V is too new; compile it with --target-env=vulkan1.2");
     let defined: HashSet<u32> = module.all_inst_iter().filter_map(|instruction| instruction.result_id).collect();
-    let mut used = module.all_inst_iter().flat_map(|it| it.operands.iter().filter_map(Operand::id_ref_any).chain(it.result_type));
+    let mut used =
+        module.all_inst_iter().flat_map(|it| it.operands.iter().filter_map(Operand::id_ref_any).chain(it.result_type));
     ensure!(!module.functions.is_empty() && used.all(|id| defined.contains(&id)), "it is cut short; compile it again");
-    ensure!(entry_point(&module) == entry_point(&original), "it needs one entry point, `main`, for the same stage as {name}");
+    ensure!(
+        entry_point(&module) == entry_point(&original),
+        "it needs one entry point, `main`, for the same stage as {name}"
+    );
 
     let (ours, theirs) = (interface(&original), interface(&module));
     let is_output = |(class, _): &&(StorageClass, u32)| *class == StorageClass::Output;
     if let Some((class, number)) = theirs.difference(&ours).find(|slot| !is_output(slot)) {
         return Err(anyhow!("the pipeline has no {class:?} at {number}; keep to the inputs and bindings of {name}"));
     }
-    ensure!(ours.iter().filter(is_output).all(|slot| theirs.contains(slot)), "it must write every output that {name} does");
+    ensure!(
+        ours.iter().filter(is_output).all(|slot| theirs.contains(slot)),
+        "it must write every output that {name} does"
+    );
     Ok((name, words))
 }
 
@@ -49,7 +57,8 @@ fn entry_point(module: &Module) -> Option<(&Operand, &Operand)> {
 /// Each variable's storage class, with its binding or location, or its set if that is not 0.
 fn interface(module: &Module) -> HashSet<(StorageClass, u32)> {
     let class_of = |id: u32| {
-        let variable = module.types_global_values.iter().find(|it| it.class.opcode == Op::Variable && it.result_id == Some(id))?;
+        let variable =
+            module.types_global_values.iter().find(|it| it.class.opcode == Op::Variable && it.result_id == Some(id))?;
         let Operand::StorageClass(class) = variable.operands.first()? else { return None };
         Some(*class)
     };

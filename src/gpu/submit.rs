@@ -16,7 +16,9 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(gpu: &Rc<Gpu>, name: &str, queue: Queue) -> Result<Self> {
-        let info = vk::CommandPoolCreateInfo::default().queue_family_index(queue.family).flags(vk::CommandPoolCreateFlags::TRANSIENT);
+        let info = vk::CommandPoolCreateInfo::default()
+            .queue_family_index(queue.family)
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT);
         // SAFETY: the device has a queue of this family.
         let pool = Owned::new(gpu, name, unsafe { gpu.device.create_command_pool(&info, None) })?;
         let info = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
@@ -41,10 +43,15 @@ impl Recorder {
     pub fn submit(&self, waits: &[vk::SemaphoreSubmitInfo], signals: &[vk::SemaphoreSubmitInfo]) -> Result<()> {
         let gpu = &self.pool.gpu;
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.buffer)];
-        let info = vk::SubmitInfo2::default().wait_semaphore_infos(waits).command_buffer_infos(&buffers).signal_semaphore_infos(signals);
+        let info = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(waits)
+            .command_buffer_infos(&buffers)
+            .signal_semaphore_infos(signals);
         // SAFETY: the buffer is recording, and every wait's signal has already been submitted.
         let submitted = unsafe {
-            gpu.device.end_command_buffer(self.buffer).and_then(|()| gpu.synchronization2.queue_submit2(self.queue.raw, &[info], vk::Fence::null()))
+            gpu.device
+                .end_command_buffer(self.buffer)
+                .and_then(|()| gpu.synchronization2.queue_submit2(self.queue.raw, &[info], vk::Fence::null()))
         };
         submitted.context("cannot submit work to the GPU")
     }

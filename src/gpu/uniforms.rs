@@ -26,7 +26,8 @@ impl Uniforms {
     pub fn new(gpu: &Rc<Gpu>, bytes_per_frame: usize, frames: usize) -> Result<Self> {
         let region = bytes_per_frame.next_multiple_of(Self::ALIGNMENT);
         let size = region * frames + Self::WINDOW;
-        let buffer = Buffer::new(gpu, "uniforms", size, vk::BufferUsageFlags::UNIFORM_BUFFER, MemoryLocation::CpuToGpu)?;
+        let buffer =
+            Buffer::new(gpu, "uniforms", size, vk::BufferUsageFlags::UNIFORM_BUFFER, MemoryLocation::CpuToGpu)?;
         Ok(Self { buffer, region, next: 0, end: 0 })
     }
 

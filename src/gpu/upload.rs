@@ -16,7 +16,8 @@ impl Texture {
         let levels = extent.width.max(extent.height).ilog2() + 1;
         let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let texture = Self::new(gpu, name, vk::Format::R8G8B8A8_SRGB, extent, levels, usage)?;
-        let mut staging = Buffer::new(gpu, name, pixels.len(), vk::BufferUsageFlags::TRANSFER_SRC, MemoryLocation::CpuToGpu)?;
+        let mut staging =
+            Buffer::new(gpu, name, pixels.len(), vk::BufferUsageFlags::TRANSFER_SRC, MemoryLocation::CpuToGpu)?;
         staging.write(0, pixels);
 
         let image = texture.image;

@@ -3,10 +3,10 @@
 use glam::{DVec3, DVec4};
 use serde::{Serialize, Serializer};
 
+use super::Motion;
 use super::limits::{self, COLOR, COORDINATE, DURATION, EFFECT_DURATION, MAGNITUDE, SIZE};
 use super::reader::{Key, Parsed, Table, suggest};
 use super::scenery::read_rgba;
-use super::Motion;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Emitter {
@@ -140,8 +140,27 @@ impl Emitter {
     }
 
     pub(super) const KEYS: &[&str] = &[
-        "name", "position", "velocity", "sway", "direction", "spread", "radius", "rate", "burst", "burst_interval",
-        "speed", "lifetime", "width", "length", "stretch", "color", "core", "technique", "target", "homing", "trail",
+        "name",
+        "position",
+        "velocity",
+        "sway",
+        "direction",
+        "spread",
+        "radius",
+        "rate",
+        "burst",
+        "burst_interval",
+        "speed",
+        "lifetime",
+        "width",
+        "length",
+        "stretch",
+        "color",
+        "core",
+        "technique",
+        "target",
+        "homing",
+        "trail",
         "impact",
     ];
 
@@ -164,7 +183,9 @@ impl Emitter {
             stretch: table.get("stretch").number_or(0.0, 0.0..=100.0)?,
             color: read_rgba(&table.get("color"), 1.0)?,
             core: table.get("core").number_or(0.0, 0.0..=100.0)?,
-            technique: table.get("technique").or(Technique::Exact, |key| Ok(Technique::ALL[key.choice(&Technique::NAMES)?]))?,
+            technique: table
+                .get("technique")
+                .or(Technique::Exact, |key| Ok(Technique::ALL[key.choice(&Technique::NAMES)?]))?,
             targets: table.get("target").items().iter().map(|key| read_target(key, targets)).collect::<Parsed<_>>()?,
             homing: table.get("homing").optional(Homing::read)?,
             trail: table.get("trail").optional(Trail::read)?,
@@ -203,7 +224,8 @@ impl Serialize for Span {
 
 impl Homing {
     fn read(key: &Key) -> Parsed<Self> {
-        let table = key.table(&["law", "delay", "arrival", "max_acceleration", "intensity", "strength", "turn_rate"])?;
+        let table =
+            key.table(&["law", "delay", "arrival", "max_acceleration", "intensity", "strength", "turn_rate"])?;
         let defaults = Law::ALL[table.get("law").choice(&Law::ALL.map(Law::name))?];
         table.allow(&[&["law", "delay"], defaults.keys()].concat()).map_err(|mut problem| {
             problem.message += &format!(" (these are the keys of the law {:?})", defaults.name());

@@ -8,8 +8,8 @@ pub mod limits;
 mod motion;
 mod parse;
 mod reader;
-pub mod schedule;
 mod scenery;
+pub mod schedule;
 #[cfg(test)]
 mod tests;
 

@@ -56,7 +56,17 @@ fn read_scene(top: &Table, folder: &Path) -> Parsed<Scene> {
     key.require(version <= VERSION, format!("{version} is newer than this program's {VERSION}; update homing-beams"))?;
     key.require(version > 0, format!("there is no version 0; write {VERSION}"))?;
     top.allow(&[
-        "version", "seed", "step_rate", "capacity", "camera", "material", "fog", "sky", "ground", "bloom", "target",
+        "version",
+        "seed",
+        "step_rate",
+        "capacity",
+        "camera",
+        "material",
+        "fog",
+        "sky",
+        "ground",
+        "bloom",
+        "target",
         "emitter",
     ])?;
 

@@ -26,14 +26,20 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn load(path: &Path) -> Result<Self> {
-        let read = || -> Result<Self> { Ok(serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?) };
-        let baseline = read().with_context(|| format!("cannot use {} as a baseline (give a file from `bench --json`)", path.display()))?;
+        let read = || -> Result<Self> {
+            Ok(serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?)
+        };
+        let baseline = read().with_context(|| {
+            format!("cannot use {} as a baseline (give a file from `bench --json`)", path.display())
+        })?;
         ensure!(baseline.version == 1, "{} has version {}; update homing-beams", path.display(), baseline.version);
         Ok(baseline)
     }
 
     pub fn compare(&self, new: &Report) -> String {
-        if (&self.device, &self.driver, self.size) != (&new.device, &new.driver, new.size) || (self.beams - new.beams).abs() > 0.05 * new.beams {
+        if (&self.device, &self.driver, self.size) != (&new.device, &new.driver, new.size)
+            || (self.beams - new.beams).abs() > 0.05 * new.beams
+        {
             let Self { device, driver, size: [width, height], beams, .. } = self;
             log::warn!("the baseline is a different run: {device}, {driver}, {width}x{height}, {beams:.0} beams");
         }
@@ -42,12 +48,17 @@ impl Baseline {
         let passes = passes::GROUPS.map(|group| (group, pass(&self.passes, group), pass(&new.passes, group)));
 
         let mut rows = vec![["median ms", "before", "now", "change", "noise", ""].map(String::from).to_vec()];
-        for (name, old, new) in totals.into_iter().chain(passes).filter(|(_, old, new)| old.is_some() || new.is_some()) {
+        for (name, old, new) in totals.into_iter().chain(passes).filter(|(_, old, new)| old.is_some() || new.is_some())
+        {
             let median = |it: Option<Statistics>| it.map_or("-".to_owned(), |it| format!("{:.3}", it.median));
             let mut row = vec![name.to_owned(), median(old), median(new)];
             if let Some((old, new)) = old.zip(new).filter(|(old, _)| old.median > 0.0) {
                 let (change, noise) = change_and_noise(old, new);
-                row.extend([format!("{:+.1}%", 100.0 * change), format!("±{:.1}%", 100.0 * noise), verdict(change, noise).to_owned()]);
+                row.extend([
+                    format!("{:+.1}%", 100.0 * change),
+                    format!("±{:.1}%", 100.0 * noise),
+                    verdict(change, noise).to_owned(),
+                ]);
             }
             rows.push(row);
         }

@@ -15,7 +15,13 @@ pub fn write_csv(path: &Path, history: &History) -> Result<()> {
     let to_nanoseconds = |ms: f64| (ms * 1e6).round() / 1e6;
     output::write_csv(path, &header, |csv| {
         history.frames.iter().enumerate().try_for_each(|(number, frame)| {
-            let cpu = [frame.frame_ms(), frame.busy_ms(), frame.cpu_ms("record"), frame.cpu_ms("wait"), frame.cpu_ms("present")];
+            let cpu = [
+                frame.frame_ms(),
+                frame.busy_ms(),
+                frame.cpu_ms("record"),
+                frame.cpu_ms("wait"),
+                frame.cpu_ms("present"),
+            ];
             let gpu = passes::GROUPS.map(|group| frame.gpu_ms(group).map(to_nanoseconds));
             csv.serialize((number, frame.steps, frame.beams, cpu.map(to_nanoseconds), gpu))
         })
@@ -28,7 +34,8 @@ pub fn write_trace(path: &Path, history: &History, two_queues: bool, calibrated:
     let compute = if two_queues { "compute queue" } else { "compute, on the graphics queue" };
     let tracks = ["CPU".to_owned(), format!("{compute}{placed}"), format!("graphics queue{placed}")];
 
-    let mut events: Vec<Value> = vec![json!({"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "homing-beams"}})];
+    let mut events: Vec<Value> =
+        vec![json!({"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "homing-beams"}})];
     for (track, name) in (1..).zip(tracks) {
         events.push(json!({"ph": "M", "name": "thread_name", "pid": 1, "tid": track, "args": {"name": name}}));
     }

@@ -16,7 +16,8 @@ pub mod passes {
     use super::Pass;
 
     /// The GPU's groups, in the order that reports list them.
-    pub const GROUPS: [&str; 9] = ["simulate", "beams", "trails", "impacts", "stage", "study", "bloom", "tone_map", "panel"];
+    pub const GROUPS: [&str; 9] =
+        ["simulate", "beams", "trails", "impacts", "stage", "study", "bloom", "tone_map", "panel"];
 
     pub const SIMULATE: Pass = Pass { label: "simulate", group: "simulate" };
     pub const WRITE_INSTANCES: Pass = Pass { label: "write instances", group: "beams" };

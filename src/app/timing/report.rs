@@ -91,7 +91,8 @@ impl Report {
         let mean = |measure: &dyn Fn(&FrameTimes) -> Option<u64>| {
             Some(timed.iter().map(measure).sum::<Option<u64>>()? as f64 / timed.len().max(1) as f64)
         };
-        let pass = |group: &&str| Some((group.to_string(), Statistics::of(timed.iter().filter_map(|it| it.gpu_ms(group)))?));
+        let pass =
+            |group: &&str| Some((group.to_string(), Statistics::of(timed.iter().filter_map(|it| it.gpu_ms(group)))?));
         // If either queue has no timestamps, a pass that spans both would be half a figure.
         let has_timestamps = timed.iter().any(|frame| !frame.compute.is_empty() && !frame.graphics.is_empty());
         let place = |queue: Queue| Place { family: queue.family, index: queue.index };
@@ -105,7 +106,12 @@ impl Report {
             size: [size.width, size.height],
             frames: timed.len(),
             beams: mean(&|frame| Some(frame.beams)).unwrap_or(0.0),
-            queues: Queues { count: 1 + u32::from(two_queues), graphics: place(gpu.graphics), compute: place(frames.compute_queue), calibrated },
+            queues: Queues {
+                count: 1 + u32::from(two_queues),
+                graphics: place(gpu.graphics),
+                compute: place(frames.compute_queue),
+                calibrated,
+            },
             frame_ms: over(&FrameTimes::frame_ms),
             cpu_ms: over(&FrameTimes::busy_ms),
             record_ms: over(&|frame| frame.cpu_ms("record")),
@@ -123,32 +129,53 @@ impl Report {
     pub fn write(&self, history: &History, files: &TimingOptions) -> Result<()> {
         files.json.iter().try_for_each(|path| output::write_json(path, self))?;
         files.csv.iter().try_for_each(|path| export::write_csv(path, history))?;
-        files.trace.iter().try_for_each(|path| export::write_trace(path, history, self.queues.count == 2, self.queues.calibrated))
+        files
+            .trace
+            .iter()
+            .try_for_each(|path| export::write_trace(path, history, self.queues.count == 2, self.queues.calibrated))
     }
 
     pub fn to_text(&self) -> String {
         let Self { device, driver, frames, beams, size: [width, height], queues, .. } = self;
         let kind = if self.software { ", a software driver" } else { "" };
-        let mut text = format!("{device}, {driver}{kind}\n{frames} frames at {width}x{height}, {beams:.0} beams alive\n");
+        let mut text =
+            format!("{device}, {driver}{kind}\n{frames} frames at {width}x{height}, {beams:.0} beams alive\n");
         let Queues { graphics, compute, .. } = queues;
         text += &match queues.count {
             1 => format!("one queue, of family {}\n\n", graphics.family),
-            _ => format!("two queues: drawing on family {}, simulating on queue {} of family {}\n\n", graphics.family, compute.index, compute.family),
+            _ => format!(
+                "two queues: drawing on family {}, simulating on queue {} of family {}\n\n",
+                graphics.family, compute.index, compute.family
+            ),
         };
 
-        let cpu = [("frame", self.frame_ms), ("CPU record", self.record_ms), ("CPU wait", self.wait_ms), ("CPU present", self.present_ms)];
-        let gpu = passes::GROUPS.iter().filter_map(|&group| Some((format!("GPU {group}"), *self.passes.as_ref()?.get(group)?)));
+        let cpu = [
+            ("frame", self.frame_ms),
+            ("CPU record", self.record_ms),
+            ("CPU wait", self.wait_ms),
+            ("CPU present", self.present_ms),
+        ];
+        let gpu = passes::GROUPS
+            .iter()
+            .filter_map(|&group| Some((format!("GPU {group}"), *self.passes.as_ref()?.get(group)?)));
         let ceiling = self.ceiling_ms.flatten().map(|it| ("GPU ceiling".to_owned(), it));
         let mut rows = vec![["ms", "min", "median", "p95", "p99", "max"].map(String::from).to_vec()];
         for (name, it) in cpu.into_iter().map(|(name, it)| (name.to_owned(), it)).chain(gpu).chain(ceiling) {
-            rows.push([name].into_iter().chain([it.min, it.median, it.p95, it.p99, it.max].map(|ms| format!("{ms:.3}"))).collect());
+            rows.push(
+                [name]
+                    .into_iter()
+                    .chain([it.min, it.median, it.p95, it.p99, it.max].map(|ms| format!("{ms:.3}")))
+                    .collect(),
+            );
         }
         text += &(output::table(&rows) + "\n");
 
         text += &match self.overlap {
             _ if self.passes.is_none() => "no GPU times: the queues have no timestamps\n".to_owned(),
             Some(share) => format!("{:.0}% of compute time overlapped graphics\n", 100.0 * share),
-            None if queues.count == 2 => "overlap is not measured: the device has no calibrated timestamps\n".to_owned(),
+            None if queues.count == 2 => {
+                "overlap is not measured: the device has no calibrated timestamps\n".to_owned()
+            }
             None => String::new(),
         };
         if let Some(Invocations { vertex, fragment }) = self.invocations {

@@ -62,7 +62,8 @@ mod tests {
     fn the_picture_keeps_real_time_at_any_frame_rate() {
         for fps in [12, 59, 144, 1000] {
             let mut clock = Clock::default();
-            let steps: u32 = run(&mut clock, (0..=10 * fps).map(|frame| f64::from(frame) / f64::from(fps))).iter().sum();
+            let steps: u32 =
+                run(&mut clock, (0..=10 * fps).map(|frame| f64::from(frame) / f64::from(fps))).iter().sum();
             assert!((f64::from(steps) - clock.lag - 600.0).abs() < 1e-6, "{fps} fps");
             assert!((0.0..1.0).contains(&clock.lag));
         }

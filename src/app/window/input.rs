@@ -56,7 +56,9 @@ impl Input {
                 MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
             }),
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !taken && event.state == ElementState::Pressed => {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if !taken && event.state == ElementState::Pressed =>
+            {
                 press(&event.logical_key, event.repeat, controls);
             }
             WindowEvent::CloseRequested => controls.requests.push(Request::Quit),

@@ -33,7 +33,8 @@ pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
     instance.physical_devices()?;
 
     let event_loop = create_event_loop(&instance)?;
-    let mut app = App { device, options, launch: Some(Launch { instance, scene, capture }), session: None, result: Ok(()) };
+    let mut app =
+        App { device, options, launch: Some(Launch { instance, scene, capture }), session: None, result: Ok(()) };
     let ended = event_loop.run_app(&mut app);
     app.result.and(ended.context("the connection to the display broke; start again"))
 }

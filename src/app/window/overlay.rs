@@ -29,12 +29,37 @@ impl Overlay {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         let largest = gpu.adapter.properties.limits.max_image_dimension2_d.min(2048) as usize;
-        let state = egui_winit::State::new(context, egui::ViewportId::ROOT, &**window, Some(window.scale_factor() as f32), None, Some(largest));
-        let target = DynamicRendering { color_attachment_format: format, depth_attachment_format: None, stencil_attachment_format: None };
-        let options = Options { in_flight_frames: FRAMES_IN_FLIGHT, srgb_framebuffer: is_srgb(format), ..Options::default() };
-        let renderer = Renderer::with_gpu_allocator(gpu.allocator.clone(), gpu.device.clone(), RenderMode::DynamicRendering(target), options)?;
+        let state = egui_winit::State::new(
+            context,
+            egui::ViewportId::ROOT,
+            &**window,
+            Some(window.scale_factor() as f32),
+            None,
+            Some(largest),
+        );
+        let target = DynamicRendering {
+            color_attachment_format: format,
+            depth_attachment_format: None,
+            stencil_attachment_format: None,
+        };
+        let options =
+            Options { in_flight_frames: FRAMES_IN_FLIGHT, srgb_framebuffer: is_srgb(format), ..Options::default() };
+        let renderer = Renderer::with_gpu_allocator(
+            gpu.allocator.clone(),
+            gpu.device.clone(),
+            RenderMode::DynamicRendering(target),
+            options,
+        )?;
         let uploads = Recorder::new(gpu, "panel uploads", gpu.graphics)?;
-        Ok(Self { state, primitives: Vec::new(), has_wide_font: false, renderer, uploads, window: window.clone(), gpu: gpu.clone() })
+        Ok(Self {
+            state,
+            primitives: Vec::new(),
+            has_wide_font: false,
+            renderer,
+            uploads,
+            window: window.clone(),
+            gpu: gpu.clone(),
+        })
     }
 
     /// Returns whether egui used the event.
@@ -60,7 +85,7 @@ impl Overlay {
             if ui.ctx().cumulative_pass_nr() == 0 {
                 let ascii: String = (' '..='~').collect();
                 for font in ui.style().text_styles.values() {
-                    ui.painter().layout_no_wrap(ascii.repeat(4), font.clone(), egui::Color32::WHITE);
+                    drop(ui.painter().layout_no_wrap(ascii.repeat(4), font.clone(), egui::Color32::WHITE));
                 }
             }
             interface(ui.ctx());
@@ -74,7 +99,9 @@ impl Overlay {
             self.gpu.wait_idle();
         }
         for (id, changes) in set {
-            changes.iter().try_for_each(|change| self.renderer.set_texture(self.gpu.graphics.raw, *self.uploads.pool, id, change))?;
+            changes.iter().try_for_each(|change| {
+                self.renderer.set_texture(self.gpu.graphics.raw, *self.uploads.pool, id, change)
+            })?;
         }
         Ok(free.into_iter().try_for_each(|id| self.renderer.free_texture(id))?)
     }
@@ -93,7 +120,8 @@ impl Overlay {
         }
         let mut fonts = fontdb::Database::new();
         fonts.load_system_fonts();
-        let families = ["Noto Sans CJK JP", "Yu Gothic", "Hiragino Sans", "IPAGothic", "VL Gothic"].map(fontdb::Family::Name);
+        let families =
+            ["Noto Sans CJK JP", "Yu Gothic", "Hiragino Sans", "IPAGothic", "VL Gothic"].map(fontdb::Family::Name);
         let found = fonts.query(&fontdb::Query { families: &families, ..Default::default() });
         let read = |bytes: &[u8], index: u32| egui::FontData { index, ..egui::FontData::from_owned(bytes.to_vec()) };
         if let Some(font) = found.and_then(|id| fonts.with_face_data(id, read)) {

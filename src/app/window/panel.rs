@@ -49,8 +49,17 @@ impl Panel {
         }
     }
 
-    pub fn show(&mut self, context: &egui::Context, controls: &mut Controls, world: &mut World, frames: &Frames, has_second_queue: bool) {
-        let frame = egui::Frame::window(&context.global_style()).fill(Color32::from_black_alpha(225)).shadow(egui::Shadow::NONE);
+    pub fn show(
+        &mut self,
+        context: &egui::Context,
+        controls: &mut Controls,
+        world: &mut World,
+        frames: &Frames,
+        has_second_queue: bool,
+    ) {
+        let frame = egui::Frame::window(&context.global_style())
+            .fill(Color32::from_black_alpha(225))
+            .shadow(egui::Shadow::NONE);
         if controls.shows_panel {
             egui::Area::new("panel".into()).fixed_pos([8.0, 8.0]).constrain(false).show(context, |ui| {
                 frame.show(ui, |ui| {
@@ -86,13 +95,16 @@ impl Panel {
     fn playback(&self, ui: &mut Ui, controls: &mut Controls) {
         ui.horizontal(|ui| {
             let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            ComboBox::from_id_salt("scene").width(110.0).truncate().selected_text(name(&self.source)).show_ui(ui, |ui| {
-                for source in builtin::names().map(Path::new).into_iter().chain(self.file.as_deref()) {
-                    if ui.selectable_label(source == self.source, name(source)).clicked() {
-                        controls.requests.push(Request::Open(source.to_owned()));
+            ComboBox::from_id_salt("scene").width(110.0).truncate().selected_text(name(&self.source)).show_ui(
+                ui,
+                |ui| {
+                    for source in builtin::names().map(Path::new).into_iter().chain(self.file.as_deref()) {
+                        if ui.selectable_label(source == self.source, name(source)).clicked() {
+                            controls.requests.push(Request::Open(source.to_owned()));
+                        }
                     }
-                }
-            });
+                },
+            );
             ui.toggle_value(&mut controls.clock.paused, "Pause");
             if ui.button("Step").clicked() {
                 controls.step();
@@ -156,17 +168,27 @@ fn emitters(ui: &mut Ui, controls: &mut Controls, scene: &mut Scene) {
             ui.selectable_value(&mut emitter.technique, technique, technique.name());
         }
     });
-    ui.add_enabled_ui(!emitter.targets.is_empty(), |ui| law(ui, emitter)).response.on_disabled_hover_text("It has no target.");
+    ui.add_enabled_ui(!emitter.targets.is_empty(), |ui| law(ui, emitter))
+        .response
+        .on_disabled_hover_text("It has no target.");
 
     // Only an edit is clamped, so that merely showing a slider changes nothing.
-    let slider = |value, range, text| Slider::new(value, range).logarithmic(true).clamping(egui::SliderClamping::Edits).text(text);
+    let slider = |value, range, text| {
+        Slider::new(value, range).logarithmic(true).clamping(egui::SliderClamping::Edits).text(text)
+    };
     ui.add(slider(&mut emitter.width, 0.01..=10.0, "width"));
     ui.add(slider(&mut emitter.length, 0.01..=50.0, "length"));
     ui.horizontal(|ui| {
         // A colour picker stops at 1, so brightness has a slider of its own.
         let mut brightness = emitter.color.truncate().max_element();
-        let mut hue = if brightness > 0.0 { (emitter.color.truncate() / brightness).as_vec3().to_array() } else { [1.0; 3] };
-        let slid = ui.add(Slider::new(&mut brightness, 0.01..=100.0).logarithmic(true).clamping(egui::SliderClamping::Edits).text("colour"));
+        let mut hue =
+            if brightness > 0.0 { (emitter.color.truncate() / brightness).as_vec3().to_array() } else { [1.0; 3] };
+        let slid = ui.add(
+            Slider::new(&mut brightness, 0.01..=100.0)
+                .logarithmic(true)
+                .clamping(egui::SliderClamping::Edits)
+                .text("colour"),
+        );
         if slid.changed() | ui.color_edit_button_rgb(&mut hue).changed() {
             let hue = glam::Vec3::from(hue).as_dvec3();
             emitter.color = (hue / hue.max_element().max(1e-6) * brightness).extend(emitter.color.w);
@@ -201,7 +223,11 @@ fn study(ui: &mut Ui, controls: &mut Controls) {
             controls.requests.push(Request::HomeCamera);
         }
         let mut frozen = controls.camera.frozen_eye.is_some();
-        if ui.checkbox(&mut frozen, "Freeze the eye").on_hover_text("Then orbit, to see the quads from outside.").changed() {
+        if ui
+            .checkbox(&mut frozen, "Freeze the eye")
+            .on_hover_text("Then orbit, to see the quads from outside.")
+            .changed()
+        {
             controls.camera.set_frozen(frozen);
         }
     });
@@ -213,7 +239,9 @@ fn counts(ui: &mut Ui, world: &World, chosen: usize) {
     Grid::new("counts").spacing([8.0, 0.0]).min_row_height(15.0).show(ui, |ui| {
         [""].iter().chain(&Counts::NAMES).for_each(|name| drop(ui.weak(*name)));
         ui.end_row();
-        for (name, values) in all.get(chosen).map(|counts| ("emitter", counts.values())).into_iter().chain([("all", total)]) {
+        for (name, values) in
+            all.get(chosen).map(|counts| ("emitter", counts.values())).into_iter().chain([("all", total)])
+        {
             ui.weak(name);
             values.iter().for_each(|value| drop(ui.label(value.to_string())));
             ui.end_row();
@@ -229,7 +257,10 @@ fn timing(ui: &mut Ui, controls: &mut Controls, frames: &Frames, has_second_queu
     }
     let history = &frames.history;
     graph(ui, history);
-    let cpu = [("frame", history.recent(|frame| Some(frame.frame_ms()))), ("CPU", history.recent(|frame| Some(frame.busy_ms())))];
+    let cpu = [
+        ("frame", history.recent(|frame| Some(frame.frame_ms()))),
+        ("CPU", history.recent(|frame| Some(frame.busy_ms()))),
+    ];
     let gpu = passes::GROUPS.map(|group| (group, history.recent(|frame| frame.gpu_ms(group))));
     Grid::new("passes").spacing([8.0, 0.0]).min_col_width(64.0).min_row_height(15.0).show(ui, |ui| {
         for (index, (name, ms)) in cpu.into_iter().chain(gpu).filter_map(|(name, ms)| Some((name, ms?))).enumerate() {
@@ -252,7 +283,13 @@ fn graph(ui: &mut Ui, history: &History) {
     let point = |(age, ms): (usize, f32)| area.lerp_inside([1.0 - age as f32 / FRAMES as f32, 1.0 - ms / top]);
     painter.rect_filled(area, 2.0, Color32::from_gray(18));
     painter.line(times.enumerate().map(point).collect(), (1.0, Color32::from_rgb(90, 190, 255)));
-    painter.text(area.left_top(), egui::Align2::LEFT_TOP, format!(" {top} ms"), egui::TextStyle::Small.resolve(ui.style()), Color32::GRAY);
+    painter.text(
+        area.left_top(),
+        egui::Align2::LEFT_TOP,
+        format!(" {top} ms"),
+        egui::TextStyle::Small.resolve(ui.style()),
+        Color32::GRAY,
+    );
 }
 
 fn keys(ui: &mut Ui) {

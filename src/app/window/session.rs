@@ -61,10 +61,17 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(event_loop: &ActiveEventLoop, device: &DeviceOptions, options: &'a Run, launch: Launch) -> Result<Self> {
+    pub(super) fn new(
+        event_loop: &ActiveEventLoop,
+        device: &DeviceOptions,
+        options: &'a Run,
+        launch: Launch,
+    ) -> Result<Self> {
         let Launch { instance, scene, capture } = launch;
         let extent = options.draw.size;
-        let attributes = Window::default_attributes().with_title("homing-beams").with_inner_size(PhysicalSize::new(extent.width, extent.height));
+        let attributes = Window::default_attributes()
+            .with_title("homing-beams")
+            .with_inner_size(PhysicalSize::new(extent.width, extent.height));
         let surface = Surface::new(&instance, event_loop.create_window(attributes).context("cannot open a window")?)?;
         let adapter = adapter::choose(adapter::list(&instance, Some(surface.raw))?, device.gpu.as_deref())?;
         log::info!("{}, {}", adapter.name, adapter.driver);
@@ -88,7 +95,14 @@ impl<'a> Session<'a> {
             swapchain,
             pipelines,
             options,
-            controls: Controls { clock: Clock::default(), camera, study: options.draw.view, shows_panel: true, emitter: 0, requests: Vec::new() },
+            controls: Controls {
+                clock: Clock::default(),
+                camera,
+                study: options.draw.view,
+                shows_panel: true,
+                emitter: 0,
+                requests: Vec::new(),
+            },
             input: Input::default(),
             panel: Panel::default(),
             source: Watched::current(&options.scene.scene),
@@ -183,7 +197,9 @@ impl<'a> Session<'a> {
                 self.world.simulation.restart();
                 self.controls.clock.restart();
             }
-            Request::LineOfFire => *camera = scene.emitters.get(*emitter).map_or(*camera, |it| Camera::on_line_of_fire(scene, it, seconds)),
+            Request::LineOfFire => {
+                *camera = scene.emitters.get(*emitter).map_or(*camera, |it| Camera::on_line_of_fire(scene, it, seconds))
+            }
             Request::HomeCamera => *camera = Camera::new(&scene.camera),
             Request::Fire(pixel) => {
                 let viewport = DVec2::new(self.extent.width.into(), self.extent.height.into());
@@ -201,7 +217,8 @@ impl<'a> Session<'a> {
     fn open(&mut self, source: &Path) -> Result<()> {
         self.frames.finish(&mut self.world)?;
         let Run { scene: options, draw, .. } = self.options;
-        let purpose = Purpose::Draw { extent: self.extent, output: Some(self.swapchain.format), small_beams: draw.small_beams };
+        let purpose =
+            Purpose::Draw { extent: self.extent, output: Some(self.swapchain.format), small_beams: draw.small_beams };
         let is_reload = self.source.path == source;
         self.source = Watched::current(source);
         match options.load(source).and_then(|scene| World::new(&self.pipelines, scene, options.start, purpose)) {
@@ -226,7 +243,9 @@ impl<'a> Session<'a> {
 
     fn show_source(&mut self) {
         self.panel.set_source(&self.source.path);
-        if !self.source.path.to_string_lossy().is_ascii() || self.world.scene.emitters.iter().any(|it| !it.name.is_ascii()) {
+        if !self.source.path.to_string_lossy().is_ascii()
+            || self.world.scene.emitters.iter().any(|it| !it.name.is_ascii())
+        {
             self.overlay.add_japanese_font();
         }
     }
@@ -248,7 +267,8 @@ impl<'a> Session<'a> {
         let ms = self.frames.history.recent(|frame| Some(frame.frame_ms())).unwrap_or(0.0);
         let (beams, seconds) = (self.world.simulation.alive(), self.world.seconds(self.controls.clock.lag));
         let paused = if self.controls.clock.paused { ", paused" } else { "" };
-        self.window().set_title(&format!("homing-beams | {name} | {ms:.1} ms | {beams} beams | {seconds:.2} s{paused}"));
+        self.window()
+            .set_title(&format!("homing-beams | {name} | {ms:.1} ms | {beams} beams | {seconds:.2} s{paused}"));
     }
 
     fn window(&self) -> &Window {

@@ -24,12 +24,20 @@ impl Surface {
         for &name in ash_window::enumerate_required_extensions(display)? {
             // SAFETY: these are ash's own static names.
             let name = unsafe { std::ffi::CStr::from_ptr(name) };
-            anyhow::ensure!(instance.has_extension(name), "the Vulkan driver lacks {name:?}, so it cannot draw to this window; use `render` instead");
+            anyhow::ensure!(
+                instance.has_extension(name),
+                "the Vulkan driver lacks {name:?}, so it cannot draw to this window; use `render` instead"
+            );
         }
         // SAFETY: the extensions are enabled, and the surface keeps the window and the instance alive.
         let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) };
         let functions = khr::surface::Instance::new(&instance.entry, &instance.raw);
-        Ok(Self { raw: raw.context("cannot draw to the window")?, functions, window: Rc::new(window), _instance: instance.clone() })
+        Ok(Self {
+            raw: raw.context("cannot draw to the window")?,
+            functions,
+            window: Rc::new(window),
+            _instance: instance.clone(),
+        })
     }
 }
 
@@ -82,12 +90,18 @@ mod tests {
     }
 
     fn wayland() -> vk::SurfaceCapabilitiesKHR {
-        let capabilities = vk::SurfaceCapabilitiesKHR::default().min_image_count(4).current_extent(extent(u32::MAX, u32::MAX));
+        let capabilities =
+            vk::SurfaceCapabilitiesKHR::default().min_image_count(4).current_extent(extent(u32::MAX, u32::MAX));
         capabilities.min_image_extent(extent(1, 1)).max_image_extent(extent(16384, 16384))
     }
 
     fn format(offered: &[(Format, Space)]) -> Option<Format> {
-        choose_format(&offered.iter().map(|&(format, color_space)| vk::SurfaceFormatKHR { format, color_space }).collect::<Vec<_>>())
+        choose_format(
+            &offered
+                .iter()
+                .map(|&(format, color_space)| vk::SurfaceFormatKHR { format, color_space })
+                .collect::<Vec<_>>(),
+        )
     }
 
     #[test]

@@ -54,7 +54,8 @@ impl Swapchain {
             present_mode = vk::PresentModeKHR::FIFO;
         }
         Ok(Self {
-            format: surface::choose_format(&formats).context("the window offers no sRGB format; use `render` instead")?,
+            format: surface::choose_format(&formats)
+                .context("the window offers no sRGB format; use `render` instead")?,
             is_stale: true,
             chain: None,
             acquired: per_frame(|slot| semaphore(gpu, &format!("acquired {slot}")))?,
@@ -76,12 +77,18 @@ impl Swapchain {
         let Some(chain) = self.chain.as_ref().filter(|_| !self.is_stale) else { return Ok(None) };
         let acquired = *self.acquired[slot];
         // SAFETY: the semaphore is unsignalled: the slot's last frame waited on it, and has finished.
-        match unsafe { self.functions.acquire_next_image(*chain.raw, PATIENCE_NANOSECONDS, acquired, vk::Fence::null()) } {
+        match unsafe {
+            self.functions.acquire_next_image(*chain.raw, PATIENCE_NANOSECONDS, acquired, vk::Fence::null())
+        } {
             // A suboptimal image has signalled the semaphore, so it is used before the rebuild.
             Ok((index, suboptimal)) => {
                 self.is_stale = suboptimal;
                 let entry = &chain.entries[index as usize];
-                Ok(Some(Acquired { image: entry.image, handover: Handover { acquired, rendered: *entry.rendered }, index }))
+                Ok(Some(Acquired {
+                    image: entry.image,
+                    handover: Handover { acquired, rendered: *entry.rendered },
+                    index,
+                }))
             }
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
                 self.is_stale = true;
@@ -109,7 +116,8 @@ impl Swapchain {
     fn rebuild(&mut self) -> Result<()> {
         let (gpu, surface, format) = (&self.gpu, &self.surface, self.format);
         // SAFETY: it only reads.
-        let capabilities = unsafe { surface.functions.get_physical_device_surface_capabilities(gpu.adapter.raw, surface.raw) }?;
+        let capabilities =
+            unsafe { surface.functions.get_physical_device_surface_capabilities(gpu.adapter.raw, surface.raw) }?;
         let size = surface.window.inner_size();
         let window = vk::Extent2D { width: size.width, height: size.height };
         let Some(extent) = surface::choose_extent(&capabilities, window) else { return Ok(()) };
@@ -144,7 +152,11 @@ impl Swapchain {
             let name = format!("swapchain image {index}");
             gpu.name(raw, &name);
             let view = Image::create_view(gpu, &name, raw, format)?;
-            Ok(Entry { image: Image { raw, view: *view, format, extent }, _view: view, rendered: semaphore(gpu, &format!("rendered {index}"))? })
+            Ok(Entry {
+                image: Image { raw, view: *view, format, extent },
+                _view: view,
+                rendered: semaphore(gpu, &format!("rendered {index}"))?,
+            })
         });
         self.chain = Some(Chain { entries: entries.collect::<Result<_>>()?, raw });
         self.is_stale = false;
