@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
     options.set_warnings_as_errors();
     // The source is embedded, and optimising is left to the driver, so that RenderDoc shows and
-    // steps through what was written.
+    // steps through what was written. Keep it to ASCII: older versions of glslang garble the rest.
     options.set_generate_debug_info();
     options.set_include_callback(|name, _, includer, _| include(name, includer));
 

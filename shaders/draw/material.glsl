@@ -1,6 +1,6 @@
 // The additive material: how much light a point of a beam adds.
 //
-// Unity's shader forms rgba = 2 × colour × tint × texture, and adds rgb × alpha. All but the
+// Unity's shader forms rgba = 2 * colour * tint * texture, and adds rgb * alpha. All but the
 // texture is the same across a beam, and arrives multiplied out in its colour.
 #include "../common/view.glsl"
 #include "../lib/exact.glsl"
@@ -26,7 +26,7 @@ float scene_depth(ivec2 pixel) {
 
 float fog_at(float depth) { return FOG ? fog_transmission(depth) : 1.0; }
 
-// What stands in for a texture: (1 − q)^1.5, where q is the squared distance from the middle.
+// What stands in for a texture: (1 - q)^1.5, where q is the squared distance from the middle.
 vec4 round_texel(vec2 st) {
     float inside = max(1.0 - dot(2.0 * st - 1.0, 2.0 * st - 1.0), 0.0);
     return vec4(1, 1, 1, inside * sqrt(inside));

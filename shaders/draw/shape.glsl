@@ -24,7 +24,7 @@ vec3 toward_eye(Shape beam) { return dot(beam.c, beam.c) > 1e-20 ? normalize(E -
 float apparent_area(uint technique, uint quad, Shape beam, float w, float l) {
     vec3 across = cross(beam.c, beam.a);
     if (technique == EXACT) {
-        // w²l√(D² − 1), multiplied out. It is zero with the eye inside.
+        // w^2 l sqrt(D^2 - 1), multiplied out. It is zero with the eye inside.
         float along = dot(beam.c, beam.a);
         return w * sqrt(max(4.0 * (l * l * dot(across, across) + w * w * along * along) - w * w * l * l, 0.0));
     }
@@ -37,7 +37,7 @@ void widen(uint technique, uint quad, inout Shape beam) {
     float m = THINNEST * view.pixel * dot(beam.c + (view.shape_eye - view.eye), view.forward);
 
     // The core is too narrow to sample in a beam of a few pixels, so its light joins the body's.
-    // Over the disc, (1 − q)⁶ sums to 5/14 of what (1 − q)^1.5 does.
+    // Over the disc, (1 - q)^6 sums to 5/14 of what (1 - q)^1.5 does.
     float merged = beam.color.a * clamp(2.0 - beam.w / max(m, 1e-20), 0.0, 1.0);
     beam.color += vec4(vec3(merged * 5.0 / 14.0), -merged);
 
@@ -58,7 +58,7 @@ Shape shape_of(uint technique, uint quad, vec3 position, vec3 velocity, vec2 siz
     return beam;
 }
 
-// Every technique's quad is a parallelogram: corner (s, t) is c + edges × (s − ½, t − ½).
+// Every technique's quad is a parallelogram: corner (s, t) is c + edges * (s - 0.5, t - 0.5).
 mat2x3 edges_of(uint technique, uint quad, Shape beam) {
     if (technique == BILLBOARD) return billboard_edges(beam.w, toward_eye(beam));
     if (technique == STRETCHED) return stretched_edges(beam.a, beam.w, beam.l, toward_eye(beam));

@@ -4,6 +4,7 @@
 #include "material.glsl"
 #include "shape.glsl"
 #include "splats.glsl"
+#include "../common/lavapipe.glsl"
 #include "../lib/random.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
@@ -25,10 +26,11 @@ void main() {
     if (gl_GlobalInvocationID.x >= command.count) return;
     Instance instance = instances[command.end - 1 - gl_GlobalInvocationID.x];
     vec4 color = vec4(unpackHalf2x16(instance.color.x), unpackHalf2x16(instance.color.y));
-    Shape beam = shape_of(TECHNIQUE, part.quad, instance.position, instance.velocity, instance.size, color);
+    uint quad = TECHNIQUE == CROSSED ? UNFOLDED_IN_COMPUTE(part.quad) : 0;
+    Shape beam = shape_of(TECHNIQUE, quad, instance.position, instance.velocity, instance.size, color);
 
-    // Over a few pixels perspective is as good as affine, so one 2 × 2 matrix maps the quad.
-    mat2x3 edges = edges_of(TECHNIQUE, part.quad, beam);
+    // Over a few pixels perspective is as good as affine, so one 2 by 2 matrix maps the quad.
+    mat2x3 edges = edges_of(TECHNIQUE, quad, beam);
     vec4 clip = to_clip(beam.c);
     mat2x4 clip_edges = mat3x4(view.offset_to_clip) * edges;
     vec2 centre = to_pixels(clip), ndc = clip.xy / clip.w, scale = view.viewport / (2.0 * clip.w);

@@ -3,9 +3,14 @@
 // lines; `part.lines` says which.
 #include "attributes.glsl"
 #include "shape.glsl"
+#include "../common/lavapipe.glsl"
 
 layout(push_constant) uniform Part { uint technique; uint quad; uint lines; } part;
 layout(location = 0) flat out vec3 ink;
+
+uint technique = UNFOLDED_IN_VERTEX(part.technique);
+uint nth = UNFOLDED_IN_VERTEX(part.quad);
+uint lines = UNFOLDED_IN_VERTEX(part.lines);
 
 const uint WHOLE_QUAD = 0;
 const uint EDGES_ALONG_S = 1;
@@ -18,28 +23,28 @@ vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-20)); }
 // U in red, V in green and the axis in blue, from the point that the quad is built on.
 vec3 basis_point(Shape beam, mat2x3 edges, vec2 st) {
     vec3 origin = beam.c, U = unit(edges[0]), V = unit(edges[1]);
-    if (part.technique == CLASSIC) {
+    if (technique == CLASSIC) {
         ClassicQuad quad = classic_quad(beam.c, beam.a, beam.w, beam.l, E);
         origin = quad.P;
         V = quad.V;
     }
-    ink = part.lines == AXIS ? vec3(0.05, 0.2, 1) * (1.0 - st.t) : vec3(1.0 - st.t, st.t, 0);
-    vec3 arm = part.lines == AXIS ? beam.a * beam.l * (1.0 - st.t) : (st.t == 0.0 ? U : V) * 2.0 * beam.w;
+    ink = lines == AXIS ? vec3(0.05, 0.2, 1) * (1.0 - st.t) : vec3(1.0 - st.t, st.t, 0);
+    vec3 arm = lines == AXIS ? beam.a * beam.l * (1.0 - st.t) : (st.t == 0.0 ? U : V) * 2.0 * beam.w;
     return origin + arm * st.s;
 }
 
 void main() {
-    Shape beam = shape_of(part.technique, part.quad, position, velocity, size, color);
-    mat2x3 edges = edges_of(part.technique, part.quad, beam);
+    Shape beam = shape_of(technique, nth, position, velocity, size, color);
+    mat2x3 edges = edges_of(technique, nth, beam);
     vec2 st = strip_corner(gl_VertexIndex);
 
-    ink = vec3(part.lines == WHOLE_QUAD ? 1.0 : 0.5);
-    vec3 point = beam.c + edges * ((part.lines == EDGES_ALONG_T ? st.ts : st) - 0.5);
-    if (part.lines >= U_AND_V) point = basis_point(beam, edges, st);
+    ink = vec3(lines == WHOLE_QUAD ? 1.0 : 0.5);
+    vec3 point = beam.c + edges * ((lines == EDGES_ALONG_T ? st.ts : st) - 0.5);
+    if (lines >= U_AND_V) point = basis_point(beam, edges, st);
     gl_Position = shape_to_clip(point);
 
     // Overdraw counts what exact.vert really covers.
-    if (part.lines == WHOLE_QUAD && part.technique == EXACT && view.shape_eye == view.eye) {
+    if (lines == WHOLE_QUAD && technique == EXACT && view.shape_eye == view.eye) {
         ExactQuad quad = exact_quad(beam.c, beam.a, beam.w, beam.l, E);
         gl_Position = exact_surrounds_eye(quad) ? vec4(2.0 * st - 1.0, 0, 1) : to_clip(exact_k(quad) * point);
     }

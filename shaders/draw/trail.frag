@@ -1,5 +1,5 @@
 #version 450
-// A trail is a round brush, 1 − r², dragged along its path on screen. Each segment adds its part
+// A trail is a round brush, 1 - r^2, dragged along its path on screen. Each segment adds its part
 // of that integral, so neighbours join without a seam, and there is no side that could twist.
 #include "material.glsl"
 

@@ -15,7 +15,7 @@ struct ExactQuad {
 
 vec3 scale_about(vec3 a, vec2 scale, vec3 v) { return v * scale.x + a * dot(v, a) * (scale.y - scale.x); }
 vec3 to_sphere(ExactQuad quad, vec3 v) { return scale_about(quad.a, 1.0 / quad.radii, v); } // S
-vec3 from_sphere(ExactQuad quad, vec3 v) { return scale_about(quad.a, quad.radii, v); }     // S⁻¹
+vec3 from_sphere(ExactQuad quad, vec3 v) { return scale_about(quad.a, quad.radii, v); }     // its inverse
 
 // c: centre, a: unit axis, w: width, l: length from tip to tip, E: eye.
 ExactQuad exact_quad(vec3 c, vec3 a, float w, float l, vec3 E) {
@@ -43,7 +43,7 @@ bool exact_surrounds_eye(ExactQuad quad) { return quad.D * quad.D < 1.002; }
 // The cone from the eye that grazes the unit sphere is this wide at the sphere's centre.
 float exact_reach(ExactQuad quad) { return quad.D * inversesqrt(quad.D * quad.D - 1.0); }
 
-// A corner, relative to the eye. xy is (±1, ±1).
+// A corner, relative to the eye. xy is a pair of 1 or -1.
 vec3 exact_corner(ExactQuad quad, vec2 xy) {
     return quad.centre + from_sphere(quad, quad.U * xy.x + quad.V * xy.y) * exact_reach(quad);
 }
@@ -58,19 +58,19 @@ vec3 exact_ray(ExactQuad quad, vec3 offset) { return to_sphere(quad, offset) * m
 // The same for a corner, where it is known without rounding.
 vec3 exact_corner_ray(ExactQuad quad, vec2 xy) { return vec3(xy * exact_reach(quad), quad.D); }
 
-// ¾∫(1 − |x|²) ds along a chord of half length h, from s0 to s1, measured from its middle.
-// The whole chord gives h³.
+// 3/4 of the integral of 1 - |x|^2 along a chord of half length h, from s0 to s1, measured from its middle.
+// The whole chord gives h^3.
 float chord_glow(float h, float s0, float s1) {
     return 0.75 * (s1 - s0) * (h * h - (s0 * s0 + s0 * s1 + s1 * s1) / 3.0);
 }
 
-// The light along `ray`, from the eye to an opaque surface at `end` × ray. `middle` × ray is the
+// The light along `ray`, from the eye to an opaque surface at `end` * ray. `middle` * ray is the
 // middle of the lit part.
 float exact_glow(vec3 ray, float D, float end, out float middle) {
     float shrink = inversesqrt(dot(ray, ray));
     vec3 r = ray * shrink;
 
-    // h² = 1 − |e × r|², with e = (0, 0, −D). Unlike 1 − D² + (e·r)², it survives a large D.
+    // h^2 = 1 - |cross(e, r)|^2, with e = (0, 0, -D). Unlike 1 - D^2 + dot(e, r)^2, it survives a large D.
     float h = sqrt(max(1.0 - D * D * dot(r.xy, r.xy), 0.0));
     float closest = D * r.z;
     float s0 = clamp(-closest, -h, h);

@@ -1,7 +1,7 @@
 // The four homing laws. Each returns the velocity after one step of dt seconds.
 // docs/homing.md explains and credits them. This file depends on nothing.
 //
-// v: the beam's velocity, d: target − beam at the step's start, u: the target's velocity.
+// v: the beam's velocity, d: target - beam at the step's start, u: the target's velocity.
 #ifndef HOMING_GLSL
 #define HOMING_GLSL
 
@@ -26,7 +26,7 @@ vec3 steer_add_vector(vec3 v, vec3 d, float spent, float strength, float dt) {
     return v + unit_or_zero(d) * spent * strength * dt;
 }
 
-// Turns toward the target at constant speed, by at most the angle θ whose chord is 2 sin(θ / 2).
+// Turns toward the target at constant speed, by at most the angle theta whose chord is 2 sin(theta / 2).
 // Chords order angles as well as acos does, and stay precise when the angle is small.
 vec3 steer_rotation(vec3 v, vec3 d, float chord) {
     vec3 heading = unit_or_zero(v), wanted = unit_or_zero(d);

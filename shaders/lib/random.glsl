@@ -20,7 +20,7 @@ vec3 around(vec3 axis, float turn) {
     return x * cos(angle) + cross(axis, x) * sin(angle);
 }
 
-// Uniform over the solid angle of the cone about `axis` whose half-angle θ has 1 − cos θ = `cap`.
+// Uniform over the solid angle of the cone about `axis` whose half-angle theta has 1 - cos theta = `cap`.
 vec3 in_cone(vec3 axis, float cap, float r0, float r1) {
     float drop = cap * r0;
     return normalize(axis * (1.0 - drop) + around(axis, r1) * sqrt(drop * (2.0 - drop)));

@@ -2,8 +2,8 @@
 #ifndef SPRITES_GLSL
 #define SPRITES_GLSL
 
-// Each function returns a quad's two edges. Its corner (s, t) is c + edges × (s − ½, t − ½).
-// a: unit axis, w: width, l: length from tip to tip, to_eye: unit(E − c).
+// Each function returns a quad's two edges. Its corner (s, t) is c + edges * (s - 0.5, t - 0.5).
+// a: unit axis, w: width, l: length from tip to tip, to_eye: unit(E - c).
 
 vec3 any_across(vec3 v) { return normalize(cross(abs(v.y) < 0.999 ? vec3(0, 1, 0) : vec3(0, 0, -1), v)); }
 

@@ -1,5 +1,5 @@
 #version 450
-// Halves the picture. Four bilinear taps make the filter (1 3 3 1)², whose weights sum to one.
+// Halves the picture. Four bilinear taps make the filter (1 3 3 1)^2, whose weights sum to one.
 
 layout(binding = 0) uniform sampler2D source;
 layout(location = 0) in vec2 uv;

@@ -2,13 +2,13 @@
 // From linear light to the screen: bloom, the tone curve, sRGB and dither.
 #include "../lib/random.glsl"
 
-layout(push_constant) uniform Grade {
-    float bloom;
-    uint overdraw;
-    uint target_encodes;
-} grade;
+layout(push_constant) uniform Grade { float bloom; } grade;
 
 layout(constant_id = 0) const bool BLOOM = true;
+layout(constant_id = 1) const bool OVERDRAW = false;
+// An sRGB target encodes what is written to it, so the shader must not leave it encoded.
+layout(constant_id = 2) const bool TARGET_ENCODES = false;
+
 layout(binding = 0) uniform sampler2D picture;
 layout(binding = 1) uniform sampler2D blurred;
 layout(location = 0) in vec2 uv;
@@ -37,9 +37,9 @@ void main() {
     uvec2 pixel = uvec2(gl_FragCoord.xy);
     vec3 light = min(texelFetch(picture, ivec2(pixel), 0).rgb, 65504.0);
     if (BLOOM) light = mix(light, textureLod(blurred, uv, 0).rgb, grade.bloom);
-    vec3 shown = encode_srgb(grade.overdraw != 0 ? heat(light.r) : tone_curve(light));
+    vec3 shown = encode_srgb(OVERDRAW ? heat(light.r) : tone_curve(light));
 
     // Noise of just under one 8-bit step hides the bands in a gradient, and leaves black black.
     shown = clamp(shown + (random(pixel.x | pixel.y << 16, 0) - 0.5) * 0.98 / 255.0, 0.0, 1.0);
-    color = vec4(grade.target_encodes != 0 ? decode_srgb(shown) : shown, 1);
+    color = vec4(TARGET_ENCODES ? decode_srgb(shown) : shown, 1);
 }

@@ -2,12 +2,13 @@
 // One thread gives each technique a range of the instance buffer, as long as it has live beams.
 // Quads will fill the range from its front, and splats from its back.
 #include "bindings.glsl"
+#include "../common/lavapipe.glsl"
 
 layout(local_size_x = 1) in;
 
 void main() {
     uint alive[TECHNIQUES] = uint[](0, 0, 0, 0, 0);
-    for (uint emitter = 0; emitter < moment.emitters; emitter++) {
+    for (uint emitter = 0; emitter < UNFOLDED_IN_COMPUTE(moment.emitters); emitter++) {
         Tally tally = ledger.tallies[emitter];
         alive[looks[emitter].technique] += tally.born - tally.hit - tally.expired;
     }

@@ -1,6 +1,7 @@
 #version 450
 // One thread counts the survivors, and sizes the passes that follow.
 #include "bindings.glsl"
+#include "../common/lavapipe.glsl"
 
 layout(local_size_x = 1) in;
 
@@ -20,5 +21,5 @@ void main() {
 
     ledger.first_impact = (ledger.first_impact + min(ledger.new_impacts, this_step.impacts)) % this_step.impacts;
     ledger.new_impacts = 0;
-    if (this_step.in_frame == 0) ledger.hits_logged = 0;
+    if (UNFOLDED_IN_COMPUTE(this_step.in_frame) == 0) ledger.hits_logged = 0;
 }

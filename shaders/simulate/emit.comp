@@ -5,6 +5,7 @@
 #include "ending.glsl"
 #include "flight.glsl"
 #include "trail_history.glsl"
+#include "../common/lavapipe.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -53,7 +54,7 @@ void main() {
     uint room = this_step.capacity - ledger.survivors;
     if (thread < this_step.launches) tally(launches[thread], room);
 
-    uint birth = launches[0].first_birth + thread;
+    uint birth = launches[UNFOLDED_IN_COMPUTE(0)].first_birth + thread;
     Launch launch = launch_of(birth);
     uint nth = birth - launch.first_birth;
     if (birth >= room || nth >= launch.count) return;

@@ -22,9 +22,6 @@ shared_with_shaders! {
     struct Grade {
         /// The share of the light that is blurred.
         bloom: f32,
-        overdraw: u32,
-        /// An sRGB target encodes what is written to it, so the shader must not leave it encoded.
-        target_encodes: u32,
     }
 }
 
@@ -38,6 +35,7 @@ pub struct Post {
     down: Rc<Pipeline>,
     up: Rc<Pipeline>,
     tone_map: Rc<Pipeline>,
+    heat_map: Rc<Pipeline>,
 }
 
 /// What [`Post`] needs for one HDR image.
@@ -53,12 +51,16 @@ impl Post {
         let filter = |name: &str, shader: &'static str, blend: Blend| {
             pipelines.graphics(name, Graphics::fullscreen(shader, LEVEL_FORMAT, blend), &[Binding::IMAGE], &[])
         };
-        let tone_map = Graphics::fullscreen("tone_map.frag", output, Blend::Replace);
+        let to_screen = |name: &str, bloom: bool, overdraw: bool| {
+            let graphics = Graphics::fullscreen("tone_map.frag", output, Blend::Replace);
+            pipelines.graphics(name, graphics, &[Binding::IMAGE; 2], &[bloom, overdraw, is_srgb(output)].map(u32::from))
+        };
         Ok(Self {
             bloom,
             down: filter("bloom down", "bloom_down.frag", Blend::Replace)?,
             up: filter("bloom up", "bloom_up.frag", Blend::Over)?,
-            tone_map: pipelines.graphics("tone map", tone_map, &[Binding::IMAGE; 2], &[bloom.is_some().into()])?,
+            tone_map: to_screen("tone map", bloom.is_some(), false)?,
+            heat_map: to_screen("heat map", false, true)?,
         })
     }
 
@@ -107,13 +109,9 @@ impl Post {
 
     /// With `overdraw`, the picture holds counts, and they are shown as colours.
     pub fn tone_map(&self, commands: Commands, images: &PostImages, output: Image, overdraw: bool) {
-        let grade = Grade {
-            bloom: self.bloom.filter(|_| !overdraw).map_or(0.0, |bloom| bloom.strength as f32),
-            overdraw: overdraw.into(),
-            target_encodes: is_srgb(output.format).into(),
-        };
+        let grade = Grade { bloom: self.bloom.map_or(0.0, |bloom| bloom.strength as f32) };
         commands.render(output, Load::Anything, None, || {
-            commands.bind(&self.tone_map, &images.tone_map, &[], &grade);
+            commands.bind(if overdraw { &self.heat_map } else { &self.tone_map }, &images.tone_map, &[], &grade);
             commands.draw(3, 1);
         });
     }
