@@ -24,6 +24,9 @@ float scene_depth(ivec2 pixel) {
     return SOLIDS ? view.near / max(texelFetch(depth_buffer, pixel, 0).r, 1e-12) : 1e10;
 }
 
+// The picture's top is at the head. s runs from right to left as the eye sees it, so it is flipped.
+vec2 texture_coordinates(vec2 st) { return vec2(1.0 - st.s, st.t) * material.tiling + material.offset; }
+
 float fog_at(float depth) { return FOG ? fog_transmission(depth) : 1.0; }
 
 // What stands in for a texture: (1 - q)^1.5, where q is the squared distance from the middle.

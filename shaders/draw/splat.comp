@@ -62,7 +62,7 @@ void main() {
             } else {
                 vec4 texel = round_texel(st + 0.5);
                 if (TEXTURED) {
-                    vec2 uv = (st + 0.5) * material.tiling + material.offset;
+                    vec2 uv = texture_coordinates(st + 0.5);
                     texel = textureGrad(beam_texture, uv, to_quad[0] * material.tiling, to_quad[1] * material.tiling);
                     if (max(abs(st.s), abs(st.t)) > 0.5) texel.a = 0.0;
                 }

@@ -10,7 +10,7 @@ vec3 any_across(vec3 v) { return normalize(cross(abs(v.y) < 0.999 ? vec3(0, 1, 0
 // Always round, so it shows no direction.
 mat2x3 billboard_edges(float w, vec3 to_eye) {
     vec3 U = any_across(to_eye);
-    return mat2x3(U * w, cross(U, to_eye) * w);
+    return mat2x3(-U * w, cross(U, to_eye) * w);
 }
 
 // Turns about its axis to face the eye. End-on it is seen edge-on, and vanishes.

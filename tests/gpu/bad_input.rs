@@ -1,0 +1,98 @@
+//! Wrong calls, wrong files and missing parts. The loader's messages are tested in `src/scene`.
+
+use std::time::Duration;
+
+use crate::support::*;
+
+#[test]
+fn a_wrong_call_has_status_2() {
+    let calls = [
+        "render --out a.jpg",
+        "render --out a.gif",
+        "render --out a.png --size 0x10",
+        "render --out a.png --size 100000x100000",
+        "render --out a.png --time nan",
+        "render --out a.png --technique round",
+        "simulate --time -1",
+        "bench --frames 0",
+        "fly",
+    ];
+    let folder = Folder::new();
+    calls.iter().for_each(|call| assert_mentions(&folder.refuse(2, call), &["error:"]));
+    assert!(folder.files().is_empty());
+}
+
+#[test]
+fn a_wrong_scene_names_the_file_line_key_and_fix() {
+    let folder = Folder::with(&format!("{CAMERA}fvo = 50\n"));
+    assert_mentions(&folder.refuse(1, "simulate scene.toml"), &["scene.toml:4", "camera.fvo", "fov"]);
+    assert_mentions(&folder.refuse(1, "simulate lockon"), &["did you mean `lock-on`"]);
+    assert_mentions(&folder.refuse(1, "simulate --time 1e7"), &["limit"]);
+    folder.write("scene.toml", "#".repeat(2 << 20));
+    assert_mentions(&folder.refuse(1, "simulate scene.toml"), &["1 MiB"]);
+}
+
+#[test]
+fn a_missing_broken_or_huge_texture_is_explained() {
+    let folder = Folder::with(&format!("{CAMERA}[material]\ntexture = 't.png'\n"));
+    let refused = |fix| {
+        assert_mentions(&folder.refuse(1, "render scene.toml --out a.png"), &["scene.toml:5", "material.texture", fix])
+    };
+    refused("relative to the scene file");
+    folder.write("t.png", "GIF89a");
+    refused("as a PNG");
+    image::GrayImage::new(9000, 1).save(folder.path("t.png")).unwrap();
+    refused("scale it down");
+}
+
+#[test]
+fn an_unwritable_output_is_found_before_the_gpu_is_opened() {
+    let folder = Folder::with(CAMERA);
+    for call in ["render --out no/a.png", "simulate --hits no/a.csv", "bench --trace no/a.json", "run --csv no/a.csv"] {
+        assert_mentions(&folder.refuse(1, &format!("{call} --gpu absent")), &["cannot write no/a."]);
+    }
+    assert_mentions(&folder.refuse(1, "simulate scene.toml --json scene.toml"), &["a file of its own"]);
+}
+
+#[test]
+fn an_interrupted_run_leaves_the_earlier_file() {
+    let folder = Folder::new();
+    folder.write("a.gif", "earlier");
+    let mut running = folder.command("render --out a.gif --size 64x64 --duration 10000").spawn().unwrap();
+    std::thread::sleep(Duration::from_secs(2));
+    assert!(running.try_wait().unwrap().is_none());
+    running.kill().and_then(|()| running.wait()).unwrap();
+    assert_eq!((folder.files(), folder.read("a.gif")), (vec!["a.gif".to_owned()], "earlier".to_owned()));
+}
+
+#[test]
+fn names_stay_text() {
+    let names = ["=1+1", "a, \"b\"", "追尾弾", "007"];
+    let scene = names.iter().fold(CAMERA.to_owned(), |scene, name| scene + &emitter(name, "burst = 1"));
+    let outcome = simulate(&scene, "--time 0.1");
+    let cells: Vec<&str> = outcome.beams.iter().map(|beam| beam.0["emitter"].as_str()).collect();
+    assert_eq!(cells, ["'=1+1", names[1], names[2], names[3]]);
+    let json = outcome.folder.json("counts.json");
+    assert!((0..4).all(|index| json["emitters"][index]["name"] == names[index]));
+}
+
+#[test]
+fn what_the_machine_lacks_is_explained() {
+    let folder = Folder::new();
+    assert_mentions(&folder.run("devices"), &["0: ", "queue family 0"]);
+    assert_mentions(&folder.refuse(1, "simulate --gpu absent"), &["--gpu absent", "0: "]);
+    assert_mentions(&folder.refuse(1, "run"), &["display", "render --out"]);
+    assert_mentions(&folder.refuse(1, "render --out a.png --capture"), &["renderdoccmd capture"]);
+    assert_mentions(&folder.refuse(1, "run --capture-frame 3"), &["renderdoccmd capture"]);
+
+    let no_driver = folder.path("none.json");
+    let message =
+        fail(1, folder.command("simulate").env("VK_DRIVER_FILES", &no_driver).env("VK_ICD_FILENAMES", &no_driver));
+    assert_mentions(&message, &["install your GPU's Vulkan driver"]);
+    // A library that cannot be loaded stands in for a missing one.
+    folder.write("libvulkan.so.1", "");
+    assert_mentions(
+        &fail(1, folder.command("simulate").env("LD_LIBRARY_PATH", folder.path(""))),
+        &["no Vulkan loader"],
+    );
+}

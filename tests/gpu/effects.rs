@@ -1,0 +1,95 @@
+//! Trails and impacts.
+
+use crate::support::*;
+
+/// A black beam, so that only its trail shows, which circles at 10 m/s toward a far target.
+fn circling(keys: &str) -> String {
+    let beam = "burst = 1; position = [0, -5, -20]; color = [0, 0, 0]; target = 't'; homing = { law = 'rotation', turn_rate = 110 }";
+    let far = target("t", dvec3(-1000.0, 0.0, -20.0), 0.1) + "visible = false\n";
+    format!("{CAMERA}{far}{}", emitter("e", &format!("{beam}; {keys}")))
+}
+
+const TRAIL: &str = "trail = { duration = 1, width = 0.8, color = [1, 1, 1] }";
+
+#[test]
+fn a_trail_follows_the_curved_path_and_fades_along_it() {
+    let scene = circling(TRAIL);
+    let place = |time: f64| simulate(&scene, &format!("--time {time}")).beams[0].position();
+    let picture = light(&scene, "--time 1.3");
+    let along = [1.2, 1.0, 0.8, 0.6, 0.2].map(|time| picture.toward(place(time)).x);
+    assert!(along.is_sorted_by(|a, b| a > b) && along[0] > 0.6 && along[3] > 0.02 && along[4] == 0.0, "{along:?}");
+    assert_eq!(picture.toward(place(1.2).midpoint(place(0.5))), DVec3::ZERO, "it cuts the corner");
+    assert_eq!(light(&circling(""), "--time 1.3").total(), 0.0);
+}
+
+#[test]
+fn a_trail_tapers_and_lingers_after_the_hit() {
+    let keys = format!("burst = 1; position = [-7, 0, -10]; color = [0, 0, 0]; target = 't'; {TRAIL}");
+    let scene = format!("{CAMERA}{}visible = false\n{}", target("t", dvec3(4.0, 0.0, -10.0), 1.0), emitter("e", &keys));
+    let picture = light(&scene, "");
+    let thickness = |x: usize| (0..HEIGHT).filter(|&y| is_lit(picture.at(x, y))).count();
+    assert!(thickness(290) > thickness(120) + 6 && thickness(120) > 2);
+
+    let [soon, late, gone] = [1.2, 1.6, 2.05].map(|time| light(&scene, &format!("--time {time}")));
+    assert!(soon.total() > late.total() && late.total() > 1.0 && gone.total() == 0.0);
+    assert!(is_lit(late.toward(dvec3(2.8, 0.0, -10.0))) && !is_lit(soon.toward(dvec3(3.6, 0.0, -10.0))));
+}
+
+#[test]
+fn a_trail_stays_round_and_steady_end_on() {
+    let seen = |x: f64, y: f64| {
+        let keys = format!("burst = 1; position = [{x}, {y}, -10]; direction = [0, 0, -1]; color = [0, 0, 0]; {TRAIL}");
+        light(&format!("{CAMERA}{}", emitter("e", &keys)), "")
+    };
+    let end_on = seen(0.0, 0.0);
+    let (width, height) = end_on.extent();
+    assert!(width >= 8.0 && width == height, "{width} × {height}");
+    assert!((0.5..1.5).contains(&end_on.peak()), "{}", end_on.peak());
+    for (x, y) in [(0.001, 0.0), (-0.03, 0.0), (0.0, 0.03), (0.1, -0.1)] {
+        assert_near(seen(x, y).total(), end_on.total(), 0.1);
+    }
+}
+
+#[test]
+fn trails_past_their_cap_are_thinned_out() {
+    let keys = "burst = 50000; position = [0, 0, -30]; spread = 180; color = [0, 0, 0]; trail = { duration = 0.05, color = [1, 1, 1] }";
+    let total =
+        |count: &str| light(&format!("{CAMERA}{}", emitter("e", &keys.replace("50000", count))), "--time 0.5").total();
+    assert_near(total("50000") / total("5000"), 50_000.0 / 7.0 / 5000.0, 0.05);
+}
+
+fn striking(keys: &str) -> String {
+    let keys = format!("burst = 1; position = [-7, 2, -10]; color = [0, 0, 0]; target = 't'; {keys}");
+    format!("{CAMERA}{}visible = false\n{}", target("t", dvec3(4.0, 2.0, -10.0), 1.0), emitter("e", &keys))
+}
+
+#[test]
+fn a_hit_starts_a_flash_at_the_point_of_contact() {
+    let scene = striking("impact = { flash = 1, sparks = 0, color = [1, 0, 0] }");
+    let [before, after, gone] = [0.99, 1.05, 1.7].map(|time| light(&scene, &format!("--time {time}")));
+    assert_eq!((before.total(), gone.total()), (0.0, 0.0));
+    assert!(after.peak() > 0.5);
+    assert_near(after.toward(dvec3(3.0, 2.0, -10.0)).x, after.peak(), 0.1);
+    assert_eq!(light(&striking(""), "--time 1.05").total(), 0.0);
+}
+
+#[test]
+fn sparks_fly_out_and_die_away() {
+    let scene = striking("impact = { flash = 0, sparks = 50, color = [1, 1, 1] }");
+    let [early, late, gone] = [1.03, 1.25, 1.65].map(|time| light(&scene, &format!("--time {time}")));
+    assert!(early.extent().1 > 0.0 && late.extent().1 > 2.0 * early.extent().1);
+    assert_eq!(gone.total(), 0.0);
+}
+
+#[test]
+fn effects_disturb_no_count_and_no_path() {
+    let files = |effects: &str| {
+        let keys =
+            format!("rate = 9000; spread = 40; lifetime = 0.5; target = 't'; homing.law = 'intercept'; {effects}");
+        let scene = format!("capacity = 3000\n{CAMERA}{}{}", target("t", DVec3::X * 5.0, 1.0), emitter("e", &keys));
+        let outcome = simulate(&scene, "--time 1");
+        assert!(outcome.hits.len() > 2000);
+        ["beams.csv", "hits.csv", "counts.json"].map(|file| outcome.folder.read(file))
+    };
+    assert!(files("") == files("trail = {}; impact = {}"));
+}

@@ -1,0 +1,19 @@
+//! Runs the program as a user does, under validation, and holds what comes out against maths that
+//! is computed another way. Without a Vulkan device these tests fail.
+
+mod animation;
+mod bad_input;
+mod docs;
+mod effects;
+mod material;
+mod minimal;
+mod panel;
+mod renderdoc;
+mod shapes;
+mod simulation;
+mod small_beams;
+mod stage;
+mod study;
+mod support;
+mod timing;
+mod window;

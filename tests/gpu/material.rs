@@ -1,0 +1,97 @@
+//! The additive material: tint, texture, soft intersections, fog and the core.
+
+use image::{Rgba, RgbaImage};
+
+use crate::support::*;
+
+const CENTRE: DVec3 = dvec3(0.0, 0.0, -8.0);
+
+/// Side-on, so that a `stretched` quad lies in a plane of one depth.
+const FLAT: Beam = Beam { centre: CENTRE, axis: DVec3::Y, width: 4.0, length: 6.0 };
+
+/// s runs to the right, and t from the head down to the tail.
+fn on_flat(ray: DVec3) -> DVec3 {
+    on_plane(ray, dvec3(-2.0, 3.0, -8.0), DVec3::X * 4.0, DVec3::Y * -6.0)
+}
+
+fn textured(texture: &RgbaImage, beam: Beam, keys: &str) -> Picture {
+    // The texture is beside the scene, and neither is in the working folder.
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("素材")).unwrap();
+    texture.save(folder.path("素材/光.png")).unwrap();
+    folder.write("素材/弾.toml", beam.scene("stretched") + "[material]\ntexture = '光.png'\n" + keys);
+    folder.run(&format!("render 素材/弾.toml --time 1 --size {WIDTH}x{HEIGHT} --out light.exr"));
+    Picture::open(&folder.path("light.exr"))
+}
+
+#[test]
+fn the_light_is_rgb_times_alpha_of_twice_colour_times_tint() {
+    for technique in TECHNIQUES {
+        let beam = Beam::turned(CENTRE, 60.0);
+        let tinted = beam.emitter("e", &format!("technique = '{technique}'; color = [4, 2, 1, 0.5]"));
+        let picture = light(&format!("{CAMERA}{tinted}[material]\ntint = [1, 0.25, 0.5, 3]"), "");
+        let factor = dvec3(8.0, 1.0, 1.0) * 3.0;
+        picture.assert_matches(&light(&beam.scene(technique), "").map(|white| white * factor), 0.002);
+    }
+}
+
+#[test]
+fn a_texture_is_tiled_and_offset() {
+    let texel = |u: f64, v: f64| [if u < 0.5 { 255 } else { 0 }, 128, 64, if v < 0.25 { 255 } else { 51 }];
+    let texture = RgbaImage::from_fn(128, 128, |x, y| Rgba(texel(f64::from(x) / 128.0, f64::from(y) / 128.0)));
+    let wanted = Picture::trace(|ray| {
+        let st = on_flat(ray).truncate();
+        let [r, g, b, a] = texel((st.x * 2.0 + 0.125).fract(), (st.y + 0.5).fract()).map(|it| f64::from(it) / 255.0);
+        decode_srgb(dvec3(r, g, b)) * a * f64::from(st.min_element() >= 0.0 && st.max_element() <= 1.0)
+    });
+    textured(&texture, FLAT, "tiling = [2, 1]\noffset = [0.125, 0.5]").assert_matches(&wanted, 0.05);
+}
+
+#[test]
+fn mipmaps_average_a_fine_texture() {
+    let stripes = RgbaImage::from_fn(512, 512, |x, _| Rgba([255, 255, 255, if x / 4 % 2 == 0 { 255 } else { 0 }]));
+    let picture = textured(&stripes, Beam { width: 0.7, ..FLAT }, "");
+    assert!(picture.count(is_lit) > 1000);
+    assert_eq!(picture.count(|pixel| is_lit(pixel) && (pixel.x - 0.5).abs() > 0.05), 0);
+}
+
+#[test]
+fn soft_intersections_follow_their_formula() {
+    let (centre, radius) = (dvec3(0.5, 0.0, -9.5), 2.0);
+    let sphere = target("t", centre, radius);
+    let alone = light(&format!("{CAMERA}{sphere}"), "");
+    let wanted = |softness: f64| {
+        let soft = |ray| (softness * (depth_of_sphere(ray, centre, radius) - 8.0)).clamp(0.0, 1.0);
+        Picture::trace(|ray| round_shade(on_flat(ray)) * soft(ray))
+    };
+    let scene = FLAT.scene("stretched") + &sphere;
+    light(&scene, "").minus(&alone).assert_matches(&wanted(1e9), 0.01);
+    light(&(scene + "[material]\nsoftness = 0.7"), "").minus(&alone).assert_matches(&wanted(0.7), 0.01);
+    assert!(wanted(0.7).misplaced(&wanted(1e9)) > 0.2);
+}
+
+#[test]
+fn each_fog_follows_its_formula() {
+    let modes = [
+        ("mode = 'linear'\nstart = 2\nend = 12", 0.4),
+        ("mode = 'exponential'\ndensity = 0.15", (-1.2_f64).exp()),
+        ("mode = 'exponential-squared'\ndensity = 0.15", (-1.44_f64).exp()),
+    ];
+    for (technique, beam) in [("stretched", FLAT), ("exact", Beam { width: 0.5, ..FLAT })] {
+        let clear = light(&beam.scene(technique), "");
+        for (fog, share) in modes {
+            let foggy = light(&format!("{}[fog]\n{fog}", beam.scene(technique)), "");
+            foggy.assert_matches(&clear.map(|pixel| pixel * share), 0.01);
+        }
+    }
+}
+
+#[test]
+fn the_core_is_white_and_the_halo_keeps_its_colour() {
+    let scene = format!("{CAMERA}{}", FLAT.emitter("e", "technique = 'stretched'; color = [0, 0, 2]; core = 1.5"));
+    let wanted = Picture::trace(|ray| {
+        let glow = round_shade(on_flat(ray));
+        dvec3(0.0, 0.0, 2.0) * glow + 3.0 * glow.powi(4)
+    });
+    light(&scene, "").assert_matches(&wanted, 0.01);
+}

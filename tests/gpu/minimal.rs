@@ -1,0 +1,37 @@
+//! `examples/minimal.rs`.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::*;
+
+#[test]
+fn the_minimal_example_draws_beams_that_curve_into_their_target() {
+    // `cargo test` builds the examples beside the program.
+    let folder = Folder::new();
+    let mut example = Command::new(Path::new(PROGRAM).with_file_name("examples/minimal"));
+    let log = succeed(example.env("VK_INSTANCE_LAYERS", layers()).current_dir(folder.path("")));
+    assert!(!log.contains("Validation"), "{log}");
+
+    // The example's numbers: 64 beams, of which beam i has flown for i + 1 steps, seen at 960x540.
+    let picture = Picture::open(&folder.path("minimal.png"));
+    let at = |point: DVec3| {
+        picture.at((480.0 - 540.0 * point.x / point.z) as usize, (270.0 + 540.0 * point.y / point.z) as usize)
+    };
+    let (muzzle, target, dt) = (dvec3(-6.0, -2.5, -10.0), dvec3(14.0, 3.0, -22.0), 1.0 / 60.0);
+    for beam in 0..64 {
+        let turn = f64::from(beam) * 2.399_963;
+        let (mut p, mut v) = (muzzle, dvec3(0.0, 10.0 + 26.0 * turn.cos(), 26.0 * turn.sin() - 12.0));
+        for step in 0..=beam {
+            let t = f64::from(64 - step) * dt;
+            v += 6.0 * (target - p - v * t) / ((t + dt) * (2.0 * t + dt)) * dt;
+            p += v * dt;
+        }
+        assert!(at(p).z > 0.9, "beam {beam} is not at {p}");
+    }
+    assert!(at(target).z > 0.9 && picture.count(is_lit) < 960 * 540 / 5);
+}
+
+fn layers() -> String {
+    std::env::var("VK_INSTANCE_LAYERS").unwrap_or("VK_LAYER_KHRONOS_validation".into())
+}

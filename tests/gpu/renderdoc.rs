@@ -1,0 +1,66 @@
+//! Captures a frame, and looks at it as RenderDoc replays it.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const BEAM: Beam = Beam { centre: dvec3(1.0, 0.5, -8.0), axis: dvec3(0.6, 0.0, -0.8), width: 1.0, length: 6.0 };
+
+fn capture(folder: &Folder, arguments: &str, screen: &Screen) -> Value {
+    let mut capture = Command::new("renderdoccmd");
+    capture.args(["capture", "--wait-for-exit", "--capture-file", "frame", "--working-dir", ".", PROGRAM]);
+    succeed(
+        capture
+            .args(arguments.split(' '))
+            .current_dir(folder.path(""))
+            .env("DISPLAY", &screen.display)
+            .env_remove("WAYLAND_DISPLAY"),
+    );
+    let file = folder.files().into_iter().find(|name| name.ends_with(".rdc")).expect("a capture");
+
+    // The distribution's RenderDoc module is built for the distribution's Python.
+    let mut replay = Command::new("/usr/bin/python3");
+    succeed(replay.arg(format!("{ROOT}/tests/gpu/replay.py")).args([folder.path(&file), folder.path("replay.json")]));
+    let replay = folder.json("replay.json");
+    let events = replay["events"].as_array().unwrap();
+    for event in
+        ["simulate/step/fly", "simulate/step/compact", "write instances", "stage", "draw beams/classic", "tone map"]
+    {
+        assert!(events.iter().any(|it| it == event), "{event} is not in {events:?}");
+    }
+    assert!(events.iter().all(|it| it != ""), "a draw or a dispatch has no label");
+    replay
+}
+
+#[test]
+fn a_capture_has_labels_names_source_and_the_right_vertices() {
+    let folder = Folder::with(&BEAM.scene("classic"));
+    let replay = capture(&folder, "render scene.toml --time 1 --size 480x270 --out a.png --capture", &Screen::new());
+    assert_eq!(replay["attributes"], serde_json::json!(["position", "velocity", "size", "color"]));
+    assert_mentions(
+        &replay["names"].to_string(),
+        &["\"beams\"", "\"instances ", "\"linear light\"", "\"simulated\"", "\"classic\""],
+    );
+    assert_eq!(replay["unnamed"], serde_json::json!([]));
+    assert_mentions(replay["source"].as_str().unwrap(), &["// Start here.", "vec3 P = c - a * (l - w) / 2.0;"]);
+    assert!(replay["debugger_steps"].as_u64().unwrap() > 50);
+
+    let tail = BEAM.centre - BEAM.axis * 2.5;
+    let u = BEAM.axis.cross(tail).normalize();
+    let v = u.cross(tail).normalize();
+    let vertices: [[f64; 4]; 4] = serde_json::from_value(replay["vertices"].clone()).unwrap();
+    for ([x, y, _, w], (s, t)) in vertices.into_iter().zip([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]) {
+        let corner = tail + u * (s - 0.5) + v * (t - 0.5) + BEAM.axis * 5.0 * (1.0 - t);
+        let unprojected = dvec3(x * PIXEL * 240.0, -y * PIXEL * 135.0, -w);
+        assert!(unprojected.distance(corner) < 1e-3, "{unprojected}, not {corner}");
+    }
+}
+
+#[test]
+fn the_window_captures_the_frame_that_is_asked_for() {
+    let folder = Folder::with(&format!("{CAMERA}{}", BEAM.emitter("e", "technique = 'classic'; lifetime = 1000")));
+    let replay = capture(&folder, "run scene.toml --size 480x270 --frames 4 --capture-frame 3", &Screen::new());
+    assert_mentions(&replay["events"].to_string(), &["panel"]);
+}

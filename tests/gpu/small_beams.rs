@@ -1,0 +1,88 @@
+//! Beams of a few pixels or less: thin quads, and the compute path that stands in for them.
+
+use crate::support::*;
+
+const DEPTH: f64 = 50.0;
+
+fn frames(scene: &str, count: usize, options: &str) -> Vec<Picture> {
+    let folder = Folder::with(scene);
+    folder.run(&format!(
+        "render scene.toml --size {WIDTH}x{HEIGHT} --out f.exr --time 1 --duration 1 --fps {count} {options}"
+    ));
+    (0..count).map(|frame| Picture::open(&folder.path(&format!("f-{frame:04}.exr")))).collect()
+}
+
+/// A beam's total light, in pixels, from 40 × 40 samples across its own width and length.
+fn supersampled(beam: Beam) -> f64 {
+    let (along, across) = (beam.axis.with_z(0.0).normalize(), beam.axis.cross(DVec3::Z).normalize());
+    let place = |n: i32| f64::from(n) / 40.0 - 0.4875;
+    let point = |n: i32| beam.centre + along * beam.length * place(n % 40) + across * beam.width * place(n / 40);
+    let mean = (0..1600).map(|n| beam.glow(point(n) / DEPTH, f64::INFINITY)).sum::<f64>() / 1600.0;
+    mean * beam.width * beam.length / (PIXEL * DEPTH).powi(2)
+}
+
+#[test]
+fn a_thin_beam_keeps_its_light_as_it_crosses_the_pixel_grid() {
+    let pixel = PIXEL * DEPTH;
+    for (width, length) in [(0.1, 0.1), (0.1, 20.0), (0.5, 4.0), (1.0, 20.0), (2.0, 2.0), (2.0, 20.0)] {
+        // A shallow slope slides it across both rows and columns.
+        let axis = dvec3(1.0, 0.2, 0.0).normalize();
+        let beam = Beam { centre: DVec3::NEG_Z * DEPTH, axis, width: width * pixel, length: length * pixel };
+        for options in ["", "--technique classic", "--small-beams compute"] {
+            for picture in frames(&beam.scene("exact"), 10, options) {
+                assert_near(picture.total(), supersampled(beam), 0.1);
+            }
+        }
+    }
+}
+
+fn cloud(technique: &str, keys: &str) -> String {
+    let cloud = "burst = 4000; position = [0, 0, -50]; spread = 180; speed = [1, 25]; width = 0.3; length = 1.2";
+    format!("{CAMERA}{}", emitter("e", &format!("{cloud}; color = [2, 1, 0.3]; technique = '{technique}'; {keys}")))
+}
+
+#[test]
+fn compute_draws_the_same_picture_as_quads() {
+    let stage = target("t", dvec3(3.0, 0.0, -48.0), 9.0) + "[fog]\nmode = 'exponential'\ndensity = 0.01\n";
+    let empty = light(&format!("{CAMERA}{stage}"), "");
+    for technique in TECHNIQUES {
+        let scene = cloud(technique, "core = 1") + &stage;
+        let [quads, compute] =
+            ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")).minus(&empty));
+        assert!(quads != compute);
+        assert_near(compute.total(), quads.total(), 0.02);
+        compute.assert_matches(&quads, 0.02);
+    }
+}
+
+#[test]
+fn no_seam_shows_where_a_beam_changes_path() {
+    // It recedes from 13 pixels long to 8.
+    let keys = "burst = 1; position = [1, 0.5, 0]; direction = [0.05, 0, -1]; speed = 20; width = 1.1; length = 1.1; lifetime = 3";
+    let scene = format!("{CAMERA}{}", emitter("e", keys));
+    let [quads, compute] = ["quads", "compute"].map(|way| frames(&scene, 12, &format!("--small-beams {way}")));
+    assert!(quads[0] == compute[0] && quads[11] != compute[11]);
+    quads.iter().zip(&compute).for_each(|(quads, compute)| compute.assert_matches(quads, 0.02));
+}
+
+#[test]
+fn a_pile_of_beams_saturates_and_never_wraps() {
+    let pile = |count: u32| {
+        let keys = format!("burst = {count}; position = [0, 0, -50]; speed = 0; width = 1; color = [100, 100, 100]");
+        light(&format!("{CAMERA}{}", emitter("e", &keys)), "--small-beams compute")
+    };
+    let one = pile(1);
+    pile(50_000).assert_matches(&one.map(|pixel| (pixel * 50_000.0).min(DVec3::splat(32_768.0))), 0.01);
+}
+
+#[test]
+fn auto_keeps_to_quads_until_there_is_a_crowd() {
+    let vertices = |count: u32, keys: &str| {
+        let folder = Folder::with(&cloud("exact", &format!("burst = {count}; width = 0.02; length = 0.1; {keys}")));
+        folder.run("bench scene.toml --time 0.1 --frames 1 --size 320x180 --json out.json");
+        folder.json("out.json")["invocations"]["vertex"].as_f64().unwrap()
+    };
+    assert!(vertices(5000, "") >= 20_000.0);
+    assert!(vertices(50_000, "") < 100.0);
+    assert!(vertices(5000, "position = [0, 0, 50]") < 100.0, "beams behind the camera are culled");
+}

@@ -1,0 +1,67 @@
+//! What `bench` reports. No test here depends on how fast anything is.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn assert_statistics(statistics: &Value) {
+    let values = ["min", "median", "p95", "p99", "max"].map(|key| statistics[key].as_f64().unwrap());
+    assert!(values.is_sorted() && values[0] >= 0.0 && values[4] > 0.0, "{statistics}");
+}
+
+#[test]
+fn bench_writes_json_csv_and_a_trace() {
+    let folder = Folder::new();
+    let text = folder.run("bench --size 160x90 --frames 7 --ceiling --json a.json --csv a.csv --trace trace.json");
+    assert_mentions(&text, &["queue", "median", "simulate", "ceiling", "GPU memory", "invocations"]);
+
+    let json = folder.json("a.json");
+    assert_eq!((&json["version"], &json["frames"], &json["size"]), (&1.into(), &7.into(), &[160, 90].into()));
+    ["frame_ms", "cpu_ms", "record_ms", "ceiling_ms"].iter().for_each(|key| assert_statistics(&json[key]));
+    for pass in ["simulate", "beams", "trails", "impacts", "stage", "bloom", "tone_map"] {
+        assert_statistics(&json["passes"][pass]);
+    }
+    assert_eq!(json["overlap"].is_number(), json["queues"]["count"] == 2 && json["queues"]["calibrated"] == true);
+
+    let rows = folder.csv("a.csv");
+    let mut times: Vec<f64> = rows.iter().map(|row| row.number("beams_ms")).collect();
+    times.sort_by(f64::total_cmp);
+    assert_eq!(times.len(), 7);
+    assert_near(times[3], json["passes"]["beams"]["median"].as_f64().unwrap(), 1e-3);
+    assert!(rows.iter().all(|row| row.number("steps") == 1.0 && row.number("frame_ms") >= row.number("cpu_ms")));
+
+    let trace = folder.json("trace.json");
+    let events = trace["traceEvents"].as_array().unwrap();
+    assert_eq!(events.iter().filter(|event| event["name"] == "thread_name").count(), 3);
+    for (track, name) in [(1, "record and submit"), (2, "simulate"), (3, "draw beams")] {
+        assert_eq!(events.iter().filter(|event| event["tid"] == track && event["name"] == name).count(), 7);
+    }
+}
+
+#[test]
+fn a_baseline_shows_each_change_against_the_noise() {
+    let folder = Folder::new();
+    folder.run("bench --size 160x90 --frames 5 --queues single --json old.json");
+    let mut old = folder.json("old.json");
+    assert_eq!((&old["queues"]["count"], &old["overlap"]), (&1.into(), &Value::Null));
+    old["passes"]["bloom"] = serde_json::json!({"min": 1e9, "median": 1e9, "p95": 1e9, "p99": 1e9, "max": 1e9});
+    folder.write("old.json", old.to_string());
+    let text = folder.run("bench --size 160x90 --frames 5 --baseline old.json");
+    assert_mentions(text.lines().find(|line| line.starts_with("bloom")).unwrap(), &["-100.0%", "faster"]);
+}
+
+#[test]
+fn two_million_beams_take_at_most_128_bytes_each() {
+    let report = |count: u32| {
+        let folder = Folder::with(&format!(
+            "capacity = {count}\n{CAMERA}{}",
+            emitter("e", &format!("burst = {count}; position = [0, 0, 9]"))
+        ));
+        folder.run("bench scene.toml --time 0 --frames 1 --size 16x16 --json out.json");
+        let json = folder.json("out.json");
+        assert_eq!(json["beams"], f64::from(count));
+        json["memory_bytes"].as_f64().unwrap()
+    };
+    let each = (report(2_000_000) - report(0)) / 2e6;
+    assert!((32.0..=128.0).contains(&each), "{each}");
+}

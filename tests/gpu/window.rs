@@ -1,0 +1,159 @@
+//! The real window, without the panel.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::support::*;
+
+/// A beam that is so slow that every frame looks the same.
+fn still(keys: &str) -> String {
+    let beam = "burst = 1; speed = 1e-6; lifetime = 10000; position = [0, 0, -8]; width = 1; length = 6; color = [2, 0.5, 0.1]";
+    format!("[camera]\nposition = [0, 0, 0]\nlook_at = [0, 0, -8]\n{}", emitter("e", &format!("{beam}; {keys}")))
+}
+
+fn stream() -> String {
+    format!("{CAMERA}{}", emitter("e", "rate = 60; position = [0, 0, 9]; lifetime = 100"))
+}
+
+#[test]
+fn the_window_shows_what_render_writes() {
+    let scene = still("") + "[sky]\n[bloom]\n";
+    let window =
+        Window::small(Folder::with(&scene), "--json a.json --csv a.csv --trace trace.json --present-mode immediate");
+    window.wait_to_show(&shown(&scene, ""));
+    wait_until(|| window.reading("ms") > 0.0 && window.reading("beams") == 1.0);
+    let folder = window.quit();
+    assert_eq!(folder.json("a.json")["frames"], folder.csv("a.csv").len());
+    assert!(folder.read("trace.json").contains("\"present\""));
+}
+
+#[test]
+fn keys_pause_step_and_restart() {
+    let window = Window::small(Folder::with(&stream()), "");
+    wait_until(|| window.reading("beams") > 20.0);
+    window.pause();
+    window.send("key r");
+    wait_until(|| window.reading("beams") == 0.0 && window.reading("s") == 0.0);
+    for steps in [1.0, 2.0, 3.0] {
+        window.send("key s");
+        wait_until(|| window.reading("beams") == steps);
+    }
+    window.quit();
+}
+
+#[test]
+fn the_mouse_orbits_and_zooms_and_a_frozen_eye_stays_behind() {
+    let window = Window::small(Folder::with(&still("technique = 'billboard'")), "");
+    let home = shown(&still("technique = 'billboard'"), "");
+    window.wait_to_show(&home);
+    window.send("mousemove 100 100 click --repeat 4 4");
+    wait_until(|| window.screenshot().total() > 2.0 * home.total());
+    window.send("key c");
+    window.wait_to_show(&home);
+
+    // From 60° round, the quad that faces the frozen eye is half as wide.
+    window.send("key f mousedown 1 sleep 0.1 mousemove 194 100 sleep 0.1 mouseup 1");
+    wait_until(|| (window.screenshot().total() / home.total() - 0.5).abs() < 0.03);
+    window.send("key f");
+    window.wait_to_show(&home);
+    window.quit();
+}
+
+#[test]
+fn a_key_puts_the_camera_on_the_line_of_fire() {
+    let window = Window::small(Folder::with(&still("")), "");
+    window.wait_to_show(&shown(&still(""), ""));
+    window.send("key l");
+    wait_until(|| Some(window.screenshot().extent()).is_some_and(|(width, height)| width == height && width > 10.0));
+    window.quit();
+}
+
+#[test]
+fn a_click_on_a_target_fires_a_volley() {
+    let gun = emitter("e", "speed = 0; lifetime = 1000; position = [0, -3, -8]");
+    let window = Window::small(Folder::with(&format!("{CAMERA}{}{gun}", target("t", dvec3(0.0, 0.0, -8.0), 1.0))), "");
+    window.click((440, 30));
+    window.click((240, 135));
+    wait_until(|| window.reading("beams") == 16.0);
+    window.quit();
+}
+
+#[test]
+fn it_survives_200_resizes_and_being_hidden() {
+    let scene = still("") + "[bloom]\n";
+    let window = Window::small(Folder::with(&scene), "--small-beams compute");
+    for turn in 0..200 {
+        let (width, height) = if turn % 10 == 9 { (1, 1) } else { (1 + turn * 97 % 400, 1 + turn * 61 % 300) };
+        window.send(&format!("windowsize WINDOW {width} {height} sleep 0.01"));
+    }
+    window.send(&format!(
+        "windowunmap --sync WINDOW sleep 0.3 windowmap --sync WINDOW windowsize WINDOW {WIDTH} {HEIGHT}"
+    ));
+    window.wait_to_show(&shown(&scene, ""));
+    window.quit();
+}
+
+#[test]
+fn a_stopped_process_does_not_catch_up() {
+    let window = Window::small(Folder::with(&stream()), "--csv frames.csv");
+    wait_until(|| window.reading("beams") > 10.0);
+    window.program.signal("STOP");
+    std::thread::sleep(Duration::from_secs(3));
+    let before = window.reading("beams");
+    window.program.signal("CONT");
+    wait_until(|| window.reading("beams") > before + 60.0);
+
+    let frames = window.quit().csv("frames.csv");
+    assert!(frames.iter().any(|frame| frame.number("frame_ms") > 2900.0));
+    assert!(frames.iter().all(|frame| frame.number("steps") <= 15.0));
+}
+
+#[test]
+fn a_saved_scene_reloads_and_a_broken_one_leaves_the_old_running() {
+    let window = Window::small(Folder::with(&still("")), "");
+    window.folder.write("scene.toml", still("burst = 5"));
+    wait_until(|| window.reading("beams") == 5.0);
+
+    window.folder.write("scene.toml", still("brust = 7"));
+    wait_until(|| window.log().contains("did you mean `burst`"));
+    let is_error_text = |pixel: DVec3| pixel.x > 0.8 && pixel.y < 0.6 && (pixel.y - pixel.z).abs() < 0.02;
+    wait_until(|| window.screenshot().count(is_error_text) > 100);
+    let then = window.reading("s");
+    wait_until(|| window.reading("s") > then && window.reading("beams") == 5.0);
+
+    window.folder.write("scene.toml", still("color = [0, 1, 0]"));
+    window.wait_to_show(&shown(&still("color = [0, 1, 0]"), ""));
+    window.quit();
+}
+
+#[test]
+fn a_changed_shader_reloads_and_a_broken_one_leaves_the_old_running() {
+    let folder = Folder::with(&still(""));
+    std::fs::create_dir(folder.path("spv")).unwrap();
+    let window = Window::small(folder, "--shaders spv");
+    window.folder.edit_shader("draw/exact.frag", "with_core(light, glow)", "vec3(0, 0, glow)");
+    window.wait_to_show(&shown(&still("color = [0, 0, 1]"), ""));
+
+    let logged = window.log().len();
+    window.folder.write("spv/exact.frag.spv", "broken");
+    wait_until(|| window.log()[logged..].contains("cannot use"));
+    window.send("key c sleep 0.3");
+    assert!(window.screenshot().at(240, 140).z > 0.7);
+    window.quit();
+}
+
+#[test]
+fn it_runs_on_wayland() {
+    let (folder, runtime) = (Folder::with(&stream()), tempfile::tempdir().unwrap());
+    let mut weston = Command::new("weston");
+    weston
+        .args(["--backend=headless-backend.so", "--socket=wayland", "--no-config"])
+        .env("XDG_RUNTIME_DIR", runtime.path());
+    let _weston = Running(weston.stderr(Stdio::null()).spawn().unwrap());
+    wait_until(|| runtime.path().join("wayland").exists());
+
+    let mut run = folder.command("run scene.toml --frames 20 --size 320x200 --json a.json");
+    succeed(run.env("XDG_RUNTIME_DIR", runtime.path()).env("WAYLAND_DISPLAY", "wayland"));
+    assert_eq!(folder.json("a.json")["frames"], 20);
+    assert_eq!(folder.json("a.json")["size"], serde_json::json!([320, 200]));
+}
