@@ -3,10 +3,14 @@
 #include "../common/view.glsl"
 #include "splats.glsl"
 
-layout(binding = 6) readonly buffer Splats { uint splats[]; };
+layout(binding = 6) readonly buffer Splats { uint64_t splats[]; };
 layout(location = 0) out vec4 added;
 
 void main() {
-    uint index = splat_index(ivec2(gl_FragCoord.xy));
-    added = vec4(vec3(splats[index], splats[index + 1], splats[index + 2]) / SPLAT_ONE, 0);
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec3 sum = ivec3(unpack_channels(splats[sum_index(pixel)]));
+    vec3 carries = ivec3(unpack_channels(splats[carry_index(pixel)]));
+
+    // It stops short of what a half float holds.
+    added = vec4(min((sum + carries * float(1u << SPLAT_BITS)) / SPLAT_ONE, 60000.0), 0);
 }

@@ -9,8 +9,12 @@ layout(location = 0) out vec4 added;
 
 void main() {
     // The ray ends on the quad, whose depth is 1 / gl_FragCoord.w.
-    float end = scene_depth(ivec2(gl_FragCoord.xy)) * gl_FragCoord.w;
-    float middle;
-    float glow = exact_glow(ray_and_D.xyz, ray_and_D.w, end, middle);
-    added = vec4(with_core(light, glow) * fog_at(max(middle, 0.0) / gl_FragCoord.w), 0);
+    Chord chord = exact_chord(ray_and_D.xyz, ray_and_D.w);
+    float x_per_metre = chord.slope * gl_FragCoord.w;
+    float x0 = clamp(chord.eye, -1.0, 1.0);
+    float x1 = SOLIDS ? clamp(chord.eye + scene_depth(ivec2(gl_FragCoord.xy)) * x_per_metre, x0, 1.0) : 1.0;
+
+    float glow = chord_glow(chord.h, x0, x1);
+    float middle = max((x0 + x1) / 2.0 - chord.eye, 0.0) / x_per_metre;
+    added = vec4(with_core(light, glow) * fog_at(middle), 0);
 }

@@ -1,6 +1,7 @@
 #version 450
 // Draws beams of a few pixels without the rasteriser, whose cost per primitive would outweigh
 // them. A thread builds the same quad as the vertex shader, and shades the same pixel centres.
+#extension GL_EXT_shader_atomic_int64 : require
 #include "material.glsl"
 #include "shape.glsl"
 #include "splats.glsl"
@@ -13,12 +14,17 @@ layout(push_constant) uniform Part { uint technique; uint quad; uint lines; } pa
 
 layout(binding = 4) readonly buffer Instances { Instance instances[]; };
 layout(binding = 5) readonly buffer DrawBuffer { Draws draws; };
-layout(binding = 6) buffer Splats { uint splats[]; };
+layout(binding = 6) buffer Splats { uint64_t splats[]; };
 
-// Whoever passes the top puts the sum back there, so the last word on a pixel that overflowed is
-// always "full", even if it wrapped in between.
-void add(uint index, uint amount) {
-    if (atomicAdd(splats[index], amount) >= SPLAT_FULL - amount) atomicExchange(splats[index], SPLAT_FULL);
+// The old value tells each thread exactly which channels it ran over, so no light is lost to a race.
+void add(ivec2 pixel, uvec3 amount) {
+    if (amount == uvec3(0)) return;
+    uvec3 old = unpack_channels(atomicAdd(splats[sum_index(pixel)], pack_channels(amount)));
+    uvec3 carry = old + amount >> SPLAT_BITS;
+    // A carry also spills one step into the next channel, which is too little to see.
+    carry.g = old.g + amount.g + carry.r >> SPLAT_BITS;
+    carry.b = old.b + amount.b + carry.g >> SPLAT_BITS;
+    if (carry != uvec3(0)) atomicAdd(splats[carry_index(pixel)], pack_channels(carry));
 }
 
 void main() {
@@ -53,12 +59,12 @@ void main() {
         for (int x = low.x; x <= high.x; x++) {
             ivec2 pixel = ivec2(x, y);
             vec2 st = to_quad * (vec2(pixel) + 0.5 - centre);
-            float depth = clip.w + dot(depth_edges, st);
+            float depth = clip.w + dot(depth_edges, clamp(st, -0.5, 0.5));
             vec3 light;
             if (TECHNIQUE == EXACT) {
-                float h = sqrt(max(1.0 - 4.0 * dot(st, st), 0.0));
-                float end = SOLIDS ? clamp((scene_depth(pixel) - depth) / depth_per_radius, -h, h) : h;
-                light = with_core(beam.color, max(chord_glow(h, -h, end), 0.0)) * fog_at(depth);
+                float h = sqrt(max(1.0 - 4.0 * dot(st, st), 1e-12));
+                float end = SOLIDS ? clamp((scene_depth(pixel) - depth) / (depth_per_radius * h), -1.0, 1.0) : 1.0;
+                light = with_core(beam.color, chord_glow(h, -1.0, end)) * fog_at(depth);
             } else {
                 vec4 texel = round_texel(st + 0.5);
                 if (TEXTURED) {
@@ -68,12 +74,8 @@ void main() {
                 }
                 light = shade_sprite(beam.color, texel, depth, pixel);
             }
-            uvec3 amount = uvec3(min(light * SPLAT_ONE + dither, float(SPLAT_FULL / 2)));
-            if (amount != uvec3(0)) {
-                add(splat_index(pixel), amount.r);
-                add(splat_index(pixel) + 1, amount.g);
-                add(splat_index(pixel) + 2, amount.b);
-            }
+            dither = fract(dither + 0.618034);
+            add(pixel, uvec3(ivec3(light * SPLAT_ONE + dither)));
         }
     }
 }

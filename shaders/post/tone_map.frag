@@ -17,7 +17,7 @@ layout(location = 0) out vec4 color;
 // Light below the knee is left alone. Above it the brightest channel is eased toward 1 and the
 // others follow in proportion, then all toward white. Neither move changes the hue.
 vec3 tone_curve(vec3 light) {
-    const float KNEE = 0.5, WHITENING = 0.08;
+    const float KNEE = 0.5, WHITENING = 0.1;
     float peak = max(max(light.r, light.g), max(light.b, KNEE));
     float eased = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
     return mix(vec3(eased), light * (eased / peak), 1.0 / (1.0 + WHITENING * (peak - eased)));

@@ -18,6 +18,12 @@ bool is_on_screen(vec3 offset, float depth, vec2 size) {
     return all(lessThanEqual(outside, allowed));
 }
 
+// Up to this, not even every beam on one pixel can overflow the splat buffer.
+bool is_dim_enough(uvec2 halves) {
+    vec4 color = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+    return max(color.r, max(color.g, color.b)) + color.a <= 32.0;
+}
+
 uint reserve(uint bin, uint count) {
     if (bin < TECHNIQUES) return draws.quads[bin].first_instance + atomicAdd(draws.quads[bin].instance_count, count);
     uint technique = bin - TECHNIQUES;
@@ -42,7 +48,7 @@ void main() {
     float depth = dot(offset, view.forward);
     bool shown = gl_GlobalInvocationID.x < ledger.beams && beam.age >= moment.lag && is_on_screen(offset, depth, size);
 
-    bool small = size.y < moment.splat_pixels * view.pixel * depth && depth > view.near;
+    bool small = size.y < moment.splat_pixels * view.pixel * depth && depth > view.near && is_dim_enough(look.color);
     uint bin = look.technique + (small ? TECHNIQUES : 0);
     uint rank = shown ? atomicAdd(bins[bin], 1) : 0;
     barrier();

@@ -10,16 +10,18 @@ layout(binding = 5) writeonly buffer Instances { Instance instances[]; };
 
 const float FLASH_SHARE = 0.5; // of the impact's duration
 const float DRAG = 3.0;        // a spark slows by e to this power over the duration
-const float STREAK = 0.05;     // seconds of travel that a spark is long
+const float STREAK = 0.09;     // seconds of travel that a spark is long
+const uint FLASH_PARTS = 2;    // an impact's first threads; the rest are its sparks
 
 vec4 glowing(vec3 color, float core) { return min(vec4(color, core * max(color.r, max(color.g, color.b))), 65504.0); }
 
-// It swells at once, rides on the target, and dies away. `spent` runs from 0 to 1.
-Instance flash(Impact impact, EffectLook look, float age, float spent) {
-    float left = 1.0 - spent;
-    float size = look.flash * (1.0 - 0.6 * left * left * left);
-    vec4 color = glowing(look.impact_color * left * left * left, 2.0 * left);
-    return Instance(impact.position + impact.velocity * age, vec3(0), vec2(size), pack_halves(color));
+// A ball that swells as it cools, or the level streak that a lens makes of it. Both ride on the
+// target. `spent` runs from 0 to 1.
+Instance flash(Impact impact, EffectLook look, float age, float spent, bool is_streak) {
+    float left = 1.0 - spent, heat = left * left * left;
+    vec2 size = look.flash * (is_streak ? vec2(0.05 * left + 1e-3, 4.0 - 2.5 * heat) : vec2(1.0 - 0.65 * heat));
+    vec4 color = glowing(look.impact_color * heat * (is_streak ? 0.5 : heat), 3.0 * left);
+    return Instance(impact.position + impact.velocity * age, view.right, size, pack_halves(color));
 }
 
 Instance spark(Impact impact, EffectLook look, float age, float spent, uint key) {
@@ -28,9 +30,9 @@ Instance spark(Impact impact, EffectLook look, float age, float spent, uint key)
 
     float drag = DRAG / look.impact_seconds, slowed = exp(-drag * age);
     vec3 position = impact.position + thrown * (1.0 - slowed) / drag;
-    float width = max(look.spark_speed * look.impact_seconds, 0.1) / 100.0;
+    float width = max(look.spark_speed * look.impact_seconds, 0.1) / 220.0;
     float streak = width + length(thrown) * slowed * min(age, STREAK);
-    vec4 color = glowing(look.impact_color * (1.0 - spent), 1.0 - spent);
+    vec4 color = glowing(look.impact_color * (1.0 - spent) * (1.0 - spent), 1.0 - spent);
     return Instance(position, thrown * slowed, vec2(width, streak), pack_halves(color));
 }
 
@@ -41,13 +43,14 @@ void main() {
 
     Impact impact = impacts[index];
     EffectLook look = effect_looks[impact.emitter];
-    if (impact.used == 0 || nth > look.sparks || (nth == 0 && look.flash == 0.0)) return;
+    bool is_flash = nth < FLASH_PARTS;
+    if (impact.used == 0 || nth >= FLASH_PARTS + look.sparks || (is_flash && look.flash == 0.0)) return;
 
     uint key = hash(impact.key + nth);
     float age = (steps_since(impact.step) - impact.moment) * moment.dt;
-    float spent = age / (look.impact_seconds * (nth == 0 ? FLASH_SHARE : mix(0.5, 1.0, random(key, 0))));
+    float spent = age / (look.impact_seconds * (is_flash ? FLASH_SHARE : mix(0.5, 1.0, random(key, 0))));
     if (spent < 0.0 || spent >= 1.0) return;
 
     instances[atomicAdd(draws.sparks.instance_count, 1)] =
-        nth == 0 ? flash(impact, look, age, spent) : spark(impact, look, age, spent, key);
+        is_flash ? flash(impact, look, age, spent, nth == 1) : spark(impact, look, age, spent, key);
 }

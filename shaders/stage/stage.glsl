@@ -12,8 +12,5 @@ layout(push_constant) uniform Scenery {
     float spacing;
 } scenery;
 
-layout(constant_id = 0) const bool SKY = true;
-layout(constant_id = 1) const bool GROUND = true;
-
 // Fog turns solids to the colour of the horizon, where it turns beams to black.
 vec3 fogged(vec3 color, float depth) { return mix(scenery.horizon, color, fog_transmission(depth)); }

@@ -19,8 +19,8 @@ vec3 shade(vec3 normal, vec3 direction, float blur) {
     float diffuse = max(dot(normal, TO_LIGHT), 0.0);
     float gloss = pow(max(dot(reflect(direction, normal), TO_LIGHT), 1e-6), 40.0);
     float rim = pow(max(1.0 + dot(normal, direction), 1e-6), 3.0);
-    vec3 lit = paint * (ambient + 0.6 * diffuse * diffuse) + 0.5 * gloss;
-    return lit * mix(0.1, 1.0, hull) + rim * (0.05 + 1.5 * scenery.horizon) + seam * 2.5 * paint;
+    vec3 lit = paint * (ambient + 0.45 * diffuse * diffuse) + 0.5 * gloss;
+    return lit * mix(0.1, 1.0, hull) + rim * (0.05 + 1.5 * scenery.horizon) + seam * 5.0 * paint;
 }
 
 void main() {

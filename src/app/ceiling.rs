@@ -34,8 +34,9 @@ pub fn measure(pipelines: &Pipelines, queue: Queue, beams: u32, runs: u64) -> Re
     for run in 1..=runs {
         let commands = recorder.begin()?;
         profiler.begin(commands)?;
-        commands.barrier(COMPUTE.and(TRANSFER_WRITE), COMPUTE);
         profiler.pass(commands, Pass { label: "ceiling", group: "ceiling" }, || {
+            // Inside the pass, as a step's is. lavapipe takes no timestamp until it meets a barrier.
+            commands.barrier(COMPUTE.and(TRANSFER_WRITE), COMPUTE);
             commands.bind(&pipeline, &bindings, &[], &Ceiling { count: beams });
             commands.dispatch(beams.div_ceil(GROUP_SIZE));
         });

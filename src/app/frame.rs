@@ -127,24 +127,27 @@ impl Frames {
     /// Runs `steps` steps, which may be none, and draws the result if there is a shot.
     pub fn submit(&mut self, world: &mut World, steps: u32, shot: Option<Shot>) -> Result<()> {
         let (index, number) = (self.next_slot(), self.number + 1);
-        let slot = &mut self.slots[index];
+        let slot = &self.slots[index];
         world.uniforms.begin(index);
+
+        let plan = record_compute(&slot.compute, world, index, steps, shot.as_ref())?;
+        let (draws, swapchain) = (plan.is_some(), shot.as_ref().and_then(|shot| shot.swapchain));
+        if let Some((shot, plan)) = shot.zip(plan) {
+            record_graphics(slot, world, index, shot, plan)?;
+        }
+        self.lap(index, passes::RECORD);
 
         // The CPU has already waited for the frame that last drew from this slot's buffers. The
         // queue waits too: it costs nothing, and stays right in an engine that runs further ahead.
-        let plan = record_compute(&slot.compute, world, index, steps, shot.as_ref())?;
+        let slot = &mut self.slots[index];
         let buffers_free = self.drawn.at(slot.last_drawn, Stage::COMPUTE_SHADER);
-        slot.times.submitted[0] = self.epoch.elapsed().as_secs_f64() * 1e3;
+        slot.times.submitted = slot.times.end;
         slot.compute.recorder.submit(&[buffers_free], &[self.simulated.at(number, Stage::ALL_COMMANDS)])?;
 
-        if let Some((shot, plan)) = shot.zip(plan) {
-            let swapchain = shot.swapchain;
-            record_graphics(slot, world, index, shot, plan)?;
-
+        if draws {
             // These three stages read what was published: the draws, the attributes and the splats.
             let readers = Stage::DRAW_INDIRECT | Stage::VERTEX_ATTRIBUTE_INPUT | Stage::COMPUTE_SHADER;
             let (published, drawn) = (self.simulated.at(number, readers), self.drawn.at(number, Stage::ALL_COMMANDS));
-            slot.times.submitted[1] = self.epoch.elapsed().as_secs_f64() * 1e3;
             match swapchain {
                 None => slot.graphics.recorder.submit(&[published], &[drawn])?,
                 Some(Handover { acquired, rendered }) => slot.graphics.recorder.submit(
@@ -157,7 +160,7 @@ impl Frames {
         slot.unfinished = Some(number);
         slot.times.steps = steps;
         self.number = number;
-        self.lap(index, passes::RECORD);
+        self.lap(index, passes::SUBMIT);
         Ok(())
     }
 
@@ -197,8 +200,8 @@ impl Frames {
         world.simulation.collect(index);
         if slot.last_drawn == number {
             let times = &mut slot.times;
-            slot.compute.profiler.read(times.submitted[0], &mut times.compute)?;
-            slot.graphics.profiler.read(times.submitted[1], &mut times.graphics)?;
+            slot.compute.profiler.read(times.submitted, &mut times.compute)?;
+            slot.graphics.profiler.read(times.submitted, &mut times.graphics)?;
             times.invocations = slot.invocations.as_ref().and_then(Invocations::read);
             times.beams = world.simulation.alive();
             self.history.push(times);
@@ -296,9 +299,7 @@ fn record_graphics(slot: &Slot, world: &mut World, index: usize, shot: Shot, pla
     let offsets = [plan.view, uniforms.push([Painter::material(scene)])];
     let painting = painter.begin(&canvas.easel, publisher, scene, index, offsets);
     let paint = |pass: Pass, draw: &dyn Fn()| {
-        // Blending is ordered within a render pass, but not from one to the next.
-        commands.barrier(COLOR, COLOR);
-        profiler.pass(commands, pass, || commands.render(light, Load::Kept, None, draw));
+        profiler.pass(commands, pass, || draw_over(commands, light, draw));
     };
     let draw_beams = || {
         if plan.splats {
@@ -338,11 +339,17 @@ fn record_graphics(slot: &Slot, world: &mut World, index: usize, shot: Shot, pla
     commands.transition(output, COLOR.discarded(), COLOR);
     profiler.pass(commands, passes::TONE_MAP, || post.tone_map(commands, images, output, overdraw));
     if let Some(overlay) = shot.overlay {
-        commands.barrier(COLOR, COLOR);
-        profiler.pass(commands, passes::PANEL, || commands.render(output, Load::Kept, None, || overlay(commands)))?;
+        profiler.pass(commands, passes::PANEL, || draw_over(commands, output, || overlay(commands)))?;
     }
     if shot.swapchain.is_some() {
         commands.transition(output, COLOR, PRESENT);
     }
     Ok(())
+}
+
+/// Blending is ordered within a render pass, but not from one to the next. The barrier belongs
+/// inside the timed pass: without one, lavapipe takes the first timestamp after the drawing.
+fn draw_over<R>(commands: Commands, image: Image, draw: impl FnOnce() -> R) -> R {
+    commands.barrier(COLOR, COLOR);
+    commands.render(image, Load::Kept, None, draw)
 }

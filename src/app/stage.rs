@@ -31,7 +31,8 @@ shared_with_shaders! {
 }
 
 pub struct Stage {
-    backdrop: Rc<Pipeline>,
+    /// The sky and the ground, where the scene has them.
+    backdrops: Vec<Rc<Pipeline>>,
     targets: Rc<Pipeline>,
     bindings: Bindings,
 }
@@ -42,12 +43,16 @@ impl Stage {
     }
 
     pub fn new(pipelines: &Pipelines, uniforms: &Uniforms, scene: &Scene, format: vk::Format) -> Result<Self> {
-        let backdrop = Graphics { depth: true, ..Graphics::fullscreen("backdrop.frag", format, Blend::Replace) };
-        let targets = Graphics { vertex: "target.vert", fragment: "target.frag", blend: Blend::Over, ..backdrop };
-        let constants = [scene.sky.is_some().into(), scene.ground.is_some().into()];
+        let create = |name: &str, [vertex, fragment]: [&'static str; 2], blend: Blend, constants: &[u32]| {
+            let graphics = Graphics { vertex, depth: true, ..Graphics::fullscreen(fragment, format, blend) };
+            pipelines.graphics(name, graphics, &[Binding::UNIFORM; 2], constants)
+        };
+        let has_ground = scene.ground.is_some().into();
+        let sky = scene.sky.map(|_| create("sky", ["backdrop.vert", "sky.frag"], Blend::Replace, &[has_ground, 0]));
+        let ground = scene.ground.map(|_| create("ground", ["backdrop.vert", "ground.frag"], Blend::Replace, &[1, 1]));
         Ok(Self {
-            backdrop: pipelines.graphics("backdrop", backdrop, &[Binding::UNIFORM; 2], &constants)?,
-            targets: pipelines.graphics("targets", targets, &[Binding::UNIFORM; 2], &constants)?,
+            backdrops: sky.into_iter().chain(ground).collect::<Result<_>>()?,
+            targets: create("targets", ["target.vert", "target.frag"], Blend::Over, &[])?,
             bindings: Bindings::new(&pipelines.gpu, "stage", &[Binding::Uniform(uniforms); 2])?,
         })
     }
@@ -72,9 +77,9 @@ impl Stage {
             lines: ground.lines.as_vec3(),
             spacing: ground.spacing as f32,
         };
-        if scene.sky.is_some() || scene.ground.is_some() {
-            commands.bind(&self.backdrop, &self.bindings, &offsets, &scenery);
-            commands.draw(3, 1);
+        for backdrop in &self.backdrops {
+            commands.bind(backdrop, &self.bindings, &offsets, &scenery);
+            commands.draw(4, 1);
         }
         commands.bind(&self.targets, &self.bindings, &offsets, &scenery);
         commands.draw(4, visible.count() as u32);

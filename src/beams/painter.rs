@@ -48,15 +48,21 @@ pub enum Study {
 }
 
 pub struct Painter {
-    /// One for each technique, as are the splat pipelines in a scene that may need them.
+    /// One for each technique.
     quads: Vec<Rc<Pipeline>>,
-    splats: Vec<Rc<Pipeline>>,
-    add_splats: Rc<Pipeline>,
+    /// Absent where the scene cannot need it, or the GPU cannot do it.
+    splatter: Option<Splatter>,
     trails: Rc<Pipeline>,
     lines: Rc<Pipeline>,
     overdraw: Rc<Pipeline>,
     small_beams: SmallBeams,
     texture: Image,
+}
+
+struct Splatter {
+    /// One for each technique.
+    splat: Vec<Rc<Pipeline>>,
+    add: Rc<Pipeline>,
 }
 
 /// What a painter needs for one depth buffer.
@@ -116,14 +122,15 @@ impl Painter {
                 &constants(technique),
             )
         });
-        let splatted = Technique::ALL.iter().filter(|_| small_beams.splats(scene.capacity().into()));
+        let create_splatter = || -> Result<Splatter> {
+            let splat = Technique::ALL.iter().map(|&it| pipelines.compute("splat.comp", &layout, &constants(it)));
+            let add = create("add splats", Graphics::fullscreen("add_splats.frag", format, Blend::Add))?;
+            Ok(Splatter { splat: splat.collect::<Result<_>>()?, add })
+        };
         let study = additive("study.vert", "study.frag", BEAM_ATTRIBUTES);
         Ok(Self {
             quads: quads.collect::<Result<_>>()?,
-            splats: splatted
-                .map(|&it| pipelines.compute("splat.comp", &layout, &constants(it)))
-                .collect::<Result<_>>()?,
-            add_splats: create("add splats", Graphics::fullscreen("add_splats.frag", format, Blend::Add))?,
+            splatter: small_beams.may_splat(&pipelines.gpu, scene.capacity()).then(create_splatter).transpose()?,
             trails: create("trails", additive("trail.vert", "trail.frag", SEGMENT_ATTRIBUTES))?,
             lines: create(
                 "study lines",
@@ -137,7 +144,7 @@ impl Painter {
 
     /// `depth` is reversed, as [`View`] projects it, and as large as the HDR target.
     pub fn easel(&self, gpu: &Rc<Gpu>, uniforms: &Uniforms, publisher: &Publisher, depth: Image) -> Result<Easel> {
-        let splats = splats::create_buffer(gpu, depth.extent, !self.splats.is_empty())?;
+        let splats = splats::create_buffer(gpu, depth.extent, self.splatter.is_some())?;
         let bindings = per_frame(|slot| {
             let frame = &publisher.frames[slot];
             let images = [Binding::Fetched(depth), Binding::Filtered(self.texture, vk::SamplerAddressMode::REPEAT)];
@@ -209,12 +216,13 @@ impl Painting<'_> {
 
     /// Adds the small beams into the splat buffer, ready for [`Self::add_splats`].
     pub fn splat(&self, commands: Commands) {
+        let Some(splatter) = &self.painter.splatter else { return };
         // There is one splat buffer, and the last frame may still be reading it.
         commands.barrier(FRAGMENT_READ.and(COMPUTE), TRANSFER_WRITE);
         commands.zero(self.splats, self.splats.size);
         commands.barrier(TRANSFER_WRITE, COMPUTE.and(FRAGMENT_READ));
         for part in self.parts(0) {
-            commands.bind(&self.painter.splats[part.technique as usize], self.bindings, &self.offsets, &part);
+            commands.bind(&splatter.splat[part.technique as usize], self.bindings, &self.offsets, &part);
             let offset = offset_of!(Draws, splats) + part.technique as usize * size_of::<SplatCommand>();
             commands.dispatch_indirect(&self.frame.draws, offset);
             commands.barrier(COMPUTE, COMPUTE.and(FRAGMENT_READ));
@@ -222,7 +230,8 @@ impl Painting<'_> {
     }
 
     pub fn add_splats(&self, commands: Commands) {
-        commands.bind(&self.painter.add_splats, self.bindings, &self.offsets, &());
+        let Some(splatter) = &self.painter.splatter else { return };
+        commands.bind(&splatter.add, self.bindings, &self.offsets, &());
         commands.draw(3, 1);
     }
 

@@ -11,6 +11,9 @@ const MAX_TRAILS: u64 = 8192;
 /// Extra entries, for beams fired by hand.
 const HAND_ROOM: u64 = 128;
 
+/// A ball and a streak.
+const FLASH_PARTS: u32 = 2;
+
 pub struct Pools {
     /// Each emitter's ring of trails.
     pub trails: Vec<Range<u32>>,
@@ -45,7 +48,7 @@ impl Pools {
             trails: trails.collect(),
             trail_stride: stride as u32,
             impacts: (impacts + HAND_ROOM).min(MAX_IMPACTS.into()) as u32,
-            instances_per_impact: scene.emitters.iter().filter_map(|it| Some(it.impact?.sparks + 1)).max().unwrap_or(0),
+            instances_per_impact: scene.emitters.iter().filter_map(|it| Some(it.impact?.sparks + FLASH_PARTS)).max().unwrap_or(0),
         }
     }
 

@@ -178,7 +178,7 @@ shared_with_shaders! {
         /// Beams shorter than this on screen are splatted; 0 for none.
         pub splat_pixels: f32,
         pub impacts: u32,
-        /// One for the flash, and one for each spark of the emitter that has most.
+        /// Two for the flash, and one for each spark of the emitter that has most.
         pub impact_threads: u32,
     }
 

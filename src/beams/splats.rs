@@ -28,6 +28,13 @@ const SMALL_PIXELS: f32 = 10.0;
 const SMALL_ANGLE: f32 = 0.05;
 
 impl SmallBeams {
+    pub(super) fn may_splat(self, gpu: &Gpu, capacity: u32) -> bool {
+        if self == Self::Compute && !gpu.adapter.has_wide_atomics {
+            log::warn!("this GPU has no 64-bit atomics, so small beams are drawn as quads");
+        }
+        gpu.adapter.has_wide_atomics && self.splats(capacity.into())
+    }
+
     pub(super) fn splats(self, alive: u64) -> bool {
         self == Self::Compute || self == Self::Auto && alive >= CROWD
     }
@@ -38,9 +45,9 @@ pub(super) fn longest_in_pixels(pixel: f32) -> f32 {
     SMALL_PIXELS.min(SMALL_ANGLE / pixel)
 }
 
-/// Three words a pixel. It is empty if not `wanted`, or if the device cannot bind so much.
+/// Two 64-bit words a pixel. It is empty if not `wanted`, or if the device cannot bind so much.
 pub(super) fn create_buffer(gpu: &Rc<Gpu>, extent: vk::Extent2D, wanted: bool) -> Result<Buffer> {
-    let bytes = extent.width as usize * extent.height as usize * size_of::<[u32; 3]>();
+    let bytes = extent.width as usize * extent.height as usize * size_of::<[u64; 2]>();
     let fits = bytes <= gpu.adapter.properties.limits.max_storage_buffer_range as usize;
     Buffer::storage(gpu, "splats", if wanted && fits { bytes } else { 0 }, vk::BufferUsageFlags::TRANSFER_DST)
 }

@@ -16,6 +16,8 @@ pub struct Adapter {
     pub driver: String,
     pub properties: vk::PhysicalDeviceProperties,
     pub features: vk::PhysicalDeviceFeatures,
+    /// Whether shaders can add to 64-bit words of a buffer atomically.
+    pub has_wide_atomics: bool,
     pub families: Vec<Family>,
     extensions: Vec<vk::ExtensionProperties>,
     /// The graphics queue and the compute queue, or why this GPU is unusable.
@@ -89,6 +91,7 @@ impl Adapter {
             driver: String::new(),
             properties,
             features,
+            has_wide_atomics: false,
             families: families.collect(),
             extensions,
             queues: Err("it is older than Vulkan 1.2".to_owned()),
@@ -100,20 +103,26 @@ impl Adapter {
             unsafe { vulkan.get_physical_device_properties2(raw, &mut all) };
             adapter.driver =
                 format!("{} {}", text(driver.driver_name_as_c_str().ok()), text(driver.driver_info_as_c_str().ok()));
-            adapter.queues = adapter.check(instance, surface.is_some());
+            let mut newer = vk::PhysicalDeviceVulkan12Features::default();
+            let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut newer);
+            // SAFETY: the chained structure is core in 1.2.
+            unsafe { vulkan.get_physical_device_features2(raw, &mut all) };
+            adapter.has_wide_atomics = features.shader_int64 & newer.shader_buffer_int64_atomics == vk::TRUE;
+            adapter.queues = adapter.check(&newer, surface.is_some());
         }
         Ok(adapter)
     }
 
-    fn check(&self, instance: &Instance, for_window: bool) -> Result<(Place, Option<Place>), String> {
+    fn check(
+        &self,
+        newer: &vk::PhysicalDeviceVulkan12Features,
+        for_window: bool,
+    ) -> Result<(Place, Option<Place>), String> {
         let mut needed = REQUIRED_EXTENSIONS.into_iter().chain(for_window.then_some(khr::swapchain::NAME));
         if let Some(name) = needed.find(|name| !self.has_extension(name)) {
             return Err(format!("it lacks {}", name.to_string_lossy()));
         }
-        let mut newer = vk::PhysicalDeviceVulkan12Features::default();
-        let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut newer);
-        // SAFETY: the chained structure is core in 1.2.
-        unsafe { instance.raw.get_physical_device_features2(self.raw, &mut all) };
+
         let features = [
             (newer.timeline_semaphore, "timelineSemaphore"),
             (newer.scalar_block_layout, "scalarBlockLayout"),

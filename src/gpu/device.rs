@@ -173,8 +173,12 @@ fn create_device(
 
     let features = vk::PhysicalDeviceFeatures::default()
         .draw_indirect_first_instance(true)
+        .shader_int64(adapter.has_wide_atomics)
         .pipeline_statistics_query(adapter.features.pipeline_statistics_query == vk::TRUE);
-    let mut newer = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true).scalar_block_layout(true);
+    let mut newer = vk::PhysicalDeviceVulkan12Features::default()
+        .timeline_semaphore(true)
+        .scalar_block_layout(true)
+        .shader_buffer_int64_atomics(adapter.has_wide_atomics);
     let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
     let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
     let info = vk::DeviceCreateInfo::default()

@@ -68,11 +68,15 @@ fn no_seam_shows_where_a_beam_changes_path() {
 #[test]
 fn a_pile_of_beams_saturates_and_never_wraps() {
     let pile = |count: u32| {
-        let keys = format!("burst = {count}; position = [0, 0, -50]; speed = 0; width = 1; color = [100, 100, 100]");
+        let keys = format!("burst = {count}; position = [0, 0, -50]; speed = 0; width = 1; color = [30, 1, 0.01]");
         light(&format!("{CAMERA}{}", emitter("e", &keys)), "--small-beams compute")
     };
     let one = pile(1);
-    pile(50_000).assert_matches(&one.map(|pixel| (pixel * 50_000.0).min(DVec3::splat(32_768.0))), 0.01);
+    for count in [1000, 50_000] {
+        let (pile, wanted) = (pile(count), one.map(|pixel| (pixel * f64::from(count)).min(DVec3::splat(60_000.0))));
+        pile.assert_matches(&wanted, 0.001);
+        assert_near(pile.sum().z, wanted.sum().z, 0.02);
+    }
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn bench_writes_json_csv_and_a_trace() {
     let trace = folder.json("trace.json");
     let events = trace["traceEvents"].as_array().unwrap();
     assert_eq!(events.iter().filter(|event| event["name"] == "thread_name").count(), 3);
-    for (track, name) in [(1, "record and submit"), (2, "simulate"), (3, "draw beams")] {
+    for (track, name) in [(1, "record"), (2, "simulate"), (3, "draw beams")] {
         assert_eq!(events.iter().filter(|event| event["tid"] == track && event["name"] == name).count(), 7);
     }
 }

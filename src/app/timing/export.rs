@@ -10,7 +10,7 @@ use crate::app::output;
 
 pub fn write_csv(path: &Path, history: &History) -> Result<()> {
     let groups = passes::GROUPS.map(|group| format!("{group}_ms"));
-    let fixed = ["frame", "steps", "beams", "frame_ms", "cpu_ms", "record_ms", "wait_ms", "present_ms"];
+    let fixed = ["frame", "steps", "beams", "frame_ms", "cpu_ms", "record_ms", "submit_ms", "wait_ms", "present_ms"];
     let header: Vec<&str> = fixed.into_iter().chain(groups.iter().map(String::as_str)).collect();
     let to_nanoseconds = |ms: f64| (ms * 1e6).round() / 1e6;
     output::write_csv(path, &header, |csv| {
@@ -19,6 +19,7 @@ pub fn write_csv(path: &Path, history: &History) -> Result<()> {
                 frame.frame_ms(),
                 frame.busy_ms(),
                 frame.cpu_ms("record"),
+                frame.cpu_ms("submit"),
                 frame.cpu_ms("wait"),
                 frame.cpu_ms("present"),
             ];

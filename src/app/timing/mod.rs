@@ -36,7 +36,8 @@ pub mod passes {
     // The CPU's.
     pub const WAIT: Pass = Pass { label: "wait for the GPU", group: "wait" };
     pub const ACQUIRE: Pass = Pass { label: "acquire", group: "wait" };
-    pub const RECORD: Pass = Pass { label: "record and submit", group: "record" };
+    pub const RECORD: Pass = Pass { label: "record", group: "record" };
+    pub const SUBMIT: Pass = Pass { label: "submit", group: "submit" };
     pub const PRESENT: Pass = Pass { label: "present", group: "present" };
 }
 
@@ -48,8 +49,8 @@ pub struct FrameTimes {
     /// When the CPU began this frame, and when it began the next.
     pub start: f64,
     pub end: f64,
-    /// When its compute work and its drawing were submitted.
-    pub submitted: [f64; 2],
+    /// When its work was submitted.
+    pub submitted: f64,
     pub cpu: Vec<Span>,
     pub compute: Vec<Span>,
     pub graphics: Vec<Span>,
@@ -73,14 +74,14 @@ impl FrameTimes {
         self.end - self.start
     }
 
-    /// The CPU's time in one group: `record`, `wait` or `present`.
+    /// The CPU's time in one group: `record`, `submit`, `wait` or `present`.
     pub fn cpu_ms(&self, group: &str) -> f64 {
         total(self.cpu.iter(), group).unwrap_or(0.0)
     }
 
     /// The CPU's time apart from waiting.
     pub fn busy_ms(&self) -> f64 {
-        self.cpu_ms("record") + self.cpu_ms("present")
+        self.cpu_ms("record") + self.cpu_ms("submit") + self.cpu_ms("present")
     }
 
     /// The GPU's time in one group, on both queues, if it ran and was timed.

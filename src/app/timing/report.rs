@@ -36,6 +36,7 @@ pub struct Report {
     pub frame_ms: Statistics,
     pub cpu_ms: Statistics,
     record_ms: Statistics,
+    submit_ms: Statistics,
     wait_ms: Statistics,
     present_ms: Statistics,
     pub passes: Option<BTreeMap<String, Statistics>>,
@@ -115,6 +116,7 @@ impl Report {
             frame_ms: over(&FrameTimes::frame_ms),
             cpu_ms: over(&FrameTimes::busy_ms),
             record_ms: over(&|frame| frame.cpu_ms("record")),
+            submit_ms: over(&|frame| frame.cpu_ms("submit")),
             wait_ms: over(&|frame| frame.cpu_ms("wait")),
             present_ms: over(&|frame| frame.cpu_ms("present")),
             passes: has_timestamps.then(|| passes::GROUPS.iter().filter_map(pass).collect()),
@@ -152,6 +154,7 @@ impl Report {
         let cpu = [
             ("frame", self.frame_ms),
             ("CPU record", self.record_ms),
+            ("CPU submit", self.submit_ms),
             ("CPU wait", self.wait_ms),
             ("CPU present", self.present_ms),
         ];

@@ -1,0 +1,26 @@
+#version 450
+// An endless plane with a grid on it, traced for each pixel.
+#include "stage.glsl"
+
+layout(location = 0) in vec3 ray;
+layout(location = 0) out vec4 color;
+
+// Lines filtered by the pixel's footprint, so that they melt into their average instead of crawling.
+float grid(vec2 place, vec2 footprint) {
+    const float WIDTH = 0.012;
+    vec2 blur = max(footprint, WIDTH);
+    vec2 line = max(1.0 - abs(fract(place + 0.5) - 0.5) / blur, 0.0) * WIDTH / blur;
+    line = mix(line, vec2(WIDTH), clamp(2.0 * footprint - 0.5, 0.0, 1.0));
+    return line.x + line.y - line.x * line.y;
+}
+
+void main() {
+    float depth = max(abs(scenery.height - view.eye.y) / max(abs(ray.y), 1e-6), view.near);
+    vec2 place = (view.eye.xz + ray.xz * depth) / scenery.spacing;
+    vec3 ground = scenery.ground + scenery.lines * grid(place, fwidth(place));
+
+    // Like any gloss, it mirrors more of the horizon at a grazing angle.
+    float grazing = 1.0 / (1.0 + 14.0 * abs(ray.y) * inversesqrt(dot(ray, ray)));
+    color = vec4(fogged(mix(ground, 0.4 * scenery.horizon, grazing * grazing), depth), 1);
+    gl_FragDepth = view.near / depth;
+}
