@@ -20,7 +20,7 @@ vec4 glowing(vec3 color, float core) { return min(vec4(color, core * max(color.r
 Instance flash(Impact impact, EffectLook look, float age, float spent, bool is_streak) {
     float left = 1.0 - spent, heat = left * left * left;
     vec2 size = look.flash * (is_streak ? vec2(0.05 * left + 1e-3, 4.0 - 2.5 * heat) : vec2(1.0 - 0.65 * heat));
-    vec4 color = glowing(look.impact_color * heat * (is_streak ? 0.5 : heat), 3.0 * left);
+    vec4 color = glowing(0.25 * look.impact_color * heat * (is_streak ? 1.0 : heat), 8.0 * left);
     return Instance(impact.position + impact.velocity * age, view.right, size, pack_halves(color));
 }
 

@@ -287,7 +287,8 @@ fn record_graphics(slot: &Slot, world: &mut World, index: usize, shot: Shot, pla
     commands.transition(light, FRAGMENT_READ.discarded(), COLOR);
     commands.transition(depth, depth_readers.discarded(), DEPTH);
     profiler.pass(commands, passes::STAGE, || {
-        commands.render(light, Load::Black, Some(depth), || {
+        let load = if scene.sky.is_some() && !overdraw { Load::Anything } else { Load::Black };
+        commands.render(light, load, Some(depth), || {
             if !overdraw {
                 stage.draw(commands, uniforms, plan.view, scene, seconds);
             }

@@ -6,13 +6,11 @@ use ash::vk;
 use color_quant::NeuQuant;
 use image::RgbaImage;
 
-/// A pixel is kept while every channel is within this of what it was when last drawn.
-const TOLERANCE: u8 = 3;
 const TRANSPARENT: u8 = 255;
 
 pub struct Gif {
     encoder: gif::Encoder<Vec<u8>>,
-    /// Each pixel's colour when it was last drawn; empty before the first frame.
+    /// What a viewer shows so far; empty before the first frame.
     shown: Vec<[u8; 4]>,
     fps: f64,
     frames: u32,
@@ -27,22 +25,24 @@ impl Gif {
 
     pub fn add(&mut self, picture: &RgbaImage) -> Result<()> {
         let pixels: &[[u8; 4]] = bytemuck::cast_slice(picture.as_raw());
-        let differs = |index: usize| {
-            self.shown
-                .get(index)
-                .is_none_or(|old| (0..3).any(|channel| old[channel].abs_diff(pixels[index][channel]) > TOLERANCE))
-        };
-        let changed: Vec<usize> = (0..pixels.len()).filter(|&index| differs(index)).collect();
+        let is_kept = |index: usize| self.shown.get(index).is_some_and(|old| is_near(old, &pixels[index]));
+        let changed: Vec<usize> = (0..pixels.len()).filter(|&index| !is_kept(index)).collect();
 
         // The quantiser learns by repetition, so a few pixels are shown to it many times.
-        let samples: Vec<u8> =
-            changed.iter().cycle().take(changed.len().max(100_000)).flat_map(|&index| pixels[index]).collect();
-        let palette = NeuQuant::new(3, TRANSPARENT.into(), &samples);
+        let samples = changed.iter().cycle().take(changed.len().max(100_000)).flat_map(|&index| pixels[index]);
+        let palette = NeuQuant::new(3, TRANSPARENT.into(), &samples.collect::<Vec<u8>>());
+
+        // Runs are what compress, so a pixel repeats the one before it wherever that is near enough.
         let mut indices = vec![TRANSPARENT; pixels.len()];
+        let mut run = TRANSPARENT;
+        let is_first = self.shown.is_empty();
         self.shown.resize(pixels.len(), [0; 4]);
-        for index in changed {
-            indices[index] = palette.index_of(&pixels[index]) as u8;
-            self.shown[index] = pixels[index];
+        for ((pixel, shown), index) in pixels.iter().zip(&mut self.shown).zip(&mut indices) {
+            if !palette.lookup(run.into()).is_some_and(|color| is_near(&color, pixel)) {
+                run = if !is_first && is_near(shown, pixel) { TRANSPARENT } else { palette.index_of(pixel) as u8 };
+            }
+            *shown = palette.lookup(run.into()).unwrap_or(*shown);
+            *index = run;
         }
 
         // Delays are in hundredths of a second. Rounding the times, not the delays, keeps the total right.
@@ -63,4 +63,11 @@ impl Gif {
     pub fn finish(self) -> Result<Vec<u8>> {
         Ok(self.encoder.into_inner()?)
     }
+}
+
+/// The eye forgives more in a bright pixel.
+fn is_near(shown: &[u8; 4], wanted: &[u8; 4]) -> bool {
+    let peak = wanted[0].max(wanted[1]).max(wanted[2]);
+let tolerance = (peak / 4).min(3) + peak / 24;
+    (0..3).all(|channel| shown[channel].abs_diff(wanted[channel]) <= tolerance)
 }

@@ -14,9 +14,11 @@ use crate::gpu::{Binding, Bindings, Blend, Commands, Gpu, Graphics, Image, Load,
 use crate::scene::Bloom;
 
 shared_with_shaders! {
-    struct Upsample {
-        /// The share of each level that comes from the blurrier ones.
-        radius: f32,
+    struct Resample {
+        /// How far the taps lie from the centre, in texels.
+        reach: f32,
+        /// The share of the target that the result replaces.
+        share: f32,
     }
 
     struct Grade {
@@ -32,8 +34,9 @@ const SMALLEST_LEVEL: u32 = 10;
 
 pub struct Post {
     bloom: Option<Bloom>,
-    down: Rc<Pipeline>,
-    up: Rc<Pipeline>,
+    /// Each for the largest level, and then for the others.
+    down: [Rc<Pipeline>; 2],
+    up: [Rc<Pipeline>; 2],
     tone_map: Rc<Pipeline>,
     heat_map: Rc<Pipeline>,
 }
@@ -48,8 +51,10 @@ pub struct PostImages {
 
 impl Post {
     pub fn new(pipelines: &Pipelines, bloom: Option<Bloom>, output: vk::Format) -> Result<Self> {
-        let filter = |name: &str, shader: &'static str, blend: Blend| {
-            pipelines.graphics(name, Graphics::fullscreen(shader, LEVEL_FORMAT, blend), &[Binding::IMAGE], &[])
+        let filters = |name: &str, blend: Blend| -> Result<[Rc<Pipeline>; 2]> {
+            let graphics = Graphics::fullscreen("bloom.frag", LEVEL_FORMAT, blend);
+            let filter = |four_taps: bool| pipelines.graphics(name, graphics, &[Binding::IMAGE], &[four_taps.into()]);
+            Ok([filter(false)?, filter(true)?])
         };
         let to_screen = |name: &str, bloom: bool, overdraw: bool| {
             let graphics = Graphics::fullscreen("tone_map.frag", output, Blend::Replace);
@@ -57,8 +62,8 @@ impl Post {
         };
         Ok(Self {
             bloom,
-            down: filter("bloom down", "bloom_down.frag", Blend::Replace)?,
-            up: filter("bloom up", "bloom_up.frag", Blend::Over)?,
+            down: filters("bloom down", Blend::Replace)?,
+            up: filters("bloom up", Blend::Over)?,
             tone_map: to_screen("tone map", bloom.is_some(), false)?,
             heat_map: to_screen("heat map", false, true)?,
         })
@@ -86,23 +91,23 @@ impl Post {
 
     /// Blurs the picture, which must be ready to sample.
     pub fn bloom(&self, commands: Commands, images: &PostImages) {
-        let upsample = Upsample { radius: self.bloom.map_or(0.0, |bloom| bloom.radius as f32) };
-        let filter = |pipeline: &Pipeline, source: &Bindings, target: Image, load: Load| {
+        let share = self.bloom.map_or(0.0, |bloom| bloom.radius as f32);
+        let filter = |pipeline: &Pipeline, source: &Bindings, target: Image, load: Load, resample: Resample| {
             commands.render(target, load, None, || {
-                commands.bind(pipeline, source, &[], &upsample);
+                commands.bind(pipeline, source, &[], &resample);
                 commands.draw(3, 1);
             });
             commands.transition(target, COLOR, FRAGMENT_READ);
         };
         let mut source = &images.picture;
-        for (level, bindings) in &images.levels {
+        for (index, (level, bindings)) in images.levels.iter().enumerate() {
             commands.transition(level.image, FRAGMENT_READ.discarded(), COLOR);
-            filter(&self.down, source, level.image, Load::Anything);
+            filter(&self.down[index.min(1)], source, level.image, Load::Anything, Resample { reach: 0.75, share: 1.0 });
             source = bindings;
         }
-        for (level, bindings) in images.levels.iter().rev().skip(1) {
+        for (index, (level, bindings)) in images.levels.iter().enumerate().rev().skip(1) {
             commands.transition(level.image, FRAGMENT_READ, COLOR);
-            filter(&self.up, source, level.image, Load::Kept);
+            filter(&self.up[index.min(1)], source, level.image, Load::Kept, Resample { reach: 0.5, share });
             source = bindings;
         }
     }

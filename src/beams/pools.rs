@@ -48,7 +48,12 @@ impl Pools {
             trails: trails.collect(),
             trail_stride: stride as u32,
             impacts: (impacts + HAND_ROOM).min(MAX_IMPACTS.into()) as u32,
-            instances_per_impact: scene.emitters.iter().filter_map(|it| Some(it.impact?.sparks + FLASH_PARTS)).max().unwrap_or(0),
+            instances_per_impact: scene
+                .emitters
+                .iter()
+                .filter_map(|it| Some(it.impact?.sparks + FLASH_PARTS))
+                .max()
+                .unwrap_or(0),
         }
     }
 

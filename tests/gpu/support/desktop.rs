@@ -99,7 +99,7 @@ impl Window {
     }
 
     pub fn click(&self, (x, y): (u32, u32)) {
-        self.send(&format!("mousemove {x} {y} sleep 0.3 click 1 sleep 0.4"));
+        self.send(&format!("mousemove {x} {y} sleep 0.2 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3"));
     }
 
     pub fn title(&self) -> String {
