@@ -3,13 +3,14 @@
 // about the beam's, so there is no depth test.
 #include "material.glsl"
 
-layout(location = 0) in vec4 ray_and_D;
+layout(location = 0) in vec3 ray;
 layout(location = 1) flat in vec4 light;
+layout(location = 2) flat in float D;
 layout(location = 0) out vec4 added;
 
 void main() {
     // The ray ends on the quad, whose depth is 1 / gl_FragCoord.w.
-    Chord chord = exact_chord(ray_and_D.xyz, ray_and_D.w);
+    Chord chord = exact_chord(ray, D);
     float x_per_metre = chord.slope * gl_FragCoord.w;
     float x0 = clamp(chord.eye, -1.0, 1.0);
     float x1 = SOLIDS ? clamp(chord.eye + scene_depth(ivec2(gl_FragCoord.xy)) * x_per_metre, x0, 1.0) : 1.0;

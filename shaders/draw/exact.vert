@@ -3,8 +3,9 @@
 #include "attributes.glsl"
 #include "shape.glsl"
 
-layout(location = 0) out vec4 ray_and_D;
+layout(location = 0) out vec3 ray;
 layout(location = 1) flat out vec4 light;
+layout(location = 2) flat out float D;
 
 void main() {
     Shape beam = shape_of(EXACT, 0, position, velocity, size, color);
@@ -13,13 +14,14 @@ void main() {
     bool frozen = view.shape_eye != view.eye;
 
     light = beam.color;
+    D = quad.D;
     if (exact_surrounds_eye(quad)) {
-        ray_and_D = vec4(exact_ray(quad, ray_through(xy)), quad.D);
+        ray = exact_ray(quad, ray_through(xy));
         gl_Position = vec4(frozen ? vec2(0) : xy, 0, 1);
     } else {
         // From outside, scaling by k would show as a quad in the wrong place.
         float k = frozen ? 1.0 : exact_k(quad);
-        ray_and_D = vec4(k * exact_corner_ray(quad, xy), quad.D);
+        ray = k * exact_corner_ray(quad, xy);
         gl_Position = shape_to_clip(k * exact_corner(quad, xy));
     }
 }

@@ -55,27 +55,28 @@ void main() {
     // Rounding at random keeps the total right for beams dimmer than one step of the buffer.
     float dither = random(floatBitsToUint(centre.x) ^ hash(floatBitsToUint(centre.y)), 0);
 
-    for (int y = low.y; y <= high.y; y++) {
-        for (int x = low.x; x <= high.x; x++) {
-            ivec2 pixel = ivec2(x, y);
-            vec2 st = to_quad * (vec2(pixel) + 0.5 - centre);
-            float depth = clip.w + dot(depth_edges, clamp(st, -0.5, 0.5));
-            vec3 light;
-            if (TECHNIQUE == EXACT) {
-                float h = sqrt(max(1.0 - 4.0 * dot(st, st), 1e-12));
-                float end = SOLIDS ? clamp((scene_depth(pixel) - depth) / (depth_per_radius * h), -1.0, 1.0) : 1.0;
-                light = with_core(beam.color, chord_glow(h, -1.0, end)) * fog_at(depth);
-            } else {
-                vec4 texel = round_texel(st + 0.5);
-                if (TEXTURED) {
-                    vec2 uv = texture_coordinates(st + 0.5);
-                    texel = textureGrad(beam_texture, uv, to_quad[0] * material.tiling, to_quad[1] * material.tiling);
-                    if (max(abs(st.s), abs(st.t)) > 0.5) texel.a = 0.0;
-                }
-                light = shade_sprite(beam.color, texel, depth, pixel);
+    // One flat loop that tests last: lavapipe runs the body of a `for` once more than it needs to.
+    if (any(greaterThan(low, high))) return;
+    ivec2 pixel = low;
+    do {
+        vec2 st = to_quad * (vec2(pixel) + 0.5 - centre);
+        float depth = clip.w + dot(depth_edges, clamp(st, -0.5, 0.5));
+        vec3 light;
+        if (TECHNIQUE == EXACT) {
+            float h = sqrt(max(1.0 - 4.0 * dot(st, st), 1e-12));
+            float end = SOLIDS ? clamp((scene_depth(pixel) - depth) / (depth_per_radius * h), -1.0, 1.0) : 1.0;
+            light = with_core(beam.color, chord_glow(h, -1.0, end)) * fog_at(depth);
+        } else {
+            vec4 texel = round_texel(st + 0.5);
+            if (TEXTURED) {
+                vec2 uv = texture_coordinates(st + 0.5);
+                texel = textureGrad(beam_texture, uv, to_quad[0] * material.tiling, to_quad[1] * material.tiling);
+                if (max(abs(st.s), abs(st.t)) > 0.5) texel.a = 0.0;
             }
-            dither = fract(dither + 0.618034);
-            add(pixel, uvec3(ivec3(light * SPLAT_ONE + dither)));
+            light = shade_sprite(beam.color, texel, depth, pixel);
         }
-    }
+        dither = fract(dither + 0.618034);
+        add(pixel, uvec3(ivec3(light * SPLAT_ONE + dither)));
+        pixel = pixel.x < high.x ? ivec2(pixel.x + 1, pixel.y) : ivec2(low.x, pixel.y + 1);
+    } while (pixel.y <= high.y);
 }
