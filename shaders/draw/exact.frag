@@ -11,11 +11,11 @@ layout(location = 0) out vec4 added;
 void main() {
     // The ray ends on the quad, whose depth is 1 / gl_FragCoord.w.
     Chord chord = exact_chord(ray, D);
-    float x_per_metre = chord.slope * gl_FragCoord.w;
-    float x0 = clamp(chord.eye, -1.0, 1.0);
-    float x1 = SOLIDS ? clamp(chord.eye + scene_depth(ivec2(gl_FragCoord.xy)) * x_per_metre, x0, 1.0) : 1.0;
+    float s_per_metre = chord.slope * gl_FragCoord.w;
+    float s0 = clamp(chord.eye, -chord.h, chord.h);
+    float s1 = SOLIDS ? clamp(chord.eye + scene_depth(ivec2(gl_FragCoord.xy)) * s_per_metre, s0, chord.h) : chord.h;
 
-    float glow = chord_glow(chord.h, x0, x1);
-    float middle = max((x0 + x1) / 2.0 - chord.eye, 0.0) / x_per_metre;
+    float glow = chord_glow(chord.h, s0, s1);
+    float middle = max((s0 + s1) / 2.0 - chord.eye, 0.0) / s_per_metre;
     added = vec4(with_core(light, glow) * fog_at(middle), 0);
 }

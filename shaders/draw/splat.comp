@@ -2,6 +2,7 @@
 // Draws beams of a few pixels without the rasteriser, whose cost per primitive would outweigh
 // them. A thread builds the same quad as the vertex shader, and shades the same pixel centres.
 #extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #include "material.glsl"
 #include "shape.glsl"
 #include "splats.glsl"
@@ -19,12 +20,12 @@ layout(binding = 6) buffer Splats { uint64_t splats[]; };
 // The old value tells each thread exactly which channels it ran over, so no light is lost to a race.
 void add(ivec2 pixel, uvec3 amount) {
     if (amount == uvec3(0)) return;
-    uvec3 old = unpack_channels(atomicAdd(splats[sum_index(pixel)], pack_channels(amount)));
+    uvec3 old = unpack_channels(unpackUint2x32(atomicAdd(splats[sum_index(pixel)], packUint2x32(pack_channels(amount)))));
     uvec3 carry = old + amount >> SPLAT_BITS;
     // A carry also spills one step into the next channel, which is too little to see.
     carry.g = old.g + amount.g + carry.r >> SPLAT_BITS;
     carry.b = old.b + amount.b + carry.g >> SPLAT_BITS;
-    if (carry != uvec3(0)) atomicAdd(splats[carry_index(pixel)], pack_channels(carry));
+    if (carry != uvec3(0)) atomicAdd(splats[carry_index(pixel)], packUint2x32(pack_channels(carry)));
 }
 
 void main() {
@@ -63,9 +64,9 @@ void main() {
         float depth = clip.w + dot(depth_edges, clamp(st, -0.5, 0.5));
         vec3 light;
         if (TECHNIQUE == EXACT) {
-            float h = sqrt(max(1.0 - 4.0 * dot(st, st), 1e-12));
-            float end = SOLIDS ? clamp((scene_depth(pixel) - depth) / (depth_per_radius * h), -1.0, 1.0) : 1.0;
-            light = with_core(beam.color, chord_glow(h, -1.0, end)) * fog_at(depth);
+            float h = sqrt(max(1.0 - 4.0 * dot(st, st), 0.0));
+            float end = SOLIDS ? clamp((scene_depth(pixel) - depth) / depth_per_radius, -h, h) : h;
+            light = with_core(beam.color, chord_glow(h, -h, end)) * fog_at(depth);
         } else {
             vec4 texel = round_texel(st + 0.5);
             if (TEXTURED) {

@@ -16,12 +16,12 @@ void main() {
     // The first form has no direction to work with end-on, and the second cancels on a long segment.
     float across = (A.x * path.y - A.y * path.x) / span;
     float miss = span > 1.0 ? across * across : dot(A, A) - closest * closest;
-    float h = sqrt(max(1.0 - miss, 1e-12));
+    float h = sqrt(max(1.0 - miss, 0.0));
     float s0 = clamp(-closest, -h, h), s1 = clamp(span - closest, -h, h);
 
     // End-on the brush does not move and would paint nothing. So a segment counts as at least
     // its share of one dab: 4/3 radii of path, times 3 because the fade averages a third.
-    float glow = chord_glow(h, s0 / h, s1 / h) * length(vec2(span, 4.0 * light.a)) / span;
+    float glow = chord_glow(h, s0, s1) * length(vec2(span, 4.0 * light.a)) / span;
 
     float t = clamp((closest + (s0 + s1) / 2.0) / span, 0.0, 1.0);
     float depth = mix(shading.z, shading.w, t);

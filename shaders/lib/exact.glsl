@@ -58,25 +58,24 @@ vec3 exact_ray(ExactQuad quad, vec3 offset) { return to_sphere(quad, offset) * m
 // The same for a corner, where it is known without rounding.
 vec3 exact_corner_ray(ExactQuad quad, vec2 xy) { return vec3(xy * exact_reach(quad), quad.D); }
 
-// Where a ray cuts the unit sphere. A place on the chord is x, from -1 at its near end to 1 at its far one.
+// Where a ray cuts the unit sphere. A place on it is s, its distance past the chord's middle.
 struct Chord {
     float h;     // half its length
-    float eye;   // the x of the eye
-    float slope; // the x of `t * ray` is eye + t * slope
+    float eye;   // the s of the eye
+    float slope; // the s of `t * ray` is eye + t * slope
 };
 
 Chord exact_chord(vec3 ray, float D) {
     // For a unit ray r, h^2 = 1 - |cross(e, r)|^2, and here e = (0, 0, -D). Unlike
     // 1 - D^2 + dot(e, r)^2, that survives a large D.
     float across = dot(ray.xy, ray.xy), squared = across + ray.z * ray.z;
-    float spare = max(squared - D * D * across, 0.0);
-    float per_root = inversesqrt(max(spare, 1e-20));
-    return Chord(spare * per_root * inversesqrt(squared), -D * ray.z * per_root, squared * per_root);
+    float per_squared = 1.0 / squared, shrink = sqrt(per_squared);
+    return Chord(sqrt(max(1.0 - D * D * across * per_squared, 0.0)), -D * ray.z * shrink, squared * shrink);
 }
 
-// 3/4 of the integral of 1 - |p|^2 from x0 to x1, which lie on the chord. All of it gives h^3.
-float chord_glow(float h, float x0, float x1) {
-    return h * h * h * max(0.25 * (x1 - x0) * (3.0 - x0 * x0 - x0 * x1 - x1 * x1), 0.0);
+// 3/4 of the integral of 1 - |x|^2 from s0 to s1, which lie on the chord. All of it gives h^3.
+float chord_glow(float h, float s0, float s1) {
+    return max(0.25 * (s1 - s0) * (3.0 * h * h - s0 * s0 - s0 * s1 - s1 * s1), 0.0);
 }
 
 #endif

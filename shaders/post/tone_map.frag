@@ -1,6 +1,5 @@
 #version 450
 // From linear light to the screen: bloom, the tone curve, sRGB and dither.
-#include "../lib/random.glsl"
 
 layout(push_constant) uniform Grade { float bloom; } grade;
 
@@ -34,12 +33,13 @@ vec3 encode_srgb(vec3 c) { return mix(12.92 * c, 1.055 * pow(max(c, 1e-6), vec3(
 vec3 decode_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
 
 void main() {
-    uvec2 pixel = uvec2(gl_FragCoord.xy);
-    vec3 light = min(texelFetch(picture, ivec2(pixel), 0).rgb, 65504.0);
+    vec3 light = min(texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb, 65504.0);
     if (BLOOM) light = mix(light, textureLod(blurred, uv, 0).rgb, grade.bloom);
     vec3 shown = encode_srgb(OVERDRAW ? heat(light.r) : tone_curve(light));
 
     // Noise of just under one 8-bit step hides the bands in a gradient, and leaves black black.
-    shown = clamp(shown + (random(pixel.x | pixel.y << 16, 0) - 0.5) * 0.98 / 255.0, 0.0, 1.0);
+    // The two constants are those of Martin Roberts's R2 sequence, which spreads it evenly.
+    float noise = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
+    shown = clamp(shown + (noise - 0.5) * 0.98 / 255.0, 0.0, 1.0);
     color = vec4(TARGET_ENCODES ? decode_srgb(shown) : shown, 1);
 }

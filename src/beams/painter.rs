@@ -67,8 +67,8 @@ struct Splatter {
 
 /// What a painter needs for one depth buffer.
 pub struct Easel {
-    splats: Buffer,
     bindings: Vec<Bindings>,
+    splats: Buffer,
 }
 
 /// One frame's drawing.
@@ -92,7 +92,8 @@ impl Painter {
         texture: Image,
         small_beams: SmallBeams,
     ) -> Result<Self> {
-        let layout = [&[Binding::UNIFORM; 2][..], &[Binding::IMAGE; 2], &[Binding::STORAGE; 3]].concat();
+        let layout =
+            [&[Binding::UNIFORM; 2][..], &[Binding::IMAGE; 2], &[Binding::STORAGE; 3], &[Binding::TEXELS]].concat();
         let constants = |technique: Technique| {
             [
                 scene.has_solids().into(),
@@ -149,7 +150,8 @@ impl Painter {
             let frame = &publisher.frames[slot];
             let images = [Binding::Fetched(depth), Binding::Filtered(self.texture, vk::SamplerAddressMode::REPEAT)];
             let storage = [&frame.instances.buffer, &frame.draws, &splats].map(Binding::Storage);
-            let bindings = [&[Binding::Uniform(uniforms); 2][..], &images, &storage].concat();
+            let texels = [Binding::Texels(&splats, Format::R32G32_UINT)];
+            let bindings = [&[Binding::Uniform(uniforms); 2][..], &images, &storage, &texels].concat();
             Bindings::new(gpu, &format!("painter {slot}"), &bindings)
         })?;
         Ok(Easel { splats, bindings })

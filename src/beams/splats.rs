@@ -48,6 +48,8 @@ pub(super) fn longest_in_pixels(pixel: f32) -> f32 {
 /// Two 64-bit words a pixel. It is empty if not `wanted`, or if the device cannot bind so much.
 pub(super) fn create_buffer(gpu: &Rc<Gpu>, extent: vk::Extent2D, wanted: bool) -> Result<Buffer> {
     let bytes = extent.width as usize * extent.height as usize * size_of::<[u64; 2]>();
-    let fits = bytes <= gpu.adapter.properties.limits.max_storage_buffer_range as usize;
-    Buffer::storage(gpu, "splats", if wanted && fits { bytes } else { 0 }, vk::BufferUsageFlags::TRANSFER_DST)
+    let limits = &gpu.adapter.properties.limits;
+    let fits = bytes <= (limits.max_storage_buffer_range as usize).min(8 * limits.max_texel_buffer_elements as usize);
+    let usage = vk::BufferUsageFlags::TRANSFER_DST | vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
+    Buffer::storage(gpu, "splats", if wanted && fits { bytes } else { 0 }, usage)
 }

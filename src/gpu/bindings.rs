@@ -12,6 +12,8 @@ pub enum Binding<'a> {
     /// Takes a dynamic offset each time the set is bound.
     Uniform(&'a Uniforms),
     Storage(&'a Buffer),
+    /// Read with `texelFetch`, in this format. The view belongs to the set.
+    Texels(&'a Buffer, vk::Format),
     /// Filtered, with this behaviour past the edge. The sampler belongs to the set.
     Filtered(Image, vk::SamplerAddressMode),
     /// Read with `texelFetch`, so its format need not support filtering.
@@ -21,12 +23,14 @@ pub enum Binding<'a> {
 impl Binding<'_> {
     pub const UNIFORM: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
     pub const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
+    pub const TEXELS: vk::DescriptorType = vk::DescriptorType::UNIFORM_TEXEL_BUFFER;
     pub const IMAGE: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
 
     fn kind(&self) -> vk::DescriptorType {
         match self {
             Self::Uniform(_) => Self::UNIFORM,
             Self::Storage(_) => Self::STORAGE,
+            Self::Texels(..) => Self::TEXELS,
             Self::Filtered(..) | Self::Fetched(_) => Self::IMAGE,
         }
     }
@@ -35,6 +39,7 @@ impl Binding<'_> {
 pub struct Bindings {
     pub(super) set: vk::DescriptorSet,
     samplers: Vec<Owned<vk::Sampler>>,
+    views: Vec<Owned<vk::BufferView>>,
     _owned: (Owned<vk::DescriptorPool>, Owned<vk::DescriptorSetLayout>),
 }
 
@@ -52,7 +57,7 @@ impl Bindings {
         let set = unsafe { gpu.device.allocate_descriptor_sets(&info) }?[0];
         gpu.name(set, name);
 
-        let mut this = Self { set, samplers: Vec::new(), _owned: (pool, layout) };
+        let mut this = Self { set, samplers: Vec::new(), views: Vec::new(), _owned: (pool, layout) };
         for (index, binding) in (0..).zip(bindings) {
             this.write(gpu, name, index, binding)?;
         }
@@ -60,42 +65,45 @@ impl Bindings {
     }
 
     fn write(&mut self, gpu: &Rc<Gpu>, name: &str, index: u32, binding: &Binding) -> Result<()> {
-        let buffer_info =
-            |buffer: &Buffer, range: u64| [vk::DescriptorBufferInfo { buffer: *buffer.raw, offset: 0, range }];
-        let mut image_info = |image: Image, filter: vk::Filter, edge: vk::SamplerAddressMode| -> Result<_> {
-            let mipmaps = vk::SamplerMipmapMode::from_raw(filter.as_raw());
+        let write =
+            vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(index).descriptor_type(binding.kind());
+        // SAFETY: the set is new, so nothing is using it, and this binding has this type.
+        let update = |write: vk::WriteDescriptorSet| unsafe { gpu.device.update_descriptor_sets(&[write], &[]) };
+        let bind_buffer = |buffer: &Buffer, range: u64| {
+            update(write.buffer_info(&[vk::DescriptorBufferInfo { buffer: *buffer.raw, offset: 0, range }]));
+        };
+        let mut bind_image = |image: Image, filter: vk::Filter, edge: vk::SamplerAddressMode| -> Result<()> {
             let info = vk::SamplerCreateInfo::default()
                 .mag_filter(filter)
                 .min_filter(filter)
-                .mipmap_mode(mipmaps)
+                .mipmap_mode(vk::SamplerMipmapMode::from_raw(filter.as_raw()))
                 .address_mode_u(edge)
                 .address_mode_v(edge)
                 .max_lod(vk::LOD_CLAMP_NONE);
             // SAFETY: `info` is complete.
             let sampler = Owned::new(gpu, name, unsafe { gpu.device.create_sampler(&info, None) })?;
             let image_layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
-            let info = vk::DescriptorImageInfo { sampler: *sampler, image_view: image.view, image_layout };
+            update(write.image_info(&[vk::DescriptorImageInfo {
+                sampler: *sampler,
+                image_view: image.view,
+                image_layout,
+            }]));
             self.samplers.push(sampler);
-            Ok([info])
+            Ok(())
         };
-        let (buffer, image) = match *binding {
-            Binding::Uniform(uniforms) => (Some(buffer_info(&uniforms.buffer, Uniforms::WINDOW as u64)), None),
-            Binding::Storage(buffer) => (Some(buffer_info(buffer, vk::WHOLE_SIZE)), None),
-            Binding::Filtered(image, edge) => (None, Some(image_info(image, vk::Filter::LINEAR, edge)?)),
-            Binding::Fetched(image) => {
-                (None, Some(image_info(image, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?))
+        match *binding {
+            Binding::Uniform(uniforms) => bind_buffer(&uniforms.buffer, Uniforms::WINDOW as u64),
+            Binding::Storage(buffer) => bind_buffer(buffer, vk::WHOLE_SIZE),
+            Binding::Filtered(image, edge) => bind_image(image, vk::Filter::LINEAR, edge)?,
+            Binding::Fetched(image) => bind_image(image, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?,
+            Binding::Texels(buffer, format) => {
+                let info = vk::BufferViewCreateInfo::default().buffer(*buffer.raw).format(format).range(vk::WHOLE_SIZE);
+                // SAFETY: the buffer is a texel buffer, and its owner keeps it within the device's limit for one.
+                let view = Owned::new(gpu, name, unsafe { gpu.device.create_buffer_view(&info, None) })?;
+                update(write.texel_buffer_view(&[*view]));
+                self.views.push(view);
             }
-        };
-        let mut write =
-            vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(index).descriptor_type(binding.kind());
-        if let Some(buffer) = &buffer {
-            write = write.buffer_info(buffer);
         }
-        if let Some(image) = &image {
-            write = write.image_info(image);
-        }
-        // SAFETY: the set is new, so nothing is using it, and this binding has this type.
-        unsafe { gpu.device.update_descriptor_sets(&[write], &[]) };
         Ok(())
     }
 }
