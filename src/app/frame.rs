@@ -29,9 +29,11 @@ pub struct Shot<'a> {
     /// Absent where the linear light is the result.
     pub output: Option<Image>,
     pub swapchain: Option<Handover>,
-    /// Draws over the finished picture, inside a render pass.
-    pub overlay: Option<&'a mut dyn FnMut(Commands) -> Result<()>>,
+    pub overlay: Option<DrawOverlay<'a>>,
 }
+
+/// Draws over the finished picture, inside a render pass.
+pub type DrawOverlay<'a> = &'a mut dyn FnMut(Commands) -> Result<()>;
 
 /// The binary semaphores of a swapchain image.
 #[derive(Clone, Copy)]
