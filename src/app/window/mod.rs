@@ -95,18 +95,19 @@ impl ApplicationHandler for App<'_> {
     }
 }
 
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 fn create_event_loop(instance: &Instance) -> Result<EventLoop<()>> {
     let mut builder = EventLoop::builder();
     // RenderDoc hides Wayland's surface extension; XWayland still works then.
+    let needs_x11 = cfg!(target_os = "linux") && !instance.has_extension(ash::khr::wayland_surface::NAME);
     #[cfg(target_os = "linux")]
-    if !instance.has_extension(ash::khr::wayland_surface::NAME) {
+    if needs_x11 {
         winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
     }
     builder.build().map_err(|error| {
         // winit puts a place in its own source before the reason.
         let error = error.to_string();
         let reason = error.split_once(": ").map_or(&*error, |(_, reason)| reason).trim_end_matches('.');
-        anyhow!("cannot reach a display ({reason}); without one, use `homing-beams render --out picture.png`")
+        let display = if needs_x11 { "an X11 display, and Vulkan offers no Wayland here" } else { "a display" };
+        anyhow!("cannot reach {display} ({reason}); without one, use `homing-beams render --out picture.png`")
     })
 }
