@@ -38,6 +38,23 @@ struct Beam {
     uint route;
 };
 
+// The same bytes as they lie in the buffer. Two wide accesses cost less than four narrow ones.
+struct StoredBeam {
+    vec4 position_age;
+    vec4 velocity_lifetime;
+    uint id;
+    uint route;
+};
+
+Beam unpack_beam(StoredBeam it) {
+    vec4 first = it.position_age, second = it.velocity_lifetime;
+    return Beam(first.xyz, first.w, second.xyz, second.w, it.id, it.route);
+}
+
+StoredBeam pack_beam(Beam it) {
+    return StoredBeam(vec4(it.position, it.age), vec4(it.velocity, it.lifetime), it.id, it.route);
+}
+
 uint route_of(uint emitter, uint target) { return emitter | target << 10; }
 uint emitter_of(uint route) { return route & 1023u; }
 uint target_of(uint route) { return route >> 10 & 1023u; }

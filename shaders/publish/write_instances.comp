@@ -3,7 +3,7 @@
 #include "bindings.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
-layout(binding = 3) readonly buffer Beams { Beam beams[]; };
+layout(binding = 3) readonly buffer Beams { StoredBeam beams[]; };
 layout(binding = 5) writeonly buffer Instances { Instance instances[]; };
 
 // A bin for each technique's quads, then one for its splats. A group counts its beams here and
@@ -37,7 +37,7 @@ void main() {
     if (lane < bins.length()) bins[lane] = 0;
     barrier();
 
-    Beam beam = beams[min(gl_GlobalInvocationID.x, ledger.beams - 1)];
+    Beam beam = unpack_beam(beams[min(gl_GlobalInvocationID.x, ledger.beams - 1)]);
     Look look = looks[emitter_of(beam.route)];
     float speed = length(beam.velocity);
     vec2 size = vec2(look.width, speed > 1e-9 ? max(look.rest_length + look.stretch * speed, look.width) : look.width);

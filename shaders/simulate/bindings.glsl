@@ -60,7 +60,7 @@ layout(binding = 2) uniform Targets { Target targets[MAX_TARGETS]; };
 layout(binding = 3) uniform Launches { Launch launches[LAUNCHES_PER_DISPATCH]; };
 
 // The live beams are beams[0 .. ledger.beams], with no gaps.
-layout(binding = 4) buffer Beams { Beam beams[]; };
+layout(binding = 4) buffer Beams { StoredBeam beams[]; };
 
 // slots[] lists this step's deaths from its front, and the holes to be filled from its back.
 // Every hole has a survivor to fill it, so the two lists never meet.

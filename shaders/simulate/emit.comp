@@ -67,7 +67,7 @@ void main() {
 
     if (is_alive(beam)) {
         uint slot = atomicAdd(ledger.beams, 1);
-        beams[slot] = beam;
+        beams[slot] = pack_beam(beam);
         if (slot % GROUP_SIZE == 0) atomicAdd(ledger.beam_groups.x, 1);
     } else {
         record_ending(beam);

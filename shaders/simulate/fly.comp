@@ -11,15 +11,13 @@ void main() {
     uint slot = gl_GlobalInvocationID.x;
     if (slot >= ledger.beams) return;
 
-    Beam beam = beams[slot];
+    Beam beam = unpack_beam(beams[slot]);
     Target target = target_for(beam);
     beam.velocity = steer(beam, target);
     move(beam, target, 0.0);
     if (TRAILS) extend_trail(beam);
 
-    beams[slot].position = beam.position;
-    beams[slot].age = beam.age;
-    beams[slot].velocity = beam.velocity;
-    beams[slot].lifetime = beam.lifetime;
+    beams[slot].position_age = vec4(beam.position, beam.age);
+    beams[slot].velocity_lifetime = vec4(beam.velocity, beam.lifetime);
     if (!is_alive(beam)) slots[atomicAdd(ledger.dying, 1)] = slot;
 }

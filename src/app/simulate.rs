@@ -11,7 +11,7 @@ use super::frame::Frames;
 use super::output::{self, as_cell};
 use super::world::{Purpose, World};
 use crate::beams::Counts;
-use crate::beams::shared::Beam;
+use crate::beams::shared::StoredBeam;
 use crate::gpu::{Buffer, Pipelines, Recorder};
 use crate::scene::Scene;
 
@@ -47,7 +47,8 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     let mut hits = run_steps(&mut frames, &mut world, steps, log_hits)?;
 
     if let Some(path) = &options.beams {
-        let buffer = Buffer::readback(&gpu, "beam readback", world.simulation.alive() as usize * size_of::<Beam>())?;
+        let buffer =
+            Buffer::readback(&gpu, "beam readback", world.simulation.alive() as usize * size_of::<StoredBeam>())?;
         Recorder::run_once(&gpu, "read beams", frames.compute_queue, |commands| {
             world.simulation.record_readback(commands, &buffer)
         })?;
@@ -96,14 +97,15 @@ fn run_steps(frames: &mut Frames, world: &mut World, mut remaining: u64, log_hit
     Ok(hits)
 }
 
-fn write_beams(path: &Path, world: &World, mut beams: Vec<Beam>) -> Result<()> {
-    let id = |beam: &Beam| world.simulation.counts()[beam.route.emitter()].whole_id(beam.id);
+fn write_beams(path: &Path, world: &World, mut beams: Vec<StoredBeam>) -> Result<()> {
+    let id = |beam: &StoredBeam| world.simulation.counts()[beam.route.emitter()].whole_id(beam.id);
     beams.sort_unstable_by_key(|beam| (beam.route.emitter(), id(beam)));
     output::write_csv(path, &["emitter", "id", "age", "x", "y", "z", "vx", "vy", "vz"], |csv| {
         beams.iter().try_for_each(|beam| {
             let name = as_cell(&world.scene.emitters[beam.route.emitter()].name);
-            let age = (f64::from(beam.age) * world.scene.dt()) as f32;
-            csv.serialize((name, id(beam), age, beam.position.to_array(), beam.velocity.to_array()))
+            let ([position @ .., steps], [velocity @ .., _]) = (beam.position_age, beam.velocity_lifetime);
+            let age = (f64::from(steps) * world.scene.dt()) as f32;
+            csv.serialize((name, id(beam), age, position, velocity))
         })
     })
 }

@@ -17,13 +17,11 @@ pub const TECHNIQUES: usize = 5;
 
 shared_with_shaders! {
     /// All that the simulation keeps of a beam.
-    pub struct Beam {
-        pub position: Vec3,
-        /// In steps. Adding 1 is exact, so it stays the birth fraction plus whole steps.
-        pub age: f32,
-        pub velocity: Vec3,
-        /// In seconds.
-        pub lifetime: f32,
+    pub struct StoredBeam {
+        /// The age is in steps. Adding 1 is exact, so it stays the birth fraction plus whole steps.
+        pub position_age: [f32; 4],
+        /// The lifetime is in seconds.
+        pub velocity_lifetime: [f32; 4],
         /// The low 32 bits of its number within its emitter.
         pub id: u32,
         pub route: Route,
@@ -300,7 +298,7 @@ mod tests {
     #[test]
     fn the_largest_scene_fits_the_guaranteed_limits() {
         let beams = limits::BEAMS as usize;
-        for bytes in [beams * size_of::<Beam>(), beams * size_of::<Instance>(), 2 * beams * size_of::<Hit>()] {
+        for bytes in [beams * size_of::<StoredBeam>(), beams * size_of::<Instance>(), 2 * beams * size_of::<Hit>()] {
             assert!(bytes <= 128 << 20);
         }
         assert!(limits::BEAMS.div_ceil(GROUP_SIZE) <= 65_535);

@@ -8,7 +8,7 @@ use ash::vk::BufferUsageFlags as Usage;
 use gpu_allocator::MemoryLocation;
 
 use super::pools::Pools;
-use super::shared::{self, Beam, Flight, GROUP_SIZE, Hit, LAUNCHES_PER_DISPATCH, Launch, Ledger, Step};
+use super::shared::{self, Flight, GROUP_SIZE, Hit, LAUNCHES_PER_DISPATCH, Launch, Ledger, Step, StoredBeam};
 use super::{Counts, Volley, launches, tables};
 use crate::gpu::sync::{COMPUTE, HOST_READ, INDIRECT, TRANSFER_READ, TRANSFER_WRITE};
 use crate::gpu::{Binding, Bindings, Buffer, Commands, Pipeline, Pipelines, Uniforms, per_frame};
@@ -86,7 +86,7 @@ impl Simulation {
         };
         let hits = if log_hits { room + births * steps_per_frame } else { 0 };
 
-        let beams = Buffer::storage(gpu, "beams", room * size_of::<Beam>(), Usage::TRANSFER_SRC)?;
+        let beams = Buffer::storage(gpu, "beams", room * size_of::<StoredBeam>(), Usage::TRANSFER_SRC)?;
         let ledger_usage = Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let ledger = Buffer::storage(gpu, "ledger", size_of::<Ledger>() + room * size_of::<u32>(), ledger_usage)?;
         let effect_bytes = shared::MAX_IMPACTS as usize * size_of::<shared::Impact>()
