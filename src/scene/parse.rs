@@ -37,16 +37,27 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Scene> {
     let folder = file.parent().unwrap_or(Path::new(""));
     let scene = match DeTable::parse(text) {
         Ok(document) => read_scene(&Table::root(document.get_ref()), folder),
-        Err(error) => Err(Problem {
-            offset: error.span().map_or(0, |span| span.start),
-            message: format!("not valid TOML: {}", error.message()),
-        }),
+        Err(error) => Err(syntax_problem(text, &error)),
     };
     scene.map_err(|Problem { offset, message }| {
-        let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let line = line_of(text, offset);
         let quoted: String = text.lines().nth(line).unwrap_or("").trim().chars().take(120).collect();
         anyhow!("{}:{}: {message}\n  {} | {quoted}", file.display(), line + 1, line + 1)
     })
+}
+
+/// A full-width or no-break space looks right in the quoted line, so it is named.
+fn syntax_problem(text: &str, error: &toml::de::Error) -> Problem {
+    let offset = error.span().map_or(0, |span| span.start);
+    let line = text.lines().nth(line_of(text, offset)).unwrap_or("");
+    let odd_space = line.chars().find(|it| it.is_whitespace() && !it.is_ascii());
+    let hint = odd_space.map(|it| format!("; if its U+{:04X} is meant as a space, type a plain one", u32::from(it)));
+    Problem { offset, message: format!("not valid TOML: {}{}", error.message(), hint.unwrap_or_default()) }
+}
+
+/// Counted from 0.
+fn line_of(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 fn read_scene(top: &Table, folder: &Path) -> Parsed<Scene> {

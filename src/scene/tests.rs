@@ -67,6 +67,8 @@ fn each_mistake_names_its_line_key_and_fix() {
         ("[camera]", "version = 2\nwind = 1\n[camera]", "a.toml:1: `version`", "update homing-beams"),
         ("[camera]", "capacity = 1e9\n[camera]", "a.toml:1: `capacity`", "2500000"),
         ("radius = 1.0", "radius = ", "a.toml:7: ", "not valid TOML"),
+        ("radius = 1.0", "radius =\u{a0}1.0", "a.toml:7: ", "U+00A0"),
+        ("radius = 1.0", "\u{3000}radius = 1.0", "a.toml:7: ", "U+3000"),
     ];
     for (from, to, place, fix) in mistakes {
         let message = load(&CLEAN.replace(from, to)).unwrap_err().to_string();
@@ -98,6 +100,21 @@ fn a_saved_scene_loads_back_the_same() {
         assert_eq!(scene.warnings().count(), 0);
         assert_eq!(load(&scene.to_toml(Path::new("b.toml")).unwrap()).unwrap(), scene);
     }
+}
+
+#[test]
+fn a_file_of_version_1_opens_whole() {
+    fn assert_kept(written: &toml::Value, kept: &toml::Value) {
+        match written {
+            toml::Value::Table(table) => table.iter().for_each(|(key, value)| assert_kept(value, &kept[key])),
+            toml::Value::Array(items) => items.iter().enumerate().for_each(|(at, item)| assert_kept(item, &kept[at])),
+            value => assert_eq!(value, kept),
+        }
+    }
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/version-1.toml");
+    let texts = [std::fs::read_to_string(&path).unwrap(), super::load(&path).unwrap().to_toml(&path).unwrap()];
+    let [written, kept] = texts.map(|text| toml::from_str(&text).unwrap());
+    assert_kept(&written, &kept);
 }
 
 proptest! {
