@@ -13,6 +13,13 @@ pub const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shade
 
 pub fn parse(bytes: &[u8]) -> Result<(Vec<u32>, Module)> {
     let words = ash::util::read_spv(&mut Cursor::new(bytes)).context("it is not SPIR-V")?;
+    // rspirv panics on a string that runs past the end. After the header's five words, each
+    // instruction starts with its length.
+    let mut next = 5;
+    while let Some(word) = words.get(next) {
+        next += (*word as usize >> 16).max(1);
+    }
+    ensure!(next == words.len(), "it is cut short; compile it again");
     let module = rspirv::dr::load_words(&words).map_err(|error| anyhow!("it is not whole SPIR-V: {error}"))?;
     Ok((words, module))
 }
@@ -71,4 +78,18 @@ fn interface(module: &Module) -> HashSet<(StorageClass, u32)> {
         _ => None,
     });
     slots.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shader_cut_anywhere_is_refused() {
+        let &(name, whole) = BUILT_IN.iter().find(|(name, _)| *name == "fullscreen.vert").unwrap();
+        assert!(check_replacement(name, whole).is_ok());
+        for length in 0..whole.len() {
+            assert!(check_replacement(name, &whole[..length]).is_err(), "cut at {length}");
+        }
+    }
 }
