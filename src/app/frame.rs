@@ -13,6 +13,7 @@ use std::time::Instant;
 use anyhow::Result;
 use ash::vk::{self, PipelineStageFlags2 as Stage};
 
+use super::capture;
 use super::timing::{FrameTimes, History, passes};
 use super::world::{Renderer, World};
 use crate::beams::{self, Painter, Study, View, Viewpoint};
@@ -53,6 +54,7 @@ pub struct Frames {
     drawn: Timeline,
     /// Frames submitted so far.
     number: u64,
+    under_renderdoc: bool,
     epoch: Instant,
     gpu: Rc<Gpu>,
 }
@@ -110,6 +112,7 @@ impl Frames {
             simulated,
             drawn,
             number: 0,
+            under_renderdoc: capture::is_attached(),
             epoch,
             gpu: gpu.clone(),
         })
@@ -145,6 +148,12 @@ impl Frames {
         let buffers_free = self.drawn.at(slot.last_drawn, Stage::COMPUTE_SHADER);
         slot.times.submitted = slot.times.end;
         slot.compute.recorder.submit(&[buffers_free], &[self.simulated.at(number, Stage::ALL_COMMANDS)])?;
+
+        // At each submit, RenderDoc records whatever has changed in mapped memory as a write by the
+        // CPU. Where all memory is mapped, it would catch the compute work half done, and replay that.
+        if self.under_renderdoc {
+            self.simulated.wait(number)?;
+        }
 
         if draws {
             // These three stages read what was published: the draws, the attributes and the splats.
