@@ -54,7 +54,7 @@ void main() {
 
     float depth_per_radius = clip.w / exact_quad(beam.c, beam.a, beam.w, beam.l, E).D;
     // Rounding at random keeps the total right for beams dimmer than one step of the buffer.
-    float dither = random(floatBitsToUint(centre.x) ^ hash(floatBitsToUint(centre.y)), 0);
+    float dither = random(gl_GlobalInvocationID.x, 0);
 
     // One flat loop that tests last: lavapipe runs the body of a `for` once more than it needs to.
     if (any(greaterThan(low, high))) return;

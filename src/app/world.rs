@@ -65,7 +65,7 @@ impl World {
 
         let mut renderer = None;
         if let Purpose::Draw { extent, output, small_beams } = purpose {
-            let format = light_format(&gpu, output.is_none());
+            let format = light_format(&gpu, &scene, output.is_some());
             let texture = upload_texture(&gpu, &scene)?;
             let publisher = Publisher::new(pipelines, &uniforms, &scene, &simulation)?;
             let painter = Painter::new(pipelines, &scene, format, texture.image, small_beams)?;
@@ -118,12 +118,19 @@ impl Canvas {
     }
 }
 
-/// A half float stops growing at about 2,048 times what is added to it. That does not show after
-/// tone mapping, but it does where the light itself is the result. Blending in float32 is optional.
-fn light_format(gpu: &Gpu, precise: bool) -> vk::Format {
+/// A half float stops growing at about 2,048 times what is added to it. That shows where more beams
+/// than that can pile up, and where the light itself is the result, not `shown` through the tone
+/// curve. Blending and filtering in float32 are optional.
+fn light_format(gpu: &Gpu, scene: &Scene, shown: bool) -> vk::Format {
+    use vk::FormatFeatureFlags as Feature;
     let float32 = vk::Format::R32G32B32A32_SFLOAT;
-    let blends = gpu.format_features(float32).contains(vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND);
-    if precise && blends { float32 } else { vk::Format::R16G16B16A16_SFLOAT }
+    let features = gpu.format_features(float32);
+    let piles_up = scene.most_alive() > 2048 && features.contains(Feature::SAMPLED_IMAGE_FILTER_LINEAR);
+    if features.contains(Feature::COLOR_ATTACHMENT_BLEND) && (piles_up || !shown) {
+        float32
+    } else {
+        vk::Format::R16G16B16A16_SFLOAT
+    }
 }
 
 /// A scene without a texture gets one white texel, because the binding must hold something.

@@ -80,6 +80,15 @@ fn a_pile_of_beams_saturates_and_never_wraps() {
 }
 
 #[test]
+fn a_pile_of_faint_beams_shows_as_bright_either_way() {
+    let keys = "burst = 19000; position = [0, 0, -300]; speed = 0; width = 0.05; color = [2, 1, 0.3]";
+    let folder = Folder::with(&format!("{CAMERA}{}", emitter("e", keys)));
+    let [quads, compute] = ["quads", "compute"].map(|way| folder.render("a.png", &format!("--small-beams {way}")));
+    assert!(compute.peak() > 0.3);
+    compute.assert_matches(&quads, 0.02);
+}
+
+#[test]
 fn auto_keeps_to_quads_until_there_is_a_crowd() {
     let vertices = |count: u32, keys: &str| {
         let folder = Folder::with(&cloud("exact", &format!("burst = {count}; width = 0.02; length = 0.1; {keys}")));
