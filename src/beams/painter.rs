@@ -57,6 +57,7 @@ pub struct Painter {
     overdraw: Rc<Pipeline>,
     small_beams: SmallBeams,
     texture: Image,
+    wrap: vk::SamplerAddressMode,
 }
 
 struct Splatter {
@@ -140,6 +141,12 @@ impl Painter {
             overdraw: create("overdraw", study)?,
             small_beams,
             texture,
+            // Repeating a texture that is shown once would only filter its tail into its head.
+            wrap: if scene.material.repeats() {
+                vk::SamplerAddressMode::REPEAT
+            } else {
+                vk::SamplerAddressMode::CLAMP_TO_EDGE
+            },
         })
     }
 
@@ -148,7 +155,7 @@ impl Painter {
         let splats = splats::create_buffer(gpu, depth.extent, self.splatter.is_some())?;
         let bindings = per_frame(|slot| {
             let frame = &publisher.frames[slot];
-            let images = [Binding::Fetched(depth), Binding::Filtered(self.texture, vk::SamplerAddressMode::REPEAT)];
+            let images = [Binding::Fetched(depth), Binding::Filtered(self.texture, self.wrap)];
             let storage = [&frame.instances.buffer, &frame.draws, &splats].map(Binding::Storage);
             let texels = [Binding::Texels(&splats, Format::R32G32_UINT)];
             let bindings = [&[Binding::Uniform(uniforms); 2][..], &images, &storage, &texels].concat();

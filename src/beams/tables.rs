@@ -23,8 +23,9 @@ pub fn flights<'a>(scene: &'a Scene, pools: &'a Pools) -> impl Iterator<Item = F
             }
             Some(Law::Intercept { arrival, max_acceleration }) => (4, arrival, max_acceleration.unwrap_or(1e30), 0.0),
         };
-        // The newest point is still moving and the oldest is partly faded, so two are not counted.
-        let trail_steps = emitter.trail.map_or(0.0, |trail| trail.duration * scene.step_rate);
+        // A trail's points span its duration, or the whole flight if that is shorter. The newest is
+        // still moving and the oldest is partly faded, so two are not counted.
+        let trail_steps = emitter.trail.map_or(0.0, |it| it.duration.min(emitter.lifetime.max) * scene.step_rate);
         Flight {
             law,
             delay: emitter.homing.map_or(0.0, |homing| homing.delay) as f32,

@@ -76,6 +76,12 @@ impl Material {
         rgba.truncate() * rgba.w
     }
 
+    /// Whether a beam reaches past the texture's edges.
+    pub fn repeats(&self) -> bool {
+        let (start, end) = (self.offset, self.offset + self.tiling);
+        start.min(end).min_element() < 0.0 || start.max(end).max_element() > 1.0
+    }
+
     pub(super) fn read(key: &Key, folder: &Path) -> Parsed<Self> {
         let table = key.table(&["tint", "texture", "tiling", "offset", "softness"])?;
         let pair = |key: &Key| Ok(DVec2::from_slice(&key.numbers(&[2], "[u, v]", -1e3..=1e3)?));

@@ -23,6 +23,15 @@ fn a_trail_follows_the_curved_path_and_fades_along_it() {
 }
 
 #[test]
+fn a_trail_that_outlasts_its_beam_is_still_smooth() {
+    let scene = circling("lifetime = 1.5; trail = { duration = 60, width = 0.3, color = [1, 1, 1] }");
+    let picture = light(&scene, "--time 2");
+    for time in [0.1, 0.5, 1.4] {
+        assert!(picture.toward(simulate(&scene, &format!("--time {time}")).beams[0].position()).x > 0.5, "{time}");
+    }
+}
+
+#[test]
 fn a_trail_tapers_and_lingers_after_the_hit() {
     let keys = format!("burst = 1; position = [-7, 0, -10]; color = [0, 0, 0]; target = 't'; {TRAIL}");
     let scene = format!("{CAMERA}{}visible = false\n{}", target("t", dvec3(4.0, 0.0, -10.0), 1.0), emitter("e", &keys));

@@ -48,6 +48,14 @@ fn a_texture_is_tiled_and_offset() {
 }
 
 #[test]
+fn an_untiled_texture_does_not_bleed_from_tail_to_head() {
+    let tail_only = RgbaImage::from_fn(4, 4, |_, y| Rgba([255, 255, 255, if y == 3 { 255 } else { 0 }]));
+    let picture = textured(&tail_only, FLAT, "");
+    assert!(picture.toward(CENTRE - 2.9 * FLAT.axis).x > 0.99);
+    assert_eq!(picture.toward(CENTRE + 2.9 * FLAT.axis), DVec3::ZERO);
+}
+
+#[test]
 fn mipmaps_average_a_fine_texture() {
     let stripes = RgbaImage::from_fn(512, 512, |x, _| Rgba([255, 255, 255, if x / 4 % 2 == 0 { 255 } else { 0 }]));
     let picture = textured(&stripes, Beam { width: 0.7, ..FLAT }, "");
