@@ -13,6 +13,7 @@ const ROTATION: (u32, u32) = (228, 129);
 const WIDTH_SLIDER: (u32, u32) = (95, 150);
 const LENGTH_BOX: (u32, u32) = (142, 171);
 const BRIGHTNESS: (u32, u32) = (85, 192);
+const COLOUR: (u32, u32) = (235, 192);
 const OVERDRAW: (u32, u32) = (195, 234);
 const SAVE: (u32, u32) = (250, 297);
 const REPLACE: (u32, u32) = (135, 318);
@@ -68,6 +69,17 @@ fn edits_show_at_once_and_save_to_a_file_that_loads_back() {
     window.folder.run(&format!("render scene-edited.toml {SIZE} --time {} --out saved.png", 1.0 / 60.0));
     window.wait_to_show(&Picture::open(&window.folder.path("saved.png")));
     assert_eq!(window.quit().read("scene.toml"), scene(""));
+}
+
+#[test]
+fn escape_closes_a_list_or_the_colour_picker_without_quitting() {
+    let window = Window::open(Folder::with(&scene("")), SIZE);
+    for place in [SCENE_LIST, COLOUR] {
+        window.click(place);
+        window.send("key Escape sleep 0.3");
+    }
+    window.pause();
+    window.quit();
 }
 
 #[test]

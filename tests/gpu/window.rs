@@ -139,6 +139,10 @@ fn a_changed_shader_reloads_and_a_broken_one_leaves_the_old_running() {
     wait_until(|| window.log()[logged..].contains("cannot use"));
     window.send("key c sleep 0.3");
     assert!(window.screenshot().at(240, 140).z > 0.7);
+
+    // The error goes with the file.
+    std::fs::remove_file(window.folder.path("spv/exact.frag.spv")).unwrap();
+    window.wait_to_show(&shown(&still("color = [0, 0, 1]"), ""));
     window.quit();
 }
 

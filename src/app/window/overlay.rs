@@ -72,6 +72,8 @@ impl Overlay {
                 let point = egui::pos2(cursor.x as f32, cursor.y as f32) / context.pixels_per_point();
                 context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background)
             }
+            // Esc closes a list or the colour picker, and must not quit as well.
+            WindowEvent::KeyboardInput { .. } => consumed || egui::Popup::is_any_open(context),
             _ => consumed,
         }
     }

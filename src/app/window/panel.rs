@@ -80,15 +80,18 @@ impl Panel {
         // Errors show even with the panel hidden.
         let errors = [&self.scene_error, &self.shader_error];
         if errors.iter().any(|error| error.is_some()) {
-            egui::Area::new("errors".into()).anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0]).show(context, |ui| {
-                frame.show(ui, |ui| {
-                    ui.set_width(560.0);
-                    for error in errors.into_iter().flatten() {
-                        ui.colored_label(Color32::LIGHT_RED, error);
-                    }
-                    ui.label("The last one that loaded is still running.");
+            egui::Area::new("errors".into())
+                .order(egui::Order::Foreground)
+                .anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0])
+                .show(context, |ui| {
+                    frame.show(ui, |ui| {
+                        ui.set_width((context.content_rect().width() - 32.0).clamp(1.0, 560.0));
+                        for error in errors.into_iter().flatten() {
+                            ui.colored_label(Color32::LIGHT_RED, error);
+                        }
+                        ui.label("The last one that loaded is still running.");
+                    });
                 });
-            });
         }
     }
 
