@@ -12,10 +12,11 @@ use tempfile::NamedTempFile;
 /// Finds out before the long work whether these files can be written, and that none of them would
 /// replace the scene file or another of them.
 pub fn check<'a>(scene: &Path, files: impl IntoIterator<Item = Option<&'a Path>>) -> Result<()> {
-    let mut taken: Vec<PathBuf> = scene.canonicalize().into_iter().collect();
+    let (scene, mut taken) = (scene.canonicalize().ok(), Vec::new());
     for path in files.into_iter().flatten().filter(|path| !is_stream(path)) {
         let real =
             resolve(path).and_then(|real| scratch_beside(&real).map(|_| real)).with_context(|| cannot_write(path))?;
+        ensure!(scene.as_ref() != Some(&real), "{} is the scene; give the output another name", path.display());
         ensure!(!taken.contains(&real), "{} is named twice; give each output a file of its own", path.display());
         taken.push(real);
     }

@@ -124,6 +124,25 @@ impl Law {
 }
 
 impl Emitter {
+    /// What is allowed, but probably not meant.
+    pub(super) fn warning(&self) -> Option<String> {
+        if self.rate == 0.0 && self.burst == 0 {
+            return Some("it has no `rate` and no `burst`, so it fires only when a target is clicked".to_owned());
+        }
+        let Homing { law, delay } = self.homing?;
+        if delay >= self.lifetime.max {
+            return Some(format!("beams expire within its delay of {delay} s, and never steer; shorten `delay`"));
+        }
+        let Law::Intercept { arrival, .. } = law else { return None };
+        let arrives = arrival * self.lifetime.min;
+        (delay > arrives).then(|| {
+            format!(
+                "its delay of {delay} s passes the arrival time of {arrives:.3} s, so beams will jump to the \
+                 target; shorten `delay`, or raise `arrival` or `lifetime`"
+            )
+        })
+    }
+
     pub fn set_law(&mut self, law: Option<Law>) {
         let delay = self.homing.map_or(0.0, |homing| homing.delay);
         self.homing = law.map(|law| Homing { law, delay });

@@ -94,18 +94,7 @@ impl Scene {
 
     /// What is allowed, but probably not meant.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.emitters.iter().filter_map(|emitter| {
-            let homing = emitter.homing?;
-            let Law::Intercept { arrival, .. } = homing.law else { return None };
-            let arrives = arrival * emitter.lifetime.min;
-            (homing.delay > arrives).then(|| {
-                format!(
-                    "emitter {:?}: its delay of {} s passes the arrival time of {arrives:.3} s, so beams will jump \
-                     to the target; shorten `delay`, or raise `arrival` or `lifetime`",
-                    emitter.name, homing.delay
-                )
-            })
-        })
+        self.emitters.iter().filter_map(|it| Some(format!("emitter {:?}: {}", it.name, it.warning()?)))
     }
 
     /// Text that loads back as this scene from the file at `path`.

@@ -46,13 +46,20 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Scene> {
     })
 }
 
-/// A full-width or no-break space looks right in the quoted line, so it is named.
+/// The parser's own words mislead for two slips: a full-width or no-break space, which looks right
+/// in the quoted line, and a bare word such as `intercept`, which it takes for a misspelt `inf`.
 fn syntax_problem(text: &str, error: &toml::de::Error) -> Problem {
     let offset = error.span().map_or(0, |span| span.start);
     let line = text.lines().nth(line_of(text, offset)).unwrap_or("");
-    let odd_space = line.chars().find(|it| it.is_whitespace() && !it.is_ascii());
-    let hint = odd_space.map(|it| format!("; if its U+{:04X} is meant as a space, type a plain one", u32::from(it)));
-    Problem { offset, message: format!("not valid TOML: {}{}", error.message(), hint.unwrap_or_default()) }
+    let (before, after) = text.split_at_checked(offset).unwrap_or_default();
+    let hint = match line.chars().find(|it| it.is_whitespace() && !it.is_ascii()) {
+        Some(space) => format!("; if its U+{:04X} is meant as a space, type a plain one", u32::from(space)),
+        None if before.trim_end_matches(' ').ends_with('=') && after.starts_with(char::is_alphabetic) => {
+            "; if the value is a name, put it in quotes".to_owned()
+        }
+        None => String::new(),
+    };
+    Problem { offset, message: format!("not valid TOML: {}{hint}", error.message()) }
 }
 
 /// Counted from 0.

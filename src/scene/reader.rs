@@ -47,7 +47,12 @@ impl<'a> Table<'a> {
     pub fn allow(&self, known: &[&str]) -> Parsed<()> {
         let unknown = self.entries.keys().filter(|name| !known.contains(&name.get_ref().as_ref()));
         let Some(name) = unknown.min_by_key(|name| name.span().start) else { return Ok(()) };
-        let message = format!("`{}{name}`: unknown key; {}", self.path, suggest(name.get_ref(), known));
+        // A key that is added at the end of a file lands in the last table.
+        let fix = match name.get_ref().as_ref() {
+            "version" | "seed" | "step_rate" | "capacity" => "move it to the top, above the first table".to_owned(),
+            name => suggest(name, known),
+        };
+        let message = format!("`{}{name}`: unknown key; {fix}", self.path);
         Err(Problem { offset: name.span().start, message })
     }
 }
@@ -83,13 +88,16 @@ impl<'a> Key<'a> {
 
     pub fn number(&self, range: RangeInclusive<f64>) -> Parsed<f64> {
         let wanted = format!("a number from {} to {}", range.start(), range.end());
-        let number = match self.value {
-            Some(DeValue::Float(float)) => float.as_str().parse().ok(),
-            _ => self.integer().map(|integer| integer as f64),
-        };
-        let number = number.ok_or_else(|| self.expected(&wanted))?;
+        let number = self.any_number().ok_or_else(|| self.expected(&wanted))?;
         self.require(range.contains(&number), format!("{number:?} is not allowed; write {wanted}"))?;
         Ok(number)
+    }
+
+    fn any_number(&self) -> Option<f64> {
+        match self.value? {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            _ => self.integer().map(|integer| integer as f64),
+        }
     }
 
     fn integer(&self) -> Option<i128> {
@@ -100,9 +108,11 @@ impl<'a> Key<'a> {
     /// A whole number, which may be spelt `3.0` or `1e6`.
     pub fn count<T: Copy + Into<u64> + TryFrom<i128>>(&self, most: T) -> Parsed<T> {
         let most: u64 = most.into();
-        let number = self.number(0.0..=most as f64)?;
-        let count = T::try_from(self.integer().unwrap_or(number as i128)).ok().filter(|_| number.fract() == 0.0);
-        count.ok_or_else(|| self.problem(format!("{number} is not allowed; write a whole number from 0 to {most}")))
+        let wanted = format!("a whole number from 0 to {most}");
+        let number = self.any_number().ok_or_else(|| self.expected(&wanted))?;
+        let whole = self.integer().unwrap_or(number as i128);
+        let count = T::try_from(whole).ok().filter(|_| number.fract() == 0.0 && whole <= most.into());
+        count.ok_or_else(|| self.problem(format!("{number} is not allowed; write {wanted}")))
     }
 
     pub fn boolean(&self) -> Parsed<bool> {

@@ -66,6 +66,9 @@ fn each_mistake_names_its_line_key_and_fix() {
         ("[[emitter]]", "[[target]]\nname = '標的'\n[[emitter]]", "a.toml:11: `target.name`", "its own name"),
         ("[camera]", "version = 2\nwind = 1\n[camera]", "a.toml:1: `version`", "update homing-beams"),
         ("[camera]", "capacity = 1e9\n[camera]", "a.toml:1: `capacity`", "2500000"),
+        ("[camera]", "seed = -1\n[camera]", "a.toml:1: `seed`", "0 to 9223372036854775807"),
+        ("rate = 10.0", "seed = 3", "a.toml:13: `emitter.seed`", "above the first table"),
+        ("\"add-vector\"", "intercept", "a.toml:21: ", "in quotes"),
         ("radius = 1.0", "radius = ", "a.toml:7: ", "not valid TOML"),
         ("radius = 1.0", "radius =\u{a0}1.0", "a.toml:7: ", "U+00A0"),
         ("radius = 1.0", "\u{3000}radius = 1.0", "a.toml:7: ", "U+3000"),
@@ -86,11 +89,12 @@ fn too_many_and_too_deep_are_refused() {
 }
 
 #[test]
-fn a_delay_past_the_arrival_is_warned_of() {
-    let warnings = |delay| {
-        load(&CLEAN.replace("add-vector\"", &format!("intercept\", delay = {delay}"))).unwrap().warnings().count()
-    };
-    assert_eq!([warnings(1.7), warnings(1.9)], [0, 1]);
+fn a_late_delay_and_a_silent_emitter_are_warned_of() {
+    let warnings = |from, to: &str| load(&CLEAN.replace(from, to)).unwrap().warnings().collect::<String>();
+    let delayed = |delay: f64| warnings("add-vector\"", &format!("intercept\", delay = {delay}"));
+    assert_eq!(delayed(1.7), "");
+    assert!(delayed(1.9).contains("jump") && delayed(5.0).contains("never steer"));
+    assert!(warnings("rate = 10.0", "").contains("no `rate`"));
 }
 
 #[test]

@@ -51,7 +51,8 @@ fn an_unwritable_output_is_found_before_the_gpu_is_opened() {
     for call in ["render --out no/a.png", "simulate --hits no/a.csv", "bench --trace no/a.json", "run --csv no/a.csv"] {
         assert_mentions(&folder.refuse(1, &format!("{call} --gpu absent")), &["cannot write no/a."]);
     }
-    assert_mentions(&folder.refuse(1, "simulate scene.toml --json scene.toml"), &["a file of its own"]);
+    assert_mentions(&folder.refuse(1, "simulate scene.toml --json scene.toml"), &["is the scene"]);
+    assert_mentions(&folder.refuse(1, "simulate --beams a.csv --hits a.csv"), &["a file of its own"]);
 }
 
 #[test]
