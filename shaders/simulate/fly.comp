@@ -17,7 +17,9 @@ void main() {
     move(beam, target, 0.0);
     if (TRAILS) extend_trail(beam);
 
-    beams[slot].position_age = vec4(beam.position, beam.age);
-    beams[slot].velocity_lifetime = vec4(beam.velocity, beam.lifetime);
+    // The id and the route never change, so they are not written back.
+    StoredBeam flown = pack_beam(beam);
+    beams[slot].position_age = flown.position_age;
+    beams[slot].velocity_lifetime = flown.velocity_lifetime;
     if (!is_alive(beam)) slots[atomicAdd(ledger.dying, 1)] = slot;
 }

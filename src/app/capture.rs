@@ -8,10 +8,6 @@ use renderdoc::{RenderDoc, V110};
 
 pub struct Capture(RenderDoc<V110>);
 
-pub fn is_attached() -> bool {
-    RenderDoc::<V110>::new().is_ok()
-}
-
 impl Capture {
     pub fn connect() -> Result<Self> {
         RenderDoc::new().map(Self).map_err(|_| {

@@ -13,7 +13,7 @@ use std::time::Instant;
 use anyhow::Result;
 use ash::vk::{self, PipelineStageFlags2 as Stage};
 
-use super::capture;
+use super::capture::Capture;
 use super::timing::{FrameTimes, History, passes};
 use super::world::{Renderer, World};
 use crate::beams::{self, Painter, Study, View, Viewpoint};
@@ -112,7 +112,7 @@ impl Frames {
             simulated,
             drawn,
             number: 0,
-            under_renderdoc: capture::is_attached(),
+            under_renderdoc: Capture::connect().is_ok(),
             epoch,
             gpu: gpu.clone(),
         })

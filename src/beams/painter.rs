@@ -68,6 +68,7 @@ struct Splatter {
 
 /// What a painter needs for one depth buffer.
 pub struct Easel {
+    /// These hold views of `splats`, so they are dropped first.
     bindings: Vec<Bindings>,
     splats: Buffer,
 }

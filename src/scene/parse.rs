@@ -9,7 +9,7 @@ use glam::DVec3;
 use toml::de::DeTable;
 
 use super::limits::{self, COLOR, COORDINATE, SIZE};
-use super::reader::{Key, Parsed, Problem, Table, suggest};
+use super::reader::{Key, Parsed, Problem, TOP_KEYS, Table, suggest};
 use super::{Bloom, Camera, Emitter, Fog, Ground, Material, Motion, Scene, Sky, Target, VERSION, builtin};
 
 /// Loads a scene file or, where no such file exists, the built-in scene of that name.
@@ -73,20 +73,7 @@ fn read_scene(top: &Table, folder: &Path) -> Parsed<Scene> {
     let version = key.or(VERSION, |key| key.count(u32::MAX))?;
     key.require(version <= VERSION, format!("{version} is newer than this program's {VERSION}; update homing-beams"))?;
     key.require(version > 0, format!("there is no version 0; write {VERSION}"))?;
-    top.allow(&[
-        "version",
-        "seed",
-        "step_rate",
-        "capacity",
-        "camera",
-        "material",
-        "fog",
-        "sky",
-        "ground",
-        "bloom",
-        "target",
-        "emitter",
-    ])?;
+    top.allow(&[TOP_KEYS, &["camera", "material", "fog", "sky", "ground", "bloom", "target", "emitter"]].concat())?;
 
     let step_rate = top.get("step_rate").number_or(60.0, limits::STEP_RATE)?;
     let target_keys = ["name", "radius", "position", "velocity", "sway", "visible", "color"];

@@ -16,6 +16,9 @@ pub struct Problem {
 
 pub type Parsed<T> = Result<T, Problem>;
 
+/// The keys that stand above the first table. One that is added at the end of a file lands in the last table.
+pub const TOP_KEYS: &[&str] = &["version", "seed", "step_rate", "capacity"];
+
 pub struct Table<'a> {
     entries: &'a DeTable<'a>,
     path: String,
@@ -47,9 +50,8 @@ impl<'a> Table<'a> {
     pub fn allow(&self, known: &[&str]) -> Parsed<()> {
         let unknown = self.entries.keys().filter(|name| !known.contains(&name.get_ref().as_ref()));
         let Some(name) = unknown.min_by_key(|name| name.span().start) else { return Ok(()) };
-        // A key that is added at the end of a file lands in the last table.
         let fix = match name.get_ref().as_ref() {
-            "version" | "seed" | "step_rate" | "capacity" => "move it to the top, above the first table".to_owned(),
+            name if TOP_KEYS.contains(&name) => "move it to the top, above the first table".to_owned(),
             name => suggest(name, known),
         };
         let message = format!("`{}{name}`: unknown key; {fix}", self.path);
