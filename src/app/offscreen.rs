@@ -43,7 +43,7 @@ impl Offscreen {
         let gpu = device.open()?;
         let pipelines = Pipelines::new(&gpu);
         if let Some(folder) = &draw.shaders {
-            ShaderFolder::new(folder)?.load_changes(&pipelines).into_iter().try_for_each(|loaded| loaded)?;
+            ShaderFolder::new(folder)?.load_changes(&pipelines, Err)?;
         }
         let format = (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT);
         let world = World::new(

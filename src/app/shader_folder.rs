@@ -3,14 +3,19 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 
 use super::watch::Watched;
 use crate::gpu::Pipelines;
 
 pub struct ShaderFolder {
     folder: PathBuf,
-    files: Vec<Watched>,
+    files: Vec<ShaderFile>,
+}
+
+struct ShaderFile {
+    watched: Watched,
+    error: Option<String>,
 }
 
 impl ShaderFolder {
@@ -19,19 +24,29 @@ impl ShaderFolder {
         Ok(Self { folder: folder.to_owned(), files: Vec::new() })
     }
 
-    /// Loads each `.spv` file that is new or has changed, and says how each went. Removing one
-    /// counts as a change that went well, so that an error about it can be taken down.
-    pub fn load_changes(&mut self, pipelines: &Pipelines) -> Vec<Result<()>> {
-        let removed = self.files.extract_if(.., |file| !file.path.exists()).count();
+    /// Loads each `.spv` file that is new or has changed. When one cannot be used, `on_failure`
+    /// either passes the error on or returns the text to keep in `errors`.
+    pub fn load_changes(&mut self, pipelines: &Pipelines, on_failure: fn(Error) -> Result<String>) -> Result<()> {
+        self.files.retain(|file| file.watched.path.exists());
         for path in fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            if path.extension().is_some_and(|it| it == "spv") && !self.files.iter().any(|file| file.path == path) {
-                self.files.push(Watched::unread(&path));
+            let is_new = self.files.iter().all(|file| file.watched.path != path);
+            if is_new && path.extension().is_some_and(|it| it == "spv") {
+                self.files.push(ShaderFile { watched: Watched::unread(&path), error: None });
             }
         }
-        let changed = self.files.iter_mut().filter_map(|file| file.has_changed().then_some(&file.path));
-        let loaded =
-            changed.map(|path| load(pipelines, path).with_context(|| format!("cannot use {}", path.display())));
-        loaded.chain((0..removed).map(|_| Ok(()))).collect()
+        for ShaderFile { watched, error } in &mut self.files {
+            if watched.has_changed() {
+                let path = &watched.path;
+                let loaded = load(pipelines, path).with_context(|| format!("cannot use {}", path.display()));
+                *error = loaded.err().map(on_failure).transpose()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One for each file that is still broken.
+    pub fn errors(&self) -> Vec<String> {
+        self.files.iter().filter_map(|file| file.error.clone()).collect()
     }
 }
 

@@ -15,6 +15,10 @@ fn stream() -> String {
     format!("{CAMERA}{}", emitter("e", "rate = 60; position = [0, 0, 9]; lifetime = 100"))
 }
 
+fn is_error_text(pixel: DVec3) -> bool {
+    pixel.x > 0.8 && pixel.y < 0.6 && (pixel.y - pixel.z).abs() < 0.02
+}
+
 #[test]
 fn the_window_shows_what_render_writes() {
     let scene = still("") + "[sky]\n[bloom]\n";
@@ -116,7 +120,6 @@ fn a_saved_scene_reloads_and_a_broken_one_leaves_the_old_running() {
 
     window.folder.write("scene.toml", still("brust = 7"));
     wait_until(|| window.log().contains("did you mean `burst`"));
-    let is_error_text = |pixel: DVec3| pixel.x > 0.8 && pixel.y < 0.6 && (pixel.y - pixel.z).abs() < 0.02;
     wait_until(|| window.screenshot().count(is_error_text) > 100);
     let then = window.reading("s");
     wait_until(|| window.reading("s") > then && window.reading("beams") == 5.0);
@@ -140,7 +143,12 @@ fn a_changed_shader_reloads_and_a_broken_one_leaves_the_old_running() {
     window.send("key c sleep 0.3");
     assert!(window.screenshot().at(240, 140).z > 0.7);
 
-    // The error goes with the file.
+    // The error stays while another file loads, and goes with its own file.
+    window.folder.edit_shader("draw/study.frag", "ink, 1", "ink, 0");
+    wait_until(|| window.log().contains("loaded spv/study.frag.spv"));
+    let then = window.reading("s");
+    wait_until(|| window.reading("s") > then + 0.5);
+    assert!(window.screenshot().count(is_error_text) > 100);
     std::fs::remove_file(window.folder.path("spv/exact.frag.spv")).unwrap();
     window.wait_to_show(&shown(&still("color = [0, 0, 1]"), ""));
     window.quit();

@@ -18,9 +18,9 @@ const WIDTH: f32 = 300.0;
 
 #[derive(Default)]
 pub struct Panel {
-    /// Why the last scene or shader did not load.
+    /// Why the last scene, and each broken shader file, did not load.
     pub scene_error: Option<String>,
-    pub shader_error: Option<String>,
+    pub shader_errors: Vec<String>,
     /// What the running scene was loaded from, and the file named on the command line.
     source: PathBuf,
     file: Option<PathBuf>,
@@ -78,15 +78,14 @@ impl Panel {
             });
         }
         // Errors show even with the panel hidden.
-        let errors = [&self.scene_error, &self.shader_error];
-        if errors.iter().any(|error| error.is_some()) {
+        if self.scene_error.is_some() || !self.shader_errors.is_empty() {
             egui::Area::new("errors".into())
                 .order(egui::Order::Foreground)
                 .anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0])
                 .show(context, |ui| {
                     frame.show(ui, |ui| {
                         ui.set_width((context.content_rect().width() - 32.0).clamp(1.0, 560.0));
-                        for error in errors.into_iter().flatten() {
+                        for error in self.scene_error.iter().chain(&self.shader_errors) {
                             ui.colored_label(Color32::LIGHT_RED, error);
                         }
                         ui.label("The last one that loaded is still running.");

@@ -254,10 +254,9 @@ impl<'a> Session<'a> {
         if self.source.has_changed() {
             self.open(&self.source.path.clone())?;
         }
-        let loaded = self.shaders.as_mut().map_or(Vec::new(), |folder| folder.load_changes(&self.pipelines));
-        if !loaded.is_empty() {
-            let errors: Vec<String> = loaded.into_iter().filter_map(Result::err).map(survive).collect::<Result<_>>()?;
-            self.panel.shader_error = (!errors.is_empty()).then(|| errors.join("\n"));
+        if let Some(folder) = &mut self.shaders {
+            folder.load_changes(&self.pipelines, survive)?;
+            self.panel.shader_errors = folder.errors();
         }
         Ok(())
     }
