@@ -53,6 +53,7 @@ layout(push_constant) uniform Step {
 
 layout(constant_id = 0) const bool TRAILS = false;
 layout(constant_id = 1) const bool LOG_HITS = false;
+layout(constant_id = 2) const uint LAWS = ~0u; // a bit for each law that is compiled in
 
 layout(binding = 0) uniform Flights { Flight flights[MAX_EMITTERS]; };
 layout(binding = 1) uniform TargetLists { uint target_lists[MAX_TARGET_ENTRIES]; };

@@ -8,20 +8,22 @@ bool has_reached(float age, float limit) { return (age + 0.01) * this_step.dt >=
 // A beam without a target gets the last entry, and ignores it.
 Target target_for(Beam beam) { return targets[min(target_of(beam.route), MAX_TARGETS - 1)]; }
 
+bool follows(Flight flight, uint law) { return (LAWS >> law & 1) != 0 && flight.law == law; }
+
 vec3 steer(Beam beam, Target target) {
     Flight flight = flights[emitter_of(beam.route)];
     vec3 v = beam.velocity, d = target.position - beam.position;
     float dt = this_step.dt, age = beam.age * dt;
     if (target_of(beam.route) == NO_TARGET || !has_reached(beam.age, flight.delay)) return v;
 
-    if (flight.law == ACCELERATION) {
+    if (follows(flight, ACCELERATION)) {
         float T = max(flight.arrival * (beam.lifetime - age), dt);
         v = steer_acceleration(v, d, T, flight.max_acceleration, flight.gain, dt);
-    } else if (flight.law == ADD_VECTOR) {
+    } else if (follows(flight, ADD_VECTOR)) {
         v = steer_add_vector(v, d, age / beam.lifetime, flight.gain, dt);
-    } else if (flight.law == ROTATION) {
+    } else if (follows(flight, ROTATION)) {
         v = steer_rotation(v, d, flight.gain);
-    } else if (flight.law == INTERCEPT) {
+    } else if (follows(flight, INTERCEPT)) {
         float T = max(flight.arrival * beam.lifetime - age, dt);
         v = steer_intercept(v, d, target.velocity, T, flight.max_acceleration, dt);
     }

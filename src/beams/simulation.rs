@@ -42,7 +42,11 @@ pub struct Simulation {
 }
 
 struct Passes {
+    /// It has only `laws` compiled in, since a driver may run both sides of every branch.
     fly: Rc<Pipeline>,
+    laws: u32,
+    /// Takes over if an emitter is given another law while it runs.
+    fly_by_any_law: Rc<Pipeline>,
     count: Rc<Pipeline>,
     retire: Rc<Pipeline>,
     compact: Rc<Pipeline>,
@@ -97,13 +101,18 @@ impl Simulation {
 
         let bindings = [[Binding::Uniform(uniforms); 4], [&beams, &ledger, &effects, &hit_log].map(Binding::Storage)];
         let layout = [[Binding::UNIFORM; 4], [Binding::STORAGE; 4]];
-        let constants = [(pools.trail_count() > 0).into(), log_hits.into()];
-        let pass = |shader: &'static str| pipelines.compute(shader, layout.as_flattened(), &constants);
+        let pass_for = |shader: &'static str, laws: u32| {
+            pipelines.compute(shader, layout.as_flattened(), &[(pools.trail_count() > 0).into(), log_hits.into(), laws])
+        };
+        let pass = |shader: &'static str| pass_for(shader, u32::MAX);
+        let laws = tables::laws(scene, &pools);
         let emitters = scene.emitters.len();
         Ok(Self {
             bindings: Bindings::new(gpu, "simulation", bindings.as_flattened())?,
             passes: Passes {
-                fly: pass("fly.comp")?,
+                fly: pass_for("fly.comp", laws)?,
+                laws,
+                fly_by_any_law: pass("fly.comp")?,
                 count: pass("count.comp")?,
                 retire: pass("retire.comp")?,
                 compact: pass("compact.comp")?,
@@ -180,7 +189,10 @@ impl Simulation {
         let for_each_beam = || commands.dispatch_indirect(&self.ledger, offset_of!(Ledger, beam_groups));
         let for_each_death = || commands.dispatch_indirect(&self.ledger, offset_of!(Ledger, death_groups));
 
-        pass("fly", &self.passes.fly, (0, 0), &for_each_beam);
+        let same_laws = tables::laws(scene, &self.pools) == self.passes.laws;
+        let fly = if same_laws { &self.passes.fly } else { &self.passes.fly_by_any_law };
+
+        pass("fly", fly, (0, 0), &for_each_beam);
         pass("count", &self.passes.count, (0, 0), &|| commands.dispatch(1));
         pass("retire", &self.passes.retire, (0, 0), &for_each_death);
         pass("compact", &self.passes.compact, (0, 0), &for_each_death);

@@ -9,6 +9,11 @@ use super::pools::Pools;
 use super::shared::{EffectLook, Flight, Look, TRAIL_POINTS, Target};
 use crate::scene::{Emitter, Law, Scene};
 
+/// A bit for each law that the scene uses.
+pub fn laws(scene: &Scene, pools: &Pools) -> u32 {
+    flights(scene, pools).fold(0, |laws, flight| laws | 1 << flight.law)
+}
+
 pub fn flights<'a>(scene: &'a Scene, pools: &'a Pools) -> impl Iterator<Item = Flight> + 'a {
     scene.emitters.iter().zip(&pools.trails).map(|(emitter, ring)| {
         let (law, arrival, max_acceleration, gain) = match emitter.homing.map(|homing| homing.law) {

@@ -72,6 +72,19 @@ fn edits_show_at_once_and_save_to_a_file_that_loads_back() {
 }
 
 #[test]
+fn a_law_that_the_scene_did_not_have_steers_its_beams() {
+    let folder = Folder::with(&scene(""));
+    // By then the beam has turned to face its target, and turns no more.
+    folder.write("turned.toml", &scene("homing = { law = 'rotation' }"));
+    folder.run(&format!("render turned.toml {SIZE} --time 2 --out turned.png"));
+    let window = Window::open(folder, SIZE);
+    window.click(ROTATION);
+    window.send("key h");
+    window.wait_to_show(&Picture::open(&window.folder.path("turned.png")));
+    window.quit();
+}
+
+#[test]
 fn escape_closes_a_list_or_the_colour_picker_without_quitting() {
     let window = Window::open(Folder::with(&scene("")), SIZE);
     for place in [SCENE_LIST, COLOUR] {
