@@ -75,7 +75,7 @@ fn edits_show_at_once_and_save_to_a_file_that_loads_back() {
 fn a_law_that_the_scene_did_not_have_steers_its_beams() {
     let folder = Folder::with(&scene(""));
     // By then the beam has turned to face its target, and turns no more.
-    folder.write("turned.toml", &scene("homing = { law = 'rotation' }"));
+    folder.write("turned.toml", scene("homing = { law = 'rotation' }"));
     folder.run(&format!("render turned.toml {SIZE} --time 2 --out turned.png"));
     let window = Window::open(folder, SIZE);
     window.click(ROTATION);
