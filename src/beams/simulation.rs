@@ -154,9 +154,11 @@ impl Simulation {
 
         let tables =
             [uniforms.push(tables::flights(scene, &self.pools)), uniforms.push(self.target_lists.iter().copied())];
+        let same_laws = tables::laws(scene, &self.pools) == self.passes.laws;
+        let fly = if same_laws { &self.passes.fly } else { &self.passes.fly_by_any_law };
         for in_frame in 0..steps {
             launches::plan(scene, self.next_step, self.volley.take(), &mut self.fired, &mut self.launches);
-            commands.labelled("step", || self.record_step(commands, uniforms, scene, tables, in_frame));
+            commands.labelled("step", || self.record_step(commands, uniforms, scene, tables, fly, in_frame));
             self.next_step += 1;
         }
 
@@ -166,7 +168,15 @@ impl Simulation {
         self.reports[slot].fired.copy_from_slice(&self.fired);
     }
 
-    fn record_step(&self, commands: Commands, uniforms: &mut Uniforms, scene: &Scene, tables: [u32; 2], in_frame: u32) {
+    fn record_step(
+        &self,
+        commands: Commands,
+        uniforms: &mut Uniforms,
+        scene: &Scene,
+        tables: [u32; 2],
+        fly: &Pipeline,
+        in_frame: u32,
+    ) {
         let targets = uniforms.push(tables::targets(scene, self.next_step));
         let step = Step {
             dt: scene.dt() as f32,
@@ -188,9 +198,6 @@ impl Simulation {
         };
         let for_each_beam = || commands.dispatch_indirect(&self.ledger, offset_of!(Ledger, beam_groups));
         let for_each_death = || commands.dispatch_indirect(&self.ledger, offset_of!(Ledger, death_groups));
-
-        let same_laws = tables::laws(scene, &self.pools) == self.passes.laws;
-        let fly = if same_laws { &self.passes.fly } else { &self.passes.fly_by_any_law };
 
         pass("fly", fly, (0, 0), &for_each_beam);
         pass("count", &self.passes.count, (0, 0), &|| commands.dispatch(1));
