@@ -1,13 +1,16 @@
 //! Runs the program as a user does, under validation, and holds what comes out against maths that
 //! is computed another way. Without a Vulkan device these tests fail.
 
+mod against_model;
 mod animation;
 mod bad_input;
 mod docs;
 mod effects;
 mod material;
 mod minimal;
+mod model;
 mod panel;
+mod queues;
 mod renderdoc;
 mod shapes;
 mod simulation;

@@ -109,8 +109,7 @@ fn save_asks_before_it_replaces_a_file() {
 
 #[test]
 fn a_study_view_and_the_queues_can_be_switched() {
-    let folder = Folder::with(&scene(""));
-    let queues = if folder.run("devices").contains("simulates on queue") { 2 } else { 1 };
+    let folder = Folder::with(&scene("")).on_two_queues(Hold::Compute);
     folder.run(&format!("render scene.toml {SIZE} --view overdraw --out overdraw.png"));
     let window = Window::open(folder, &format!("{SIZE} --queues single --json a.json"));
     for place in [SECOND_QUEUE, SECOND_QUEUE, SECOND_QUEUE, OVERDRAW] {
@@ -118,5 +117,5 @@ fn a_study_view_and_the_queues_can_be_switched() {
     }
     window.send("key h");
     window.wait_to_show(&Picture::open(&window.folder.path("overdraw.png")));
-    assert_eq!(window.quit().json("a.json")["queues"]["count"], queues);
+    assert_eq!(window.quit().json("a.json")["queues"]["count"], 2);
 }

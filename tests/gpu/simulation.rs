@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use glam::DQuat;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::model::Scene;
 use crate::support::*;
 
 fn homing(law: &str) -> String {
@@ -14,44 +14,22 @@ fn homing(law: &str) -> String {
 
 #[test]
 fn each_law_follows_its_path() {
-    let target_at = |t: f64| dvec3(30.0 + 2.0 * t, 5.0 + 4.0 * (TAU * t / 1.5).sin(), -10.0);
     let weaving = target("t", dvec3(30.0, 5.0, -10.0), 0.5)
         + "velocity = [2, 0, 0]\nsway = { amplitude = [0, 4, 0], period = [1, 1.5, 1] }\n";
-    let (dt, lifetime) = (1.0 / 60.0, 3.0);
     for law in LAWS {
         let keys = format!("rate = 7; velocity = [0, 0, 3]; direction = [0, 1, 0]; lifetime = 3; {}", homing(law));
-        let outcome = simulate(&format!("{CAMERA}{weaving}{}", emitter("e", &keys)), "--time 1.5");
-        assert_eq!(outcome.beams.len(), 11);
+        let scene = format!("{CAMERA}{weaving}{}", emitter("e", &keys));
+        let (outcome, model) = (simulate(&scene, "--time 1.5"), Scene::parse(&scene).unwrap());
+        let flights = model.simulate(1.5);
+        assert_eq!((outcome.beams.len(), flights.len()), (11, 11));
 
-        for beam in &outcome.beams {
-            let birth = beam.number("id") / 7.0;
-            let first = (birth / dt + 1e-9).floor() + 1.0;
-            let mut v = dvec3(0.0, 10.0, 0.0);
-            let mut p = dvec3(0.0, 0.0, 3.0 * birth) + v * (first * dt - birth);
-            for now in (first as u32..90).map(|step| f64::from(step) * dt) {
-                let (age, d) = (now - birth, target_at(now) - p);
-                v = match law {
-                    "acceleration" => {
-                        let t = 0.9 * (lifetime - age);
-                        v + (2.0 * (d - v * t) / (t * t)).clamp_length_max(100.0) * dt
-                    }
-                    "add-vector" => v + d.normalize() * age / lifetime * 60.0 * dt,
-                    "rotation" => {
-                        let angle = v.angle_between(d).min(TAU / 2.0 * dt);
-                        DQuat::from_axis_angle(v.cross(d).normalize(), angle) * v
-                    }
-                    _ => {
-                        let (t, u) = (0.9 * lifetime - age, (target_at(now + dt) - target_at(now)) / dt);
-                        v + 6.0 * (d + (u - v) * t) / ((t + dt) * (2.0 * t + dt)) * dt
-                    }
-                };
-                p += v * dt;
-            }
+        for (beam, wanted) in outcome.beams.iter().zip(flights) {
+            let (p, v) = (wanted.position, wanted.velocity);
             assert!(
                 beam.position().distance(p) < 1e-3 && beam.velocity().distance(v) < 1e-3,
                 "{law}: {beam:?}, not {p}"
             );
-            assert!((beam.number("age") - (1.5 - birth)).abs() < 1e-5);
+            assert!((beam.number("age") - wanted.age).abs() < 1e-5);
         }
     }
 }
@@ -123,14 +101,17 @@ fn one_seed_gives_the_same_bytes() {
         for law in LAWS {
             scene += &emitter(law, &format!("rate = 2000; spread = 70; lifetime = [0.1, 1]; {}", homing(law)));
         }
-        let files = |options: &str| {
-            let outcome = simulate(&scene, &format!("--time 1.5 {options}"));
+        let files = |folder: Folder, options: &str| {
+            let outcome = simulate_in(folder, &format!("--time 1.5 {options}"));
             assert_eq!(outcome.counts[3].dropped > 0, !capacity.is_empty());
             [outcome.folder.read("beams.csv"), outcome.folder.read("hits.csv")]
         };
-        let first = files("");
-        assert!(first == files("") && first == files("--queues single"));
-        assert!(first != files("--seed 9"));
+        let first = files(Folder::with(&scene), "--queues single");
+        assert!(first == files(Folder::with(&scene), ""));
+        for hold in [Hold::Compute, Hold::Graphics] {
+            assert!(first == files(Folder::with(&scene).on_two_queues(hold), ""), "holding {hold:?}");
+        }
+        assert!(first != files(Folder::with(&scene), "--seed 9"));
     }
 }
 

@@ -21,7 +21,6 @@ fn bench_writes_json_csv_and_a_trace() {
     for pass in ["simulate", "beams", "trails", "impacts", "stage", "bloom", "tone_map"] {
         assert_statistics(&json["passes"][pass]);
     }
-    assert_eq!(json["overlap"].is_number(), json["queues"]["count"] == 2 && json["queues"]["calibrated"] == true);
 
     let rows = folder.csv("a.csv");
     let mut times: Vec<f64> = rows.iter().map(|row| row.number("beams_ms")).collect();
@@ -39,11 +38,32 @@ fn bench_writes_json_csv_and_a_trace() {
 }
 
 #[test]
+fn overlap_is_reported_for_two_queues_and_not_for_one() {
+    let folder = Folder::new().on_two_queues(Hold::Nothing);
+    let bench = |queues: &str| {
+        let text = folder.run(&format!("bench --size 160x90 --time 0.5 --frames 5 --queues {queues} --json a.json"));
+        (text, folder.json("a.json"))
+    };
+    let (text, json) = bench("single");
+    assert_eq!((&json["queues"]["count"], &json["overlap"]), (&1.into(), &Value::Null));
+    assert!(!text.contains("overlap"), "{text}");
+
+    let (text, json) = bench("auto");
+    assert_eq!(json["queues"]["count"], 2);
+    if json["queues"]["calibrated"] == true {
+        assert!((0.0..=1.0).contains(&json["overlap"].as_f64().unwrap()), "{json}");
+        assert_mentions(&text, &["% of compute time overlapped graphics"]);
+    } else {
+        assert_eq!(json["overlap"], Value::Null);
+        assert_mentions(&text, &["overlap is not measured"]);
+    }
+}
+
+#[test]
 fn a_baseline_shows_each_change_against_the_noise() {
     let folder = Folder::new();
     folder.run("bench --size 160x90 --frames 5 --queues single --json old.json");
     let mut old = folder.json("old.json");
-    assert_eq!((&old["queues"]["count"], &old["overlap"]), (&1.into(), &Value::Null));
     old["passes"]["bloom"] = serde_json::json!({"min": 1e9, "median": 1e9, "p95": 1e9, "p99": 1e9, "max": 1e9});
     folder.write("old.json", old.to_string());
     let text = folder.run("bench --size 160x90 --frames 5 --baseline old.json");

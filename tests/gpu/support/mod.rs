@@ -3,8 +3,11 @@
 mod desktop;
 mod picture;
 mod scenes;
+#[path = "../../two-queues/mod.rs"]
+mod two_queues;
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -13,25 +16,29 @@ pub use desktop::*;
 pub use glam::{DVec3, dvec3};
 pub use picture::*;
 pub use scenes::*;
+pub use two_queues::Hold;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_homing-beams");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// A scratch folder. A failing test keeps it, with its scenes and pictures.
-pub struct Folder(tempfile::TempDir);
+pub struct Folder {
+    dir: tempfile::TempDir,
+    environment: Vec<(&'static str, OsString)>,
+}
 
 impl Drop for Folder {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.disable_cleanup(true);
-            eprintln!("the test's files are in {}", self.0.path().display());
+            self.dir.disable_cleanup(true);
+            eprintln!("the test's files are in {}", self.dir.path().display());
         }
     }
 }
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
+        Self { dir: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(), environment: Vec::new() }
     }
 
     /// With the scene in `scene.toml`.
@@ -41,8 +48,15 @@ impl Folder {
         folder
     }
 
+    /// From here on the program finds a compute queue, whatever the machine has.
+    pub fn on_two_queues(mut self, hold: Hold) -> Self {
+        self.environment = two_queues::environment(hold);
+        assert_mentions(&self.run("devices"), &["simulates on queue"]);
+        self
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.dir.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -72,7 +86,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.current_dir(self.path("")).args(arguments.split_whitespace()).arg("--validate");
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").envs(self.environment.clone());
         command
     }
 
@@ -155,9 +169,12 @@ pub struct Outcome {
     pub folder: Folder,
 }
 
-/// Also checks what holds for any scene: every value is finite, and no beam is lost.
 pub fn simulate(scene: &str, options: &str) -> Outcome {
-    let folder = Folder::with(scene);
+    simulate_in(Folder::with(scene), options)
+}
+
+/// Also checks what holds for any scene: every value is finite, and no beam is lost.
+pub fn simulate_in(folder: Folder, options: &str) -> Outcome {
     folder.run(&format!("simulate scene.toml --beams beams.csv --hits hits.csv --json counts.json {options}"));
     let counts: Vec<Counts> = serde_json::from_value(folder.json("counts.json")["emitters"].take()).unwrap();
     let (beams, hits) = (folder.csv("beams.csv"), folder.csv("hits.csv"));
