@@ -1,6 +1,8 @@
 //! Wrong calls, wrong files and missing parts. The loader's messages are tested in `src/scene`.
 
-use std::time::Duration;
+use std::io::Read;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
 
 use crate::support::*;
 
@@ -56,14 +58,31 @@ fn an_unwritable_output_is_found_before_the_gpu_is_opened() {
 }
 
 #[test]
-fn an_interrupted_run_leaves_the_earlier_file() {
-    let folder = Folder::new();
-    folder.write("a.gif", "earlier");
-    let mut running = folder.command("render --out a.gif --size 64x64 --duration 10000").spawn().unwrap();
-    std::thread::sleep(Duration::from_secs(2));
-    assert!(running.try_wait().unwrap().is_none());
-    running.kill().and_then(|()| running.wait()).unwrap();
-    assert_eq!((folder.files(), folder.read("a.gif")), (vec!["a.gif".to_owned()], "earlier".to_owned()));
+fn a_write_that_fails_or_dies_halfway_leaves_the_earlier_file() {
+    const SIGXFSZ: i32 = 25;
+    let folder = Folder::with(&format!("{CAMERA}{}", emitter("e", "burst = 50000")));
+    folder.write("a.json", "earlier");
+    // lavapipe keeps its memory in a file, so the limit on file sizes has to come after the GPU's
+    // work. The list of beams is written first, and holds the program up by filling its pipe.
+    let run_out_of_room = |trap: &str| {
+        let script = format!("{trap} exec \"$0\" simulate scene.toml --time 0.1 --beams /dev/stdout --json a.json");
+        let mut bash = Command::new("bash");
+        bash.args(["-c", &script, PROGRAM]).current_dir(folder.path("")).env("MESA_SHADER_CACHE_DISABLE", "true");
+        let mut program = bash.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        if program.stdout.as_mut().unwrap().read_exact(&mut [0]).is_ok() {
+            succeed(Command::new("prlimit").args(["--fsize=20", "--core=0", &format!("--pid={}", program.id())]));
+        }
+        let output = program.wait_with_output().unwrap();
+        assert_eq!(folder.read("a.json"), "earlier");
+        (output.status, String::from_utf8(output.stderr).unwrap())
+    };
+
+    // With the signal ignored, the write returns an error.
+    let (status, message) = run_out_of_room("trap '' XFSZ;");
+    assert_mentions(&message, &["cannot write a.json", "too large"]);
+    assert_eq!(status.code(), Some(1));
+    assert_eq!(folder.files(), ["a.json", "scene.toml"]);
+    assert_eq!(run_out_of_room("").0.signal(), Some(SIGXFSZ));
 }
 
 #[test]
