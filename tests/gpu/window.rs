@@ -73,12 +73,33 @@ fn a_key_puts_the_camera_on_the_line_of_fire() {
 }
 
 #[test]
-fn a_click_on_a_target_fires_a_volley() {
-    let gun = emitter("e", "speed = 0; lifetime = 1000; position = [0, -3, -8]");
-    let window = Window::small(Folder::with(&format!("{CAMERA}{}{gun}", target("t", dvec3(0.0, 0.0, -8.0), 1.0))), "");
-    window.click((440, 30));
-    window.click((240, 135));
-    wait_until(|| window.reading("beams") == 16.0);
+fn a_click_fires_a_volley_at_the_target_under_it() {
+    let (muzzle, left, right) = (dvec3(0.0, -3.0, -8.0), dvec3(-4.0, 0.0, -8.0), dvec3(4.0, 0.0, -8.0));
+    let scene = |keys: &str| {
+        let gun = emitter("e", &format!("position = {muzzle}; speed = 1.5; lifetime = 1000; {keys}"));
+        format!("step_rate = 1\n{CAMERA}{}{}{gun}", target("left", left, 1.0), target("right", right, 1.0))
+    };
+    let window = Window::small(Folder::with(&scene("")), "");
+    window.pause();
+    let step = || {
+        let then = window.reading("s");
+        window.send("key s");
+        wait_until(|| window.reading("s") > then);
+    };
+    for (target, pixel) in [(right, (357, 135)), (left, (123, 135))] {
+        // A volley from this click on nothing would still be in flight in the picture below.
+        window.click((240, 30));
+        step();
+        window.click(pixel);
+        step();
+        window.wait_to_show(&shown(&scene(&format!("burst = 16; direction = {}", target - muzzle)), ""));
+        wait_until(|| window.reading("beams") == 16.0);
+
+        // A beam can hit only its own target, whose surface is 4 m from the muzzle.
+        step();
+        step();
+        wait_until(|| window.reading("beams") == 0.0);
+    }
     window.quit();
 }
 
