@@ -56,6 +56,26 @@ fn compute_draws_the_same_picture_as_quads() {
 }
 
 #[test]
+fn compute_samples_a_texture_as_quads_do() {
+    // Lopsided both ways, lit into its corners, and striped so finely that it needs its mipmaps.
+    let texture = image::RgbaImage::from_fn(64, 64, |x, y| {
+        image::Rgba([4 * x as u8, 4 * y as u8, if x % 2 == 0 { 255 } else { 0 }, 255 - 2 * y as u8])
+    });
+    for technique in ["billboard", "stretched", "crossed", "classic"] {
+        for mapping in ["", "tiling = [2, 1]\noffset = [0.25, 0.5]"] {
+            let beams = cloud(technique, "burst = 500; width = 0.9; length = 1.2; color = [1, 1, 1]");
+            let folder = Folder::with(&format!("{beams}[material]\ntexture = 't.png'\n{mapping}"));
+            texture.save(folder.path("t.png")).unwrap();
+            let [quads, compute] =
+                ["quads", "compute"].map(|way| folder.render(&format!("{way}.exr"), &format!("--small-beams {way}")));
+            assert!(quads != compute);
+            assert_near(compute.total(), quads.total(), 0.02);
+            compute.assert_matches(&quads, 0.02);
+        }
+    }
+}
+
+#[test]
 fn no_seam_shows_where_a_beam_changes_path() {
     // It recedes from 13 pixels long to 8.
     let keys = "burst = 1; position = [1, 0.5, 0]; direction = [0.05, 0, -1]; speed = 20; width = 1.1; length = 1.1; lifetime = 3";
