@@ -25,7 +25,7 @@ void faults_open_device(void) {
 // Each of these counts one call.
 static bool from_nth(Fault *fault) { return fault->n > 0 && ++fault->calls >= fault->n; }
 static bool every_nth(Fault *fault) { return fault->n > 0 && ++fault->calls % fault->n == 0; }
-bool submit_is_lost(void) { return device_is_lost |= from_nth(&lost); }
+void count_toward_device_loss(void) { device_is_lost |= from_nth(&lost); }
 bool present_is_stale(void) { return every_nth(&stale_present); }
 
 static VkResult AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,

@@ -42,7 +42,7 @@ Family family_of(VkQueue queue);
 extern bool device_is_lost;
 long setting(const char *name, long fallback);
 void faults_open_device(void);
-bool submit_is_lost(void);
+void count_toward_device_loss(void);
 bool present_is_stale(void);
 
 // stages.c

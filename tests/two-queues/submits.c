@@ -44,7 +44,7 @@ static VkResult submit(VkQueue queue, uint32_t count, const void *submits, VkFen
                        Batch *copy(Family, const void *, uint32_t)) {
     pthread_mutex_lock(&lock);
     // A submit of no batches still signals its fence.
-    uint32_t batches = submit_is_lost() ? 0 : count ? count : 1;
+    uint32_t batches = device_is_lost ? 0 : count ? count : 1;
     for (uint32_t i = 0; i < batches; i++) {
         Batch *batch = count ? copy(family_of(queue), submits, i) : new_batch(family_of(queue), 0, 0, 0);
         if (i == batches - 1) batch->fence = fence;
@@ -59,6 +59,8 @@ static VkResult QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *s
 }
 
 static VkResult QueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *submits, VkFence fence) {
+    // Only these count: egui-ash-renderer uploads through vkQueueSubmit, and leaks if that fails.
+    LOCKED(count_toward_device_loss());
     return submit(queue, count, submits, fence, copy_submit2);
 }
 
