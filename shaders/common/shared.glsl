@@ -61,7 +61,7 @@ uint target_of(uint route) { return route >> 10 & 1023u; }
 
 struct Hit {
     vec3 position;
-    float moment;
+    float fraction;
     uint id;
     uint route;
 };
@@ -73,7 +73,7 @@ struct Tally {
     uint dropped;
 };
 
-struct Ledger {
+struct Counters {
     uvec3 beam_groups;
     uint beams;
     uvec3 death_groups;
@@ -100,7 +100,7 @@ struct Impact {
     vec3 position;
     uint step;
     vec3 normal;
-    float moment;
+    float fraction;
     vec3 velocity;
     uint emitter;
     uint key;

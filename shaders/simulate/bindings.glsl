@@ -1,7 +1,7 @@
 // What every pass of a step can reach. src/beams/shared.rs documents the fields.
 #include "../common/shared.glsl"
 
-struct Flight {
+struct HomingParams {
     uint law;
     float delay;
     float arrival;
@@ -24,7 +24,7 @@ struct Launch {
     uint first_id;
     uint first_birth;
     uint count;
-    float first_moment;
+    float first_fraction;
     float spacing;
     vec3 muzzle;
     vec3 muzzle_velocity;
@@ -55,22 +55,22 @@ layout(constant_id = 0) const bool TRAILS = false;
 layout(constant_id = 1) const bool LOG_HITS = false;
 layout(constant_id = 2) const uint LAWS = ~0u; // a bit for each law that is compiled in
 
-layout(binding = 0) uniform Flights { Flight flights[MAX_EMITTERS]; };
+layout(binding = 0) uniform HomingTable { HomingParams homing_params[MAX_EMITTERS]; };
 layout(binding = 1) uniform TargetLists { uint target_lists[MAX_TARGET_ENTRIES]; };
 layout(binding = 2) uniform Targets { Target targets[MAX_TARGETS]; };
 layout(binding = 3) uniform Launches { Launch launches[LAUNCHES_PER_DISPATCH]; };
 
-// The live beams are beams[0 .. ledger.beams], with no gaps.
+// The live beams are beams[0 .. counters.beams], with no gaps.
 layout(binding = 4) buffer Beams { StoredBeam beams[]; };
 
 // slots[] lists this step's deaths from its front, and the holes to be filled from its back.
 // Every hole has a survivor to fill it, so the two lists never meet.
-layout(binding = 5) buffer Bookkeeping { Ledger ledger; uint slots[]; };
+layout(binding = 5) buffer Bookkeeping { Counters counters; uint slots[]; };
 
 layout(binding = 6) buffer Effects { Impact impacts[MAX_IMPACTS]; Trail trails[]; };
 layout(binding = 7) buffer HitLog { Hit hit_log[]; };
 
-// A beam that has ended keeps its fate in `lifetime`, and in `age` the moment of the step at
+// A beam that has ended keeps its fate in `lifetime`, and in `age` the fraction of the step at
 // which it did, from 0 to 1.
 const float HIT = -1.0;
 const float EXPIRED = -2.0;

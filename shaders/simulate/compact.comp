@@ -6,7 +6,7 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
-    if (gl_GlobalInvocationID.x >= ledger.deaths) return;
-    StoredBeam beam = beams[ledger.survivors + gl_GlobalInvocationID.x];
-    if (is_alive(unpack_beam(beam))) beams[slots[this_step.capacity - 1 - atomicAdd(ledger.holes_filled, 1)]] = beam;
+    if (gl_GlobalInvocationID.x >= counters.deaths) return;
+    StoredBeam beam = beams[counters.survivors + gl_GlobalInvocationID.x];
+    if (is_alive(unpack_beam(beam))) beams[slots[this_step.capacity - 1 - atomicAdd(counters.holes_filled, 1)]] = beam;
 }

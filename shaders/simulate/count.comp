@@ -6,20 +6,20 @@
 layout(local_size_x = 1) in;
 
 void main() {
-    uint deaths = ledger.dying;
-    uint survivors = ledger.beams - deaths;
+    uint deaths = counters.dying;
+    uint survivors = counters.beams - deaths;
 
-    ledger.dying = 0;
-    ledger.deaths = deaths;
-    ledger.death_groups = uvec3(groups_for(deaths), 1, 1);
-    ledger.holes_found = 0;
-    ledger.holes_filled = 0;
+    counters.dying = 0;
+    counters.deaths = deaths;
+    counters.death_groups = uvec3(groups_for(deaths), 1, 1);
+    counters.holes_found = 0;
+    counters.holes_filled = 0;
 
-    ledger.survivors = survivors;
-    ledger.beams = survivors;
-    ledger.beam_groups = uvec3(groups_for(survivors), 1, 1);
+    counters.survivors = survivors;
+    counters.beams = survivors;
+    counters.beam_groups = uvec3(groups_for(survivors), 1, 1);
 
-    ledger.first_impact = (ledger.first_impact + min(ledger.new_impacts, this_step.impacts)) % this_step.impacts;
-    ledger.new_impacts = 0;
-    if (UNFOLDED_IN_COMPUTE(this_step.in_frame) == 0) ledger.hits_logged = 0;
+    counters.first_impact = (counters.first_impact + min(counters.new_impacts, this_step.impacts)) % this_step.impacts;
+    counters.new_impacts = 0;
+    if (UNFOLDED_IN_COMPUTE(this_step.in_frame) == 0) counters.hits_logged = 0;
 }

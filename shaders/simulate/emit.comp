@@ -21,8 +21,8 @@ Launch launch_of(uint birth) {
 
 void tally(Launch launch, uint room) {
     uint born = min(launch.count, room - min(room, launch.first_birth));
-    atomicAdd(ledger.tallies[launch.emitter].born, born);
-    atomicAdd(ledger.tallies[launch.emitter].dropped, launch.count - born);
+    atomicAdd(counters.tallies[launch.emitter].born, born);
+    atomicAdd(counters.tallies[launch.emitter].dropped, launch.count - born);
 }
 
 // The CPU gives the muzzle at the launch's first birth, in float64. Only the rest is worked out here.
@@ -51,7 +51,7 @@ Beam newborn(Launch launch, uint nth) {
 
 void main() {
     uint thread = gl_GlobalInvocationID.x;
-    uint room = this_step.capacity - ledger.survivors;
+    uint room = this_step.capacity - counters.survivors;
     if (thread < this_step.launches) tally(launches[thread], room);
 
     uint birth = launches[UNFOLDED_IN_COMPUTE(0)].first_birth + thread;
@@ -60,15 +60,15 @@ void main() {
     if (birth >= room || nth >= launch.count) return;
 
     Beam beam = newborn(launch, nth);
-    float moment = min(launch.first_moment + float(nth) * launch.spacing, 1.0);
-    if (TRAILS) start_trail(beam, moment);
-    move(beam, target_for(beam), moment);
+    float fraction = min(launch.first_fraction + float(nth) * launch.spacing, 1.0);
+    if (TRAILS) start_trail(beam, fraction);
+    move(beam, target_for(beam), fraction);
     if (TRAILS) extend_trail(beam);
 
     if (is_alive(beam)) {
-        uint slot = atomicAdd(ledger.beams, 1);
+        uint slot = atomicAdd(counters.beams, 1);
         beams[slot] = pack_beam(beam);
-        if (slot % GROUP_SIZE == 0) atomicAdd(ledger.beam_groups.x, 1);
+        if (slot % GROUP_SIZE == 0) atomicAdd(counters.beam_groups.x, 1);
     } else {
         record_ending(beam);
     }

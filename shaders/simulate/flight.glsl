@@ -8,10 +8,10 @@ bool has_reached(float age, float limit) { return (age + 0.01) * this_step.dt >=
 // A beam without a target gets the last entry, and ignores it.
 Target target_for(Beam beam) { return targets[min(target_of(beam.route), MAX_TARGETS - 1)]; }
 
-bool follows(Flight flight, uint law) { return (LAWS >> law & 1) != 0 && flight.law == law; }
+bool follows(HomingParams flight, uint law) { return (LAWS >> law & 1) != 0 && flight.law == law; }
 
 vec3 steer(Beam beam, Target target) {
-    Flight flight = flights[emitter_of(beam.route)];
+    HomingParams flight = homing_params[emitter_of(beam.route)];
     vec3 v = beam.velocity, d = target.position - beam.position;
     float dt = this_step.dt, age = beam.age * dt;
     if (target_of(beam.route) == NO_TARGET || !has_reached(beam.age, flight.delay)) return v;
@@ -30,7 +30,7 @@ vec3 steer(Beam beam, Target target) {
     return v;
 }
 
-// Flies from the moment `start` to the step's end, or to the first contact.
+// Flies from the fraction `start` to the step's end, or to the first contact.
 void move(inout Beam beam, Target target, float start) {
     float seconds = (1.0 - start) * this_step.dt;
     vec3 offset = beam.position - target.position - target.velocity * start * this_step.dt;

@@ -9,7 +9,7 @@ layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
     uint slot = gl_GlobalInvocationID.x;
-    if (slot >= ledger.beams) return;
+    if (slot >= counters.beams) return;
 
     Beam beam = unpack_beam(beams[slot]);
     Target target = target_for(beam);
@@ -21,5 +21,5 @@ void main() {
     StoredBeam flown = pack_beam(beam);
     beams[slot].position_age = flown.position_age;
     beams[slot].velocity_lifetime = flown.velocity_lifetime;
-    if (!is_alive(beam)) slots[atomicAdd(ledger.dying, 1)] = slot;
+    if (!is_alive(beam)) slots[atomicAdd(counters.dying, 1)] = slot;
 }

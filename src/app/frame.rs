@@ -14,15 +14,15 @@ use anyhow::Result;
 use ash::vk::{self, PipelineStageFlags2 as Stage};
 
 use super::capture::Capture;
+use super::resources::{Drawing, SceneResources};
 use super::timing::{FrameTimes, History, passes};
-use super::world::{Renderer, World};
-use crate::beams::{self, Painter, Study, View, Viewpoint};
+use crate::beams::{self, Renderer, Study, View, Viewpoint};
 use crate::gpu::profiler::{Invocations, Pass, Profiler};
 use crate::gpu::sync::{COLOR, COMPUTE_READ, DEPTH, FRAGMENT_READ, PRESENT};
 use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Gpu, Image, Load, Queue, Recorder, Timeline, per_frame, semaphore_at};
 
 /// What a frame draws, and where.
-pub struct Shot<'a> {
+pub struct DrawRequest<'a> {
     pub viewpoint: Viewpoint,
     /// How far the picture is behind the end of the frame's last step, in steps.
     pub lag: f64,
@@ -61,8 +61,8 @@ pub struct Frames {
 
 /// What one frame in flight owns.
 struct Slot {
-    compute: Lane,
-    graphics: Lane,
+    compute: QueueContext,
+    graphics: QueueContext,
     invocations: Option<Invocations>,
     /// The slot's last frame, until it has been collected, and its last one that drew.
     unfinished: Option<u64>,
@@ -71,14 +71,14 @@ struct Slot {
 }
 
 /// A frame's work on one queue.
-struct Lane {
+struct QueueContext {
     recorder: Recorder,
     profiler: Profiler,
 }
 
 /// What the compute half of a frame tells the graphics half.
 #[derive(Clone, Copy)]
-struct Plan {
+struct FramePasses {
     view: u32,
     splats: bool,
     trails: bool,
@@ -92,8 +92,8 @@ impl Frames {
         let epoch = Instant::now();
         let slots = per_frame(|slot| {
             Ok(Slot {
-                compute: Lane::new(gpu, &format!("compute {slot}"), compute_queue, epoch)?,
-                graphics: Lane::new(gpu, &format!("graphics {slot}"), gpu.graphics, epoch)?,
+                compute: QueueContext::new(gpu, &format!("compute {slot}"), compute_queue, epoch)?,
+                graphics: QueueContext::new(gpu, &format!("graphics {slot}"), gpu.graphics, epoch)?,
                 invocations: if count_invocations {
                     Invocations::new(gpu, &format!("invocations {slot}"))?
                 } else {
@@ -120,25 +120,25 @@ impl Frames {
 
     /// Waits until the next frame's slot is free, and returns it. This is the only place where a
     /// steady frame blocks on the GPU. A frame that is begun need not be submitted.
-    pub fn begin(&mut self, world: &mut World) -> Result<usize> {
+    pub fn begin(&mut self, resources: &mut SceneResources) -> Result<usize> {
         let (now, slot) = (self.now(), self.next_slot());
         self.slots[(slot + 1) % FRAMES_IN_FLIGHT].times.end = now;
-        self.collect(world, slot)?;
+        self.collect(resources, slot)?;
         self.slots[slot].times.begin(now);
         self.lap(slot, passes::WAIT);
         Ok(slot)
     }
 
-    /// Runs `steps` steps, which may be none, and draws the result if there is a shot.
-    pub fn submit(&mut self, world: &mut World, steps: u32, shot: Option<Shot>) -> Result<()> {
+    /// Runs `steps` steps, which may be none, and draws the result if there is a request.
+    pub fn submit(&mut self, resources: &mut SceneResources, steps: u32, request: Option<DrawRequest>) -> Result<()> {
         let (index, number) = (self.next_slot(), self.number + 1);
         let slot = &self.slots[index];
-        world.uniforms.begin(index);
+        resources.uniforms.begin(index);
 
-        let plan = record_compute(&slot.compute, world, index, steps, shot.as_ref())?;
-        let (draws, swapchain) = (plan.is_some(), shot.as_ref().and_then(|shot| shot.swapchain));
-        if let Some((shot, plan)) = shot.zip(plan) {
-            record_graphics(slot, world, index, shot, plan)?;
+        let plan = record_compute(&slot.compute, resources, index, steps, request.as_ref())?;
+        let (draws, swapchain) = (plan.is_some(), request.as_ref().and_then(|request| request.swapchain));
+        if let Some((request, plan)) = request.zip(plan) {
+            record_graphics(slot, resources, index, request, plan)?;
         }
         self.lap(index, passes::RECORD);
 
@@ -176,19 +176,19 @@ impl Frames {
     }
 
     /// Waits for every frame so far, and takes in their counts and times.
-    pub fn finish(&mut self, world: &mut World) -> Result<()> {
+    pub fn finish(&mut self, resources: &mut SceneResources) -> Result<()> {
         let oldest = self.next_slot();
-        (0..FRAMES_IN_FLIGHT).try_for_each(|age| self.collect(world, (oldest + age) % FRAMES_IN_FLIGHT))
+        (0..FRAMES_IN_FLIGHT).try_for_each(|age| self.collect(resources, (oldest + age) % FRAMES_IN_FLIGHT))
     }
 
     /// Moves the simulation to the second queue, or onto the graphics queue. Its buffers are shared
     /// by both, so it carries on from where it is.
-    pub fn use_second_queue(&mut self, world: &mut World, second_queue: bool) -> Result<()> {
-        self.finish(world)?;
+    pub fn use_second_queue(&mut self, resources: &mut SceneResources, second_queue: bool) -> Result<()> {
+        self.finish(resources)?;
         self.gpu.wait_idle();
         self.compute_queue = self.gpu.compute.filter(|_| second_queue).unwrap_or(self.gpu.graphics);
         for (index, slot) in self.slots.iter_mut().enumerate() {
-            slot.compute = Lane::new(&self.gpu, &format!("compute {index}"), self.compute_queue, self.epoch)?;
+            slot.compute = QueueContext::new(&self.gpu, &format!("compute {index}"), self.compute_queue, self.epoch)?;
         }
         Ok(())
     }
@@ -203,18 +203,18 @@ impl Frames {
         self.slots[slot].times.lap(activity, now);
     }
 
-    fn collect(&mut self, world: &mut World, index: usize) -> Result<()> {
+    fn collect(&mut self, resources: &mut SceneResources, index: usize) -> Result<()> {
         let slot = &mut self.slots[index];
         let Some(number) = slot.unfinished.take() else { return Ok(()) };
         self.simulated.wait(number)?;
         self.drawn.wait(slot.last_drawn)?;
-        world.simulation.collect(index);
+        resources.simulation.collect(index);
         if slot.last_drawn == number {
             let times = &mut slot.times;
             slot.compute.profiler.read(times.submitted, &mut times.compute)?;
             slot.graphics.profiler.read(times.submitted, &mut times.graphics)?;
             times.invocations = slot.invocations.as_ref().and_then(Invocations::read);
-            times.beams = world.simulation.alive();
+            times.beams = resources.simulation.alive();
             self.history.push(times);
         }
         Ok(())
@@ -235,7 +235,7 @@ impl Drop for Frames {
     }
 }
 
-impl Lane {
+impl QueueContext {
     fn new(gpu: &Rc<Gpu>, name: &str, queue: Queue, epoch: Instant) -> Result<Self> {
         Ok(Self { recorder: Recorder::new(gpu, name, queue)?, profiler: Profiler::new(gpu, name, queue, epoch)? })
     }
@@ -249,49 +249,60 @@ impl Lane {
 
 /// The steps, then the copy of what this frame shows into the slot's own buffers.
 fn record_compute(
-    lane: &Lane,
-    world: &mut World,
+    context: &QueueContext,
+    resources: &mut SceneResources,
     slot: usize,
     steps: u32,
-    shot: Option<&Shot>,
-) -> Result<Option<Plan>> {
-    let World { scene, uniforms, simulation, renderer, .. } = world;
-    let (commands, profiler) = (lane.begin()?, &lane.profiler);
+    request: Option<&DrawRequest>,
+) -> Result<Option<FramePasses>> {
+    let SceneResources { scene, uniforms, simulation, drawing, .. } = resources;
+    let (commands, profiler) = (context.begin()?, &context.profiler);
     profiler.pass(commands, passes::SIMULATE, || simulation.record(commands, uniforms, scene, slot, steps));
-    let (Some(shot), Some(Renderer { publisher, painter, canvas, .. })) = (shot, renderer) else { return Ok(None) };
+    let (Some(request), Some(Drawing { instance_writer, renderer, targets, .. })) = (request, drawing) else {
+        return Ok(None);
+    };
 
     // The study views are about quads, so they splat nothing.
-    let view = View::new(&shot.viewpoint, canvas.light.image.extent, scene.fog);
-    let splat_pixels =
-        if shot.study.is_some() { 0.0 } else { painter.splat_pixels(&canvas.easel, &view, simulation.most_alive()) };
-    let effects = shot.study != Some(Study::Overdraw);
-    let plan = Plan {
+    let view = View::new(&request.viewpoint, targets.light.image.extent, scene.fog);
+    let splat_pixels = if request.study.is_some() {
+        0.0
+    } else {
+        renderer.splat_pixels(&targets.view_resources, &view, simulation.most_alive())
+    };
+    let effects = request.study != Some(Study::Overdraw);
+    let plan = FramePasses {
         view: uniforms.push([view]),
         splats: splat_pixels > 0.0,
         trails: effects && scene.emitters.iter().any(|emitter| emitter.trail.is_some()),
         impacts: effects && scene.emitters.iter().any(|emitter| emitter.impact.is_some()),
     };
 
-    let instant = beams::Instant { view: plan.view, lag: shot.lag, splat_pixels };
-    let publication = publisher.begin(uniforms, scene, simulation, slot, instant);
-    profiler.pass(commands, passes::WRITE_INSTANCES, || publication.record_beams(commands));
+    let instant = beams::ShownTime { view: plan.view, lag: request.lag, splat_pixels };
+    let writing = instance_writer.begin(uniforms, scene, simulation, slot, instant);
+    profiler.pass(commands, passes::WRITE_INSTANCES, || writing.record_beams(commands));
     if plan.trails {
-        profiler.pass(commands, passes::WRITE_TRAILS, || publication.record_trails(commands));
+        profiler.pass(commands, passes::WRITE_TRAILS, || writing.record_trails(commands));
     }
     if plan.impacts {
-        profiler.pass(commands, passes::WRITE_SPARKS, || publication.record_sparks(commands));
+        profiler.pass(commands, passes::WRITE_SPARKS, || writing.record_sparks(commands));
     }
     Ok(Some(plan))
 }
 
 /// The opaque stage, all that adds light to it, and the way from there to the screen.
-fn record_graphics(slot: &Slot, world: &mut World, index: usize, shot: Shot, plan: Plan) -> Result<()> {
-    let seconds = world.seconds(shot.lag);
-    let World { scene, uniforms, renderer: Some(renderer), .. } = world else { return Ok(()) };
-    let Renderer { publisher, stage, painter, post, canvas, .. } = renderer;
+fn record_graphics(
+    slot: &Slot,
+    resources: &mut SceneResources,
+    index: usize,
+    request: DrawRequest,
+    plan: FramePasses,
+) -> Result<()> {
+    let seconds = resources.seconds(request.lag);
+    let SceneResources { scene, uniforms, drawing: Some(drawing), .. } = resources else { return Ok(()) };
+    let Drawing { instance_writer, scenery, renderer, post, targets, .. } = drawing;
     let (commands, profiler) = (slot.graphics.begin()?, &slot.graphics.profiler);
-    let (light, depth) = (canvas.light.image, canvas.depth.image);
-    let overdraw = shot.study == Some(Study::Overdraw);
+    let (light, depth) = (targets.light.image, targets.depth.image);
+    let overdraw = request.study == Some(Study::Overdraw);
     let depth_readers = FRAGMENT_READ.and(COMPUTE_READ);
 
     // The last frame may still be sampling both images. Wait for it, but keep nothing.
@@ -301,30 +312,30 @@ fn record_graphics(slot: &Slot, world: &mut World, index: usize, shot: Shot, pla
         let load = if scene.sky.is_some() && !overdraw { Load::Anything } else { Load::Black };
         commands.render(light, load, Some(depth), || {
             if !overdraw {
-                stage.draw(commands, uniforms, plan.view, scene, seconds);
+                scenery.draw(commands, uniforms, plan.view, scene, seconds);
             }
         });
     });
     // Beams sample the depth instead of testing against it.
     commands.transition(depth, DEPTH, depth_readers);
 
-    let offsets = [plan.view, uniforms.push([Painter::material(scene)])];
-    let painting = painter.begin(&canvas.easel, publisher, scene, index, offsets);
+    let offsets = [plan.view, uniforms.push([Renderer::material(scene)])];
+    let draws = renderer.begin(&targets.view_resources, instance_writer, scene, index, offsets);
     let paint = |pass: Pass, draw: &dyn Fn()| {
         profiler.pass(commands, pass, || draw_over(commands, light, draw));
     };
     let draw_beams = || {
         if plan.splats {
-            profiler.pass(commands, passes::SPLAT, || painting.splat(commands));
+            profiler.pass(commands, passes::SPLAT, || draws.splat(commands));
         }
         paint(passes::DRAW_BEAMS, &|| {
             if overdraw {
-                painting.draw_study(commands, Study::Overdraw)
+                draws.draw_study(commands, Study::Overdraw)
             } else {
-                painting.draw_quads(commands)
+                draws.draw_quads(commands)
             }
             if plan.splats {
-                commands.labelled("add splats", || painting.add_splats(commands));
+                commands.labelled("add splats", || draws.add_splats(commands));
             }
         });
     };
@@ -333,27 +344,27 @@ fn record_graphics(slot: &Slot, world: &mut World, index: usize, shot: Shot, pla
         None => draw_beams(),
     }
     if plan.trails {
-        paint(passes::DRAW_TRAILS, &|| painting.draw_trails(commands));
+        paint(passes::DRAW_TRAILS, &|| draws.draw_trails(commands));
     }
     if plan.impacts {
-        paint(passes::DRAW_SPARKS, &|| painting.draw_sparks(commands));
+        paint(passes::DRAW_SPARKS, &|| draws.draw_sparks(commands));
     }
-    if let Some(study) = shot.study.filter(|_| !overdraw) {
-        paint(passes::STUDY, &|| painting.draw_study(commands, study));
+    if let Some(study) = request.study.filter(|_| !overdraw) {
+        paint(passes::STUDY, &|| draws.draw_study(commands, study));
     }
     commands.transition(light, COLOR, FRAGMENT_READ);
 
-    let (Some(output), Some(post), Some(images)) = (shot.output, post, &canvas.post) else { return Ok(()) };
+    let (Some(output), Some(post), Some(images)) = (request.output, post, &targets.post) else { return Ok(()) };
     if scene.bloom.is_some() {
         profiler.pass(commands, passes::BLOOM, || post.bloom(commands, images));
     }
     // The source stage is the one that waits for `acquired`, which puts the layout change after it.
     commands.transition(output, COLOR.discarded(), COLOR);
     profiler.pass(commands, passes::TONE_MAP, || post.tone_map(commands, images, output, overdraw));
-    if let Some(overlay) = shot.overlay {
+    if let Some(overlay) = request.overlay {
         profiler.pass(commands, passes::PANEL, || draw_over(commands, output, || overlay(commands)))?;
     }
-    if shot.swapchain.is_some() {
+    if request.swapchain.is_some() {
         commands.transition(output, COLOR, PRESENT);
     }
     Ok(())

@@ -12,13 +12,13 @@ mod offscreen;
 mod output;
 mod post;
 mod render;
+mod resources;
+mod scenery;
 mod shader_folder;
 mod simulate;
-mod stage;
 mod timing;
 mod watch;
 mod window;
-mod world;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -91,7 +91,7 @@ mod tests {
     #[test]
     fn every_shared_struct_matches_the_spirv() {
         let layouts =
-            [crate::beams::shared::LAYOUTS, super::stage::LAYOUTS, super::post::LAYOUTS, super::ceiling::LAYOUTS];
+            [crate::beams::shared::LAYOUTS, super::scenery::LAYOUTS, super::post::LAYOUTS, super::ceiling::LAYOUTS];
         crate::gpu::layout::check::against_spirv(&layouts.into_iter().flatten().collect::<Vec<_>>());
     }
 }

@@ -10,9 +10,9 @@ use indicatif::ProgressBar;
 
 use super::camera::Camera;
 use super::cli::{DeviceOptions, DrawOptions};
-use super::frame::{Frames, Shot};
+use super::frame::{DrawRequest, Frames};
+use super::resources::{Purpose, SceneResources};
 use super::shader_folder::ShaderFolder;
-use super::world::{Purpose, World};
 use crate::beams::Study;
 use crate::gpu::sync::{self, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
 use crate::gpu::{Buffer, Gpu, Image, Pipelines, Recorder, Texture};
@@ -31,7 +31,7 @@ pub enum Goal {
 pub struct Offscreen {
     // Dropping `frames` waits for the GPU, so it comes first.
     pub frames: Frames,
-    pub world: World,
+    pub resources: SceneResources,
     pub pipelines: Pipelines,
     output: Option<Texture>,
     study: Option<Study>,
@@ -46,7 +46,7 @@ impl Offscreen {
             ShaderFolder::new(folder)?.load_changes(&pipelines, Err)?;
         }
         let format = (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT);
-        let world = World::new(
+        let resources = SceneResources::new(
             &pipelines,
             scene,
             start,
@@ -56,8 +56,8 @@ impl Offscreen {
             frames: Frames::new(&gpu, device.second_queue, goal == Goal::Timings)?,
             output: format.map(|format| Texture::attachment(&gpu, "output", format, draw.size)).transpose()?,
             study: draw.view,
-            first_step: world.simulation.next_step(),
-            world,
+            first_step: resources.simulation.next_step(),
+            resources,
             pipelines,
         })
     }
@@ -65,9 +65,9 @@ impl Offscreen {
     /// Simulates without drawing, until the rest of the way to `seconds` fits in `last_frame` steps.
     pub fn skip_toward(&mut self, seconds: f64, last_frame: u32, progress: &ProgressBar) -> Result<()> {
         while let steps @ 1.. = self.steps_to(seconds).saturating_sub(last_frame.into()) {
-            let steps = steps.min(self.world.simulation.steps_per_frame().into());
-            self.frames.begin(&mut self.world)?;
-            self.frames.submit(&mut self.world, steps as u32, None)?;
+            let steps = steps.min(self.resources.simulation.steps_per_frame().into());
+            self.frames.begin(&mut self.resources)?;
+            self.frames.submit(&mut self.resources, steps as u32, None)?;
             progress.inc(steps);
         }
         Ok(())
@@ -75,21 +75,21 @@ impl Offscreen {
 
     /// One frame: the steps that remain to `seconds`, and the picture at that time.
     pub fn draw_at(&mut self, seconds: f64) -> Result<()> {
-        let scene = &self.world.scene;
+        let scene = &self.resources.scene;
         let lag = (scene.steps_until(seconds) as f64 - seconds * scene.step_rate).max(0.0);
         self.draw(self.steps_to(seconds) as u32, lag)
     }
 
     pub fn draw(&mut self, steps: u32, lag: f64) -> Result<()> {
-        let viewpoint = Camera::new(&self.world.scene.camera).viewpoint();
+        let viewpoint = Camera::new(&self.resources.scene.camera).viewpoint();
         let output = self.output.as_ref().map(|texture| texture.image);
-        let shot = Shot { viewpoint, lag, study: self.study, output, swapchain: None, overlay: None };
-        self.frames.begin(&mut self.world)?;
-        self.frames.submit(&mut self.world, steps, Some(shot))
+        let request = DrawRequest { viewpoint, lag, study: self.study, output, swapchain: None, overlay: None };
+        self.frames.begin(&mut self.resources)?;
+        self.frames.submit(&mut self.resources, steps, Some(request))
     }
 
     pub fn finish(&mut self) -> Result<()> {
-        self.frames.finish(&mut self.world)
+        self.frames.finish(&mut self.resources)
     }
 
     /// The last frame as the window would show it.
@@ -101,7 +101,7 @@ impl Offscreen {
 
     /// The last frame before bloom and tone mapping.
     pub fn read_light(&self) -> Result<Rgb32FImage> {
-        let image = self.world.renderer.as_ref().context("no picture was drawn")?.canvas.light.image;
+        let image = self.resources.drawing.as_ref().context("no picture was drawn")?.targets.light.image;
         let halves = image.format == vk::Format::R16G16B16A16_SFLOAT;
         let buffer = read_back(&self.pipelines.gpu, image, sync::FRAGMENT_READ, if halves { 8 } else { 16 })?;
         let channels = match halves {
@@ -118,7 +118,7 @@ impl Offscreen {
     }
 
     fn steps_to(&self, seconds: f64) -> u64 {
-        self.first_step + self.world.scene.steps_until(seconds) - self.world.simulation.next_step()
+        self.first_step + self.resources.scene.steps_until(seconds) - self.resources.simulation.next_step()
     }
 }
 

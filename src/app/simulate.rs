@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::cli::{DeviceOptions, Simulate};
 use super::frame::Frames;
 use super::output::{self, as_cell};
-use super::world::{Purpose, World};
+use super::resources::{Purpose, SceneResources};
 use crate::beams::Counts;
 use crate::beams::shared::StoredBeam;
 use crate::gpu::{Buffer, Pipelines, Recorder};
@@ -42,22 +42,23 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     let gpu = device.open()?;
     let steps = scene.steps_until(options.time);
     let log_hits = options.hits.is_some();
-    let mut world = World::new(&Pipelines::new(&gpu), scene, options.scene.start, Purpose::Simulate { log_hits })?;
+    let mut resources =
+        SceneResources::new(&Pipelines::new(&gpu), scene, options.scene.start, Purpose::Simulate { log_hits })?;
     let mut frames = Frames::new(&gpu, device.second_queue, false)?;
-    let mut hits = run_steps(&mut frames, &mut world, steps, log_hits)?;
+    let mut hits = run_steps(&mut frames, &mut resources, steps, log_hits)?;
 
     if let Some(path) = &options.beams {
         let buffer =
-            Buffer::readback(&gpu, "beam readback", world.simulation.alive() as usize * size_of::<StoredBeam>())?;
+            Buffer::readback(&gpu, "beam readback", resources.simulation.alive() as usize * size_of::<StoredBeam>())?;
         Recorder::run_once(&gpu, "read beams", frames.compute_queue, |commands| {
-            world.simulation.record_readback(commands, &buffer)
+            resources.simulation.record_readback(commands, &buffer)
         })?;
-        write_beams(path, &world, buffer.read().to_vec())?;
+        write_beams(path, &resources, buffer.read().to_vec())?;
     }
     if let Some(path) = &options.hits {
-        write_hits(path, &world.scene, &mut hits)?;
+        write_hits(path, &resources.scene, &mut hits)?;
     }
-    let named = world.scene.emitters.iter().zip(world.simulation.counts());
+    let named = resources.scene.emitters.iter().zip(resources.simulation.counts());
     let report = Report { emitters: named.map(|(emitter, &counts)| Named { name: &emitter.name, counts }).collect() };
     if let Some(path) = &options.json {
         output::write_json(path, &report)?;
@@ -72,20 +73,27 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     output::print(&output::table(&rows))
 }
 
-fn run_steps(frames: &mut Frames, world: &mut World, mut remaining: u64, log_hits: bool) -> Result<Vec<Hit>> {
+fn run_steps(
+    frames: &mut Frames,
+    resources: &mut SceneResources,
+    mut remaining: u64,
+    log_hits: bool,
+) -> Result<Vec<Hit>> {
     let progress = output::progress(remaining, "steps");
     let mut hits = Vec::new();
     while remaining > 0 {
-        let (first, steps) = (world.simulation.next_step(), remaining.min(world.simulation.steps_per_frame().into()));
-        let slot = frames.begin(world)?;
-        frames.submit(world, steps as u32, None)?;
+        let (first, steps) =
+            (resources.simulation.next_step(), remaining.min(resources.simulation.steps_per_frame().into()));
+        let slot = frames.begin(resources)?;
+        frames.submit(resources, steps as u32, None)?;
         // There is one hit log, so it is emptied before the next frame runs.
         if log_hits {
-            frames.finish(world)?;
-            hits.extend(world.simulation.hits(slot).iter().map(|hit| Hit {
-                time: ((first + hit.route.step_in_frame()) as f64 + f64::from(hit.moment)) / world.scene.step_rate,
+            frames.finish(resources)?;
+            hits.extend(resources.simulation.hits(slot).iter().map(|hit| Hit {
+                time: ((first + hit.route.step_in_frame()) as f64 + f64::from(hit.fraction))
+                    / resources.scene.step_rate,
                 emitter: hit.route.emitter(),
-                id: world.simulation.counts()[hit.route.emitter()].whole_id(hit.id),
+                id: resources.simulation.counts()[hit.route.emitter()].whole_id(hit.id),
                 target: hit.route.target(),
                 position: hit.position,
             }));
@@ -93,18 +101,18 @@ fn run_steps(frames: &mut Frames, world: &mut World, mut remaining: u64, log_hit
         remaining -= steps;
         progress.inc(steps);
     }
-    frames.finish(world)?;
+    frames.finish(resources)?;
     Ok(hits)
 }
 
-fn write_beams(path: &Path, world: &World, mut beams: Vec<StoredBeam>) -> Result<()> {
-    let id = |beam: &StoredBeam| world.simulation.counts()[beam.route.emitter()].whole_id(beam.id);
+fn write_beams(path: &Path, resources: &SceneResources, mut beams: Vec<StoredBeam>) -> Result<()> {
+    let id = |beam: &StoredBeam| resources.simulation.counts()[beam.route.emitter()].whole_id(beam.id);
     beams.sort_unstable_by_key(|beam| (beam.route.emitter(), id(beam)));
     output::write_csv(path, &["emitter", "id", "age", "x", "y", "z", "vx", "vy", "vz"], |csv| {
         beams.iter().try_for_each(|beam| {
-            let name = as_cell(&world.scene.emitters[beam.route.emitter()].name);
+            let name = as_cell(&resources.scene.emitters[beam.route.emitter()].name);
             let ([position @ .., steps], [velocity @ .., _]) = (beam.position_age, beam.velocity_lifetime);
-            let age = (f64::from(steps) * world.scene.dt()) as f32;
+            let age = (f64::from(steps) * resources.scene.dt()) as f32;
             csv.serialize((name, id(beam), age, position, velocity))
         })
     })

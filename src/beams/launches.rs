@@ -59,7 +59,7 @@ fn unaimed(scene: &Scene, emitter: &Emitter, step: u64, run: Births) -> Launch {
         first_id: 0,
         first_birth: 0,
         count: run.count,
-        first_moment: run.first as f32,
+        first_fraction: run.first as f32,
         spacing: run.spacing as f32,
         muzzle: emitter.motion.at(seconds).as_vec3(),
         muzzle_velocity: emitter.motion.velocity.as_vec3(),

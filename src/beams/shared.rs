@@ -1,6 +1,6 @@
 //! What the CPU and the shaders both read. The shaders use the scalar block layout, which is C's.
 //!
-//! A *moment* is a time within a step, from 0 at its start to 1 at its end.
+//! A `fraction` is a time within a step, from 0 at its start to 1 at its end.
 
 use glam::{UVec3, Vec2, Vec3};
 
@@ -29,7 +29,7 @@ shared_with_shaders! {
 
     pub struct Hit {
         pub position: Vec3,
-        pub moment: f32,
+        pub fraction: f32,
         pub id: u32,
         pub route: Route,
     }
@@ -43,7 +43,7 @@ shared_with_shaders! {
     }
 
     /// The simulation's counters, and the arguments of its indirect dispatches.
-    pub struct Ledger {
+    pub struct Counters {
         pub beam_groups: UVec3,
         pub beams: u32,
         pub death_groups: UVec3,
@@ -74,7 +74,7 @@ shared_with_shaders! {
         pub position: Vec3,
         pub step: u32,
         pub normal: Vec3,
-        pub moment: f32,
+        pub fraction: f32,
         /// The target's.
         pub velocity: Vec3,
         pub emitter: u32,
@@ -84,7 +84,7 @@ shared_with_shaders! {
     }
 
     /// How one emitter's beams fly.
-    pub struct Flight {
+    pub struct HomingParams {
         pub law: u32,
         pub delay: f32,
         pub arrival: f32,
@@ -112,7 +112,7 @@ shared_with_shaders! {
         /// Its first beam's rank among all the step's births.
         pub first_birth: u32,
         pub count: u32,
-        pub first_moment: f32,
+        pub first_fraction: f32,
         /// In steps.
         pub spacing: f32,
         /// At the first birth, as is the sway's angle.
@@ -147,7 +147,7 @@ shared_with_shaders! {
     }
 
     /// How one emitter's beams look.
-    pub struct Look {
+    pub struct Appearance {
         pub color: [u16; 4],
         pub width: f32,
         pub rest_length: f32,
@@ -155,7 +155,7 @@ shared_with_shaders! {
         pub technique: u32,
     }
 
-    pub struct EffectLook {
+    pub struct EffectAppearance {
         pub trail_color: Vec3,
         pub trail_width: f32,
         pub trail_steps: f32,
@@ -167,7 +167,7 @@ shared_with_shaders! {
     }
 
     /// The instant that a frame shows.
-    pub struct Moment {
+    pub struct FrameParams {
         pub dt: f32,
         pub steps_done: u32,
         /// How far it is behind the end of the last step, in steps.
@@ -303,8 +303,8 @@ mod tests {
         }
         assert!(limits::BEAMS.div_ceil(GROUP_SIZE) <= 65_535);
         let tables = [
-            limits::EMITTERS * size_of::<Flight>(),
-            limits::EMITTERS * size_of::<EffectLook>(),
+            limits::EMITTERS * size_of::<HomingParams>(),
+            limits::EMITTERS * size_of::<EffectAppearance>(),
             limits::TARGETS * size_of::<Target>(),
             limits::TARGET_ENTRIES * size_of::<u32>(),
             LAUNCHES_PER_DISPATCH * size_of::<Launch>(),

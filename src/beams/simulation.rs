@@ -8,7 +8,7 @@ use ash::vk::BufferUsageFlags as Usage;
 use gpu_allocator::MemoryLocation;
 
 use super::pools::Pools;
-use super::shared::{self, Flight, GROUP_SIZE, Hit, LAUNCHES_PER_DISPATCH, Launch, Ledger, Step, StoredBeam};
+use super::shared::{self, Counters, GROUP_SIZE, Hit, HomingParams, LAUNCHES_PER_DISPATCH, Launch, Step, StoredBeam};
 use super::{Counts, Volley, launches, tables};
 use crate::gpu::sync::{COMPUTE, HOST_READ, INDIRECT, TRANSFER_READ, TRANSFER_WRITE};
 use crate::gpu::{Binding, Bindings, Buffer, Commands, Pipeline, Pipelines, Uniforms, per_frame};
@@ -21,7 +21,7 @@ const NEXT_PASS: crate::gpu::sync::Use = COMPUTE.and(INDIRECT);
 
 pub struct Simulation {
     pub(super) beams: Buffer,
-    pub(super) ledger: Buffer,
+    pub(super) counters: Buffer,
     pub(super) effects: Buffer,
     pub(super) pools: Pools,
     hit_log: Buffer,
@@ -53,9 +53,9 @@ struct Passes {
     emit: Rc<Pipeline>,
 }
 
-/// The ledger as one frame left it, and what had been fired by then.
+/// The counters as one frame left it, and what had been fired by then.
 struct Report {
-    ledger: Buffer,
+    counters: Buffer,
     fired: Vec<u64>,
 }
 
@@ -65,7 +65,9 @@ impl Simulation {
         let dispatches = launches::most_in_a_step(scene).div_ceil(LAUNCHES_PER_DISPATCH);
         let launches = dispatches * Uniforms::room_for::<Launch>(LAUNCHES_PER_DISPATCH);
         let step = Uniforms::room_for::<shared::Target>(scene.targets.len()) + launches;
-        Uniforms::room_for::<Flight>(scene.emitters.len()) + Uniforms::WINDOW + MOST_STEPS_PER_FRAME as usize * step
+        Uniforms::room_for::<HomingParams>(scene.emitters.len())
+            + Uniforms::WINDOW
+            + MOST_STEPS_PER_FRAME as usize * step
     }
 
     /// The sky is empty at `first_step`. With `log_hits`, [`Self::hits`] lists each frame's hits.
@@ -92,14 +94,14 @@ impl Simulation {
 
         let beams = Buffer::storage(gpu, "beams", room * size_of::<StoredBeam>(), Usage::TRANSFER_SRC)?;
         let ledger_usage = Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        let ledger = Buffer::storage(gpu, "ledger", size_of::<Ledger>() + room * size_of::<u32>(), ledger_usage)?;
+        let counters = Buffer::storage(gpu, "counters", size_of::<Counters>() + room * size_of::<u32>(), ledger_usage)?;
         let effect_bytes = shared::MAX_IMPACTS as usize * size_of::<shared::Impact>()
             + pools.trail_count() as usize * size_of::<shared::Trail>();
         let effects = Buffer::storage(gpu, "impacts and trail history", effect_bytes, Usage::TRANSFER_DST)?;
         let hit_log =
             Buffer::new(gpu, "hit log", hits * size_of::<Hit>(), Usage::STORAGE_BUFFER, MemoryLocation::GpuToCpu)?;
 
-        let bindings = [[Binding::Uniform(uniforms); 4], [&beams, &ledger, &effects, &hit_log].map(Binding::Storage)];
+        let bindings = [[Binding::Uniform(uniforms); 4], [&beams, &counters, &effects, &hit_log].map(Binding::Storage)];
         let layout = [[Binding::UNIFORM; 4], [Binding::STORAGE; 4]];
         let pass_for = |shader: &'static str, laws: u32| {
             pipelines.compute(shader, layout.as_flattened(), &[(pools.trail_count() > 0).into(), log_hits.into(), laws])
@@ -119,11 +121,11 @@ impl Simulation {
                 emit: pass("emit.comp")?,
             },
             reports: per_frame(|slot| {
-                let ledger = Buffer::readback(gpu, &format!("ledger readback {slot}"), size_of::<Ledger>())?;
-                Ok(Report { ledger, fired: vec![0; emitters] })
+                let counters = Buffer::readback(gpu, &format!("counters readback {slot}"), size_of::<Counters>())?;
+                Ok(Report { counters, fired: vec![0; emitters] })
             })?,
             beams,
-            ledger,
+            counters,
             effects,
             pools,
             hit_log,
@@ -146,14 +148,16 @@ impl Simulation {
         // The last frame on this queue may still be reading the state that is about to change.
         commands.barrier(NEXT_PASS.and(TRANSFER_READ), NEXT_PASS.and(TRANSFER_WRITE));
         if !self.is_cleared {
-            commands.zero(&self.ledger, size_of::<Ledger>());
+            commands.zero(&self.counters, size_of::<Counters>());
             commands.zero(&self.effects, self.effects.size);
             commands.barrier(TRANSFER_WRITE, NEXT_PASS.and(TRANSFER_READ));
             self.is_cleared = true;
         }
 
-        let tables =
-            [uniforms.push(tables::flights(scene, &self.pools)), uniforms.push(self.target_lists.iter().copied())];
+        let tables = [
+            uniforms.push(tables::homing_params(scene, &self.pools)),
+            uniforms.push(self.target_lists.iter().copied()),
+        ];
         let same_laws = tables::laws(scene, &self.pools) == self.passes.laws;
         let fly = if same_laws { &self.passes.fly } else { &self.passes.fly_by_any_law };
         for in_frame in 0..steps {
@@ -163,7 +167,7 @@ impl Simulation {
         }
 
         commands.barrier(COMPUTE, TRANSFER_READ);
-        commands.copy(&self.ledger, &self.reports[slot].ledger);
+        commands.copy(&self.counters, &self.reports[slot].counters);
         commands.barrier(COMPUTE.and(TRANSFER_WRITE), HOST_READ);
         self.reports[slot].fired.copy_from_slice(&self.fired);
     }
@@ -196,8 +200,8 @@ impl Simulation {
             });
             commands.barrier(NEXT_PASS, NEXT_PASS);
         };
-        let for_each_beam = || commands.dispatch_indirect(&self.ledger, offset_of!(Ledger, beam_groups));
-        let for_each_death = || commands.dispatch_indirect(&self.ledger, offset_of!(Ledger, death_groups));
+        let for_each_beam = || commands.dispatch_indirect(&self.counters, offset_of!(Counters, beam_groups));
+        let for_each_death = || commands.dispatch_indirect(&self.counters, offset_of!(Counters, death_groups));
 
         pass("fly", fly, (0, 0), &for_each_beam);
         pass("count", &self.passes.count, (0, 0), &|| commands.dispatch(1));
@@ -215,7 +219,7 @@ impl Simulation {
     /// Takes in the counters of a frame that the GPU has finished. Call it for frames in their order.
     pub fn collect(&mut self, slot: usize) {
         let report = &self.reports[slot];
-        let tallies = &report.ledger.read::<Ledger>()[0].tallies;
+        let tallies = &report.counters.read::<Counters>()[0].tallies;
         for ((counts, &fired), &tally) in self.counts.iter_mut().zip(&report.fired).zip(tallies) {
             counts.update(fired, tally);
         }
@@ -223,7 +227,7 @@ impl Simulation {
 
     /// The hits of the last frame, in no order, once the GPU has finished it.
     pub fn hits(&self, slot: usize) -> &[Hit] {
-        &self.hit_log.read()[..self.reports[slot].ledger.read::<Ledger>()[0].hits_logged as usize]
+        &self.hit_log.read()[..self.reports[slot].counters.read::<Counters>()[0].hits_logged as usize]
     }
 
     /// Copies as many beams as `to` holds, for the CPU to read. The live ones come first.

@@ -6,15 +6,15 @@ use glam::DVec3;
 use half::f16;
 
 use super::pools::Pools;
-use super::shared::{EffectLook, Flight, Look, TRAIL_POINTS, Target};
+use super::shared::{Appearance, EffectAppearance, HomingParams, TRAIL_POINTS, Target};
 use crate::scene::{Emitter, Law, Scene};
 
 /// A bit for each law that the scene uses.
 pub fn laws(scene: &Scene, pools: &Pools) -> u32 {
-    flights(scene, pools).fold(0, |laws, flight| laws | 1 << flight.law)
+    homing_params(scene, pools).fold(0, |laws, flight| laws | 1 << flight.law)
 }
 
-pub fn flights<'a>(scene: &'a Scene, pools: &'a Pools) -> impl Iterator<Item = Flight> + 'a {
+pub fn homing_params<'a>(scene: &'a Scene, pools: &'a Pools) -> impl Iterator<Item = HomingParams> + 'a {
     scene.emitters.iter().zip(&pools.trails).map(|(emitter, ring)| {
         let (law, arrival, max_acceleration, gain) = match emitter.homing.map(|homing| homing.law) {
             None => (0, 0.0, 0.0, 0.0),
@@ -31,7 +31,7 @@ pub fn flights<'a>(scene: &'a Scene, pools: &'a Pools) -> impl Iterator<Item = F
         // A trail's points span its duration, or the whole flight if that is shorter. The newest is
         // still moving and the oldest is partly faded, so two are not counted.
         let trail_steps = emitter.trail.map_or(0.0, |it| it.duration.min(emitter.lifetime.max) * scene.step_rate);
-        Flight {
+        HomingParams {
             law,
             delay: emitter.homing.map_or(0.0, |homing| homing.delay) as f32,
             arrival: arrival as f32,
@@ -62,11 +62,11 @@ pub fn targets(scene: &Scene, step: u64) -> impl Iterator<Item = Target> {
     })
 }
 
-pub fn looks(scene: &Scene) -> impl Iterator<Item = Look> {
+pub fn appearances(scene: &Scene) -> impl Iterator<Item = Appearance> {
     scene.emitters.iter().map(|emitter| {
         let light = light(scene, emitter);
         let color = light.extend(emitter.core * light.max_element());
-        Look {
+        Appearance {
             color: color.to_array().map(|channel| f16::from_f64(channel.min(f16::MAX.into())).to_bits()),
             width: emitter.width as f32,
             rest_length: emitter.length as f32,
@@ -76,9 +76,9 @@ pub fn looks(scene: &Scene) -> impl Iterator<Item = Look> {
     })
 }
 
-pub fn effect_looks(scene: &Scene) -> impl Iterator<Item = EffectLook> {
+pub fn effect_appearances(scene: &Scene) -> impl Iterator<Item = EffectAppearance> {
     scene.emitters.iter().map(|emitter| {
-        let mut look = EffectLook::zeroed();
+        let mut look = EffectAppearance::zeroed();
         if let Some(trail) = emitter.trail {
             look.trail_color = trail.color.unwrap_or(0.5 * light(scene, emitter)).as_vec3();
             look.trail_width = trail.width.unwrap_or(0.5 * emitter.width) as f32;

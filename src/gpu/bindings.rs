@@ -7,6 +7,13 @@ use ash::vk;
 
 use super::{Buffer, Gpu, Image, Owned, Uniforms};
 
+/// Every binding and push constant is visible to all the stages that we use.
+pub(super) const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
+    vk::ShaderStageFlags::VERTEX.as_raw()
+        | vk::ShaderStageFlags::FRAGMENT.as_raw()
+        | vk::ShaderStageFlags::COMPUTE.as_raw(),
+);
+
 #[derive(Clone, Copy)]
 pub enum Binding<'a> {
     /// Takes a dynamic offset each time the set is bound.
@@ -119,7 +126,7 @@ pub(super) fn create_layout(
             .binding(index)
             .descriptor_type(kind)
             .descriptor_count(1)
-            .stage_flags(super::pipeline::STAGES)
+            .stage_flags(STAGES)
     };
     let bindings: Vec<_> = (0..).zip(kinds).map(binding).collect();
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);

@@ -6,8 +6,8 @@
 use ash::vk;
 use bytemuck::Pod;
 
+use super::bindings::STAGES;
 use super::memory::all_levels;
-use super::pipeline::STAGES;
 use super::sync::Use;
 use super::{Bindings, Buffer, Gpu, Image, Pipeline};
 

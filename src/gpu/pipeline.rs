@@ -7,14 +7,8 @@ use std::rc::{Rc, Weak};
 use anyhow::{Context, Result};
 use ash::vk;
 
-use super::{Gpu, Owned, bindings, spirv};
-
-/// Every binding and push constant is visible to all the stages that we use.
-pub(super) const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
-    vk::ShaderStageFlags::VERTEX.as_raw()
-        | vk::ShaderStageFlags::FRAGMENT.as_raw()
-        | vk::ShaderStageFlags::COMPUTE.as_raw(),
-);
+use super::bindings::{self, STAGES};
+use super::{Gpu, Owned, spirv};
 
 /// The most that every device allows.
 const PUSH_CONSTANT_BYTES: u32 = 128;

@@ -7,7 +7,7 @@ use super::Emitter;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Births {
     pub count: u32,
-    /// The moment of the first, as a fraction of the step.
+    /// The fraction of the first, as a fraction of the step.
     pub first: f64,
     /// From one to the next, in steps. It is zero for a burst.
     pub spacing: f64,
@@ -17,7 +17,7 @@ pub struct Births {
 pub fn births(emitter: &Emitter, step: u64, step_rate: f64) -> impl Iterator<Item = Births> {
     let stream_rate = emitter.rate / step_rate;
     let burst_rate = emitter.burst_interval.map(|interval| 1.0 / (interval * step_rate));
-    let moment = move |tick: u64, rate: f64| (tick as f64 / rate - step as f64).clamp(0.0, 1.0);
+    let fraction = move |tick: u64, rate: f64| (tick as f64 / rate - step as f64).clamp(0.0, 1.0);
 
     let mut next = ticks_before(step as f64, stream_rate);
     let last = ticks_before((step + 1) as f64, stream_rate);
@@ -37,11 +37,11 @@ pub fn births(emitter: &Emitter, step: u64, step_rate: f64) -> impl Iterator<Ite
         if next < until {
             let count = (until - next) as u32;
             let spacing = if count > 1 { 1.0 / stream_rate } else { 0.0 };
-            let run = Births { count, first: moment(next, stream_rate), spacing };
+            let run = Births { count, first: fraction(next, stream_rate), spacing };
             next = until;
             return Some(run);
         }
-        bursts.next().map(|burst| Births { count: emitter.burst, first: moment(burst, burst_rate), spacing: 0.0 })
+        bursts.next().map(|burst| Births { count: emitter.burst, first: fraction(burst, burst_rate), spacing: 0.0 })
     })
 }
 

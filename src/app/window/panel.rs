@@ -9,8 +9,8 @@ use super::input::{HELP, SLOWEST};
 use crate::app::cli::VIEWS;
 use crate::app::frame::Frames;
 use crate::app::output;
+use crate::app::resources::SceneResources;
 use crate::app::timing::{History, passes};
-use crate::app::world::World;
 use crate::beams::Counts;
 use crate::scene::{Emitter, Law, Scene, Technique, builtin};
 
@@ -53,7 +53,7 @@ impl Panel {
         &mut self,
         context: &egui::Context,
         controls: &mut Controls,
-        world: &mut World,
+        resources: &mut SceneResources,
         frames: &Frames,
         has_second_queue: bool,
     ) {
@@ -67,10 +67,10 @@ impl Panel {
                     let height = context.content_rect().height() - 32.0;
                     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                         self.playback(ui, controls);
-                        section(ui, "Emitter", true, |ui| emitters(ui, controls, &mut world.scene));
+                        section(ui, "Emitter", true, |ui| emitters(ui, controls, &mut resources.scene));
                         section(ui, "Study", true, |ui| study(ui, controls));
-                        section(ui, "Save", true, |ui| self.save(ui, &world.scene));
-                        section(ui, "Beams", true, |ui| counts(ui, world, controls.emitter));
+                        section(ui, "Save", true, |ui| self.save(ui, &resources.scene));
+                        section(ui, "Beams", true, |ui| counts(ui, resources, controls.emitter));
                         section(ui, "Timing", true, |ui| timing(ui, controls, frames, has_second_queue));
                         section(ui, "Keys", false, keys);
                     });
@@ -235,8 +235,8 @@ fn study(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
-fn counts(ui: &mut Ui, world: &World, chosen: usize) {
-    let all = world.simulation.counts();
+fn counts(ui: &mut Ui, resources: &SceneResources, chosen: usize) {
+    let all = resources.simulation.counts();
     let total = std::array::from_fn(|column| all.iter().map(|counts| counts.values()[column]).sum());
     Grid::new("counts").spacing([8.0, 0.0]).min_row_height(15.0).show(ui, |ui| {
         [""].iter().chain(&Counts::NAMES).for_each(|name| drop(ui.weak(*name)));

@@ -22,12 +22,12 @@ use super::swapchain::Swapchain;
 use crate::app::camera::Camera;
 use crate::app::capture::Capture;
 use crate::app::cli::{DeviceOptions, Run};
-use crate::app::frame::{Frames, Shot};
+use crate::app::frame::{DrawRequest, Frames};
 use crate::app::is_device_lost;
+use crate::app::resources::{Purpose, SceneResources};
 use crate::app::shader_folder::ShaderFolder;
 use crate::app::timing::{Report, passes};
 use crate::app::watch::Watched;
-use crate::app::world::{Purpose, World};
 use crate::beams::Volley;
 use crate::gpu::{Commands, Gpu, Pipelines, adapter};
 
@@ -43,7 +43,7 @@ pub struct Session<'a> {
     pub is_over: bool,
     // Dropping `frames` waits for the GPU, so it comes before all that the GPU uses.
     frames: Frames,
-    world: World,
+    resources: SceneResources,
     overlay: Overlay,
     swapchain: Swapchain,
     pipelines: Pipelines,
@@ -90,7 +90,7 @@ impl<'a> Session<'a> {
         let mut session = Self {
             is_over: false,
             frames,
-            world: World::new(&pipelines, scene, options.scene.start, purpose)?,
+            resources: SceneResources::new(&pipelines, scene, options.scene.start, purpose)?,
             overlay: Overlay::new(&gpu, &swapchain.surface.window, swapchain.format)?,
             swapchain,
             pipelines,
@@ -138,7 +138,7 @@ impl<'a> Session<'a> {
 
     /// Writes the timing files that were asked for.
     pub fn close(mut self) -> Result<()> {
-        self.frames.finish(&mut self.world)?;
+        self.frames.finish(&mut self.resources)?;
         Report::new(&self.pipelines.gpu, &self.frames, self.extent).write(&self.frames.history, &self.options.timing)
     }
 
@@ -148,24 +148,24 @@ impl<'a> Session<'a> {
             self.write_title();
             self.next_chores = Instant::now() + CHORES_EVERY;
         }
-        let slot = self.frames.begin(&mut self.world)?;
+        let slot = self.frames.begin(&mut self.resources)?;
         let Some(acquired) = self.swapchain.acquire(slot)? else { return Ok(()) };
         self.frames.lap(slot, passes::ACQUIRE);
         self.extent = acquired.image.extent;
-        self.world.resize(self.extent)?;
+        self.resources.resize(self.extent)?;
 
-        let Self { frames, world, overlay, swapchain, controls, panel, .. } = self;
+        let Self { frames, resources, overlay, swapchain, controls, panel, .. } = self;
         let has_second_queue = self.pipelines.gpu.compute.is_some();
-        overlay.run(|context| panel.show(context, controls, world, frames, has_second_queue))?;
+        overlay.run(|context| panel.show(context, controls, resources, frames, has_second_queue))?;
 
         // A captured frame runs exactly one step, so that it holds the simulation too.
         let capture = self.capture.as_mut().filter(|_| self.options.capture_frame == Some(self.presented + 1));
         if capture.is_some() {
             controls.clock.step_once();
         }
-        let steps = controls.clock.tick(Instant::now(), world.scene.step_rate);
+        let steps = controls.clock.tick(Instant::now(), resources.scene.step_rate);
         let mut draw = || {
-            let shot = Shot {
+            let request = DrawRequest {
                 viewpoint: controls.camera.viewpoint(),
                 lag: controls.clock.lag,
                 study: controls.study,
@@ -173,7 +173,7 @@ impl<'a> Session<'a> {
                 swapchain: Some(acquired.handover),
                 overlay: Some(&mut |commands: Commands| overlay.draw(commands, acquired.image.extent)),
             };
-            frames.submit(world, steps, Some(shot))?;
+            frames.submit(resources, steps, Some(request))?;
             swapchain.surface.window.pre_present_notify();
             swapchain.present(&acquired)
         };
@@ -188,13 +188,13 @@ impl<'a> Session<'a> {
     }
 
     fn grant(&mut self, request: Request) -> Result<()> {
-        let (scene, seconds) = (&self.world.scene, self.world.seconds(self.controls.clock.lag));
+        let (scene, seconds) = (&self.resources.scene, self.resources.seconds(self.controls.clock.lag));
         let Controls { camera, emitter, .. } = &mut self.controls;
         match request {
             Request::Open(source) => self.open(&source)?,
             Request::Restart => {
-                self.frames.finish(&mut self.world)?;
-                self.world.simulation.restart();
+                self.frames.finish(&mut self.resources)?;
+                self.resources.simulation.restart();
                 self.controls.clock.restart();
             }
             Request::LineOfFire => {
@@ -204,33 +204,34 @@ impl<'a> Session<'a> {
             Request::Fire(pixel) => {
                 let viewport = DVec2::new(self.extent.width.into(), self.extent.height.into());
                 if let Some(target) = camera.pick(scene, seconds, pixel, viewport) {
-                    self.world.simulation.fire(Volley { emitter: *emitter, target, count: VOLLEY_BEAMS });
+                    self.resources.simulation.fire(Volley { emitter: *emitter, target, count: VOLLEY_BEAMS });
                 }
             }
-            Request::SecondQueue(on) => self.frames.use_second_queue(&mut self.world, on)?,
+            Request::SecondQueue(on) => self.frames.use_second_queue(&mut self.resources, on)?,
             Request::Quit => self.is_over = true,
         }
         Ok(())
     }
 
-    /// The new world is made before the old one goes, so a failure leaves the old one running.
+    /// The new resources is made before the old one goes, so a failure leaves the old one running.
     fn open(&mut self, source: &Path) -> Result<()> {
-        self.frames.finish(&mut self.world)?;
+        self.frames.finish(&mut self.resources)?;
         let Run { scene: options, draw, .. } = self.options;
         let purpose =
             Purpose::Draw { extent: self.extent, output: Some(self.swapchain.format), small_beams: draw.small_beams };
         let is_reload = self.source.path == source;
         self.source = Watched::current(source);
-        match options.load(source).and_then(|scene| World::new(&self.pipelines, scene, options.start, purpose)) {
-            Ok(world) => {
+        match options.load(source).and_then(|scene| SceneResources::new(&self.pipelines, scene, options.start, purpose))
+        {
+            Ok(resources) => {
                 // An edit elsewhere in the file should not undo the user's orbiting.
-                if !is_reload || world.scene.camera != self.world.scene.camera {
-                    self.controls.camera = Camera::new(&world.scene.camera);
+                if !is_reload || resources.scene.camera != self.resources.scene.camera {
+                    self.controls.camera = Camera::new(&resources.scene.camera);
                 }
-                if !is_reload || self.controls.emitter >= world.scene.emitters.len() {
+                if !is_reload || self.controls.emitter >= resources.scene.emitters.len() {
                     self.controls.emitter = 0;
                 }
-                self.world = world;
+                self.resources = resources;
                 self.controls.clock.restart();
                 self.panel.scene_error = None;
                 self.show_source();
@@ -244,7 +245,7 @@ impl<'a> Session<'a> {
     fn show_source(&mut self) {
         self.panel.set_source(&self.source.path);
         if !self.source.path.to_string_lossy().is_ascii()
-            || self.world.scene.emitters.iter().any(|it| !it.name.is_ascii())
+            || self.resources.scene.emitters.iter().any(|it| !it.name.is_ascii())
         {
             self.overlay.add_japanese_font();
         }
@@ -264,7 +265,7 @@ impl<'a> Session<'a> {
     fn write_title(&self) {
         let name = self.source.path.file_name().unwrap_or_default().to_string_lossy();
         let ms = self.frames.history.recent(|frame| Some(frame.frame_ms())).unwrap_or(0.0);
-        let (beams, seconds) = (self.world.simulation.alive(), self.world.seconds(self.controls.clock.lag));
+        let (beams, seconds) = (self.resources.simulation.alive(), self.resources.seconds(self.controls.clock.lag));
         let paused = if self.controls.clock.paused { ", paused" } else { "" };
         self.window()
             .set_title(&format!("homing-beams | {name} | {ms:.1} ms | {beams} beams | {seconds:.2} s{paused}"));

@@ -1,7 +1,7 @@
-// What the backdrop and the targets share. src/app/stage.rs documents the fields.
+// What the backdrop and the targets share. src/app/scenery.rs documents the fields.
 #include "../common/view.glsl"
 
-layout(push_constant) uniform Scenery {
+layout(push_constant) uniform SceneryParams {
     vec3 zenith;
     float stars;
     vec3 horizon;

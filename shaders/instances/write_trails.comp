@@ -12,7 +12,7 @@ void main() {
     uint newest = trails[trail].newest;
     if (back >= min(newest, TRAIL_POINTS - 1)) return;
 
-    EffectLook look = effect_looks[trails[trail].emitter];
+    EffectAppearance look = effect_appearances[trails[trail].emitter];
     vec4 older = trails[trail].points[(newest - back - 1) % TRAIL_POINTS];
     vec4 newer = trails[trail].points[(newest - back) % TRAIL_POINTS];
     float now = steps_since(trails[trail].birth_step);

@@ -1,6 +1,6 @@
 #version 450
 // Covers the sky's side of the horizon, or the ground's. The camera never rolls, so it is level.
-#include "stage.glsl"
+#include "scenery.glsl"
 
 layout(constant_id = 0) const bool HAS_GROUND = true;
 layout(constant_id = 1) const bool IS_GROUND = true;

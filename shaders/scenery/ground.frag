@@ -1,6 +1,6 @@
 #version 450
 // An endless plane with a grid on it, traced for each pixel.
-#include "stage.glsl"
+#include "scenery.glsl"
 
 layout(location = 0) in vec3 ray;
 layout(location = 0) out vec4 color;

@@ -2,7 +2,7 @@
 // Binding 3 is the source and binding 5 the destination; each shader declares its own.
 #include "../common/view.glsl"
 
-struct Look {
+struct Appearance {
     uvec2 color;
     float width;
     float rest_length;
@@ -10,7 +10,7 @@ struct Look {
     uint technique;
 };
 
-struct EffectLook {
+struct EffectAppearance {
     vec3 trail_color;
     float trail_width;
     float trail_steps;
@@ -21,7 +21,7 @@ struct EffectLook {
     float spark_speed;
 };
 
-layout(push_constant) uniform Moment {
+layout(push_constant) uniform FrameParams {
     float dt;
     uint steps_done;
     float lag;
@@ -29,14 +29,14 @@ layout(push_constant) uniform Moment {
     float splat_pixels;
     uint impacts;
     uint impact_threads;
-} moment;
+} frame;
 
-layout(binding = 1) uniform Looks { Look looks[MAX_EMITTERS]; };
-layout(binding = 2) uniform EffectLooks { EffectLook effect_looks[MAX_EMITTERS]; };
-layout(binding = 4) readonly buffer Bookkeeping { Ledger ledger; };
+layout(binding = 1) uniform Appearances { Appearance appearances[MAX_EMITTERS]; };
+layout(binding = 2) uniform EffectAppearances { EffectAppearance effect_appearances[MAX_EMITTERS]; };
+layout(binding = 4) readonly buffer Bookkeeping { Counters counters; };
 layout(binding = 6) buffer DrawBuffer { Draws draws; };
 
 // The frame's time, in steps since the start of step `number`.
-float steps_since(uint number) { return float(moment.steps_done - number) - moment.lag; }
+float steps_since(uint number) { return float(frame.steps_done - number) - frame.lag; }
 
 uvec2 pack_halves(vec4 v) { return uvec2(packHalf2x16(v.xy), packHalf2x16(v.zw)); }

@@ -1,6 +1,6 @@
 #version 450
 // Traces the sphere, so that its outline and depth are exact at any size.
-#include "stage.glsl"
+#include "scenery.glsl"
 
 layout(location = 0) in vec3 ray;
 layout(location = 1) flat in vec4 centre_and_radius;

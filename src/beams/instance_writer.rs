@@ -9,14 +9,14 @@ use std::rc::Rc;
 use anyhow::Result;
 use ash::vk::BufferUsageFlags as Usage;
 
-use super::shared::{Draws, EffectLook, GROUP_SIZE, Instance, Ledger, Look, Moment, Segment};
+use super::shared::{Appearance, Counters, Draws, EffectAppearance, FrameParams, GROUP_SIZE, Instance, Segment};
 use super::{Simulation, tables};
 use crate::gpu::sync::COMPUTE;
 use crate::gpu::{Binding, Bindings, Buffer, Commands, Pipeline, Pipelines, Uniforms, per_frame};
 use crate::scene::Scene;
 
-pub struct Publisher {
-    pub(super) frames: Vec<Published>,
+pub struct InstanceWriter {
+    pub(super) frames: Vec<FrameInstances>,
     plan_draws: Rc<Pipeline>,
     write_instances: Rc<Pipeline>,
     write_trails: Rc<Pipeline>,
@@ -24,7 +24,7 @@ pub struct Publisher {
 }
 
 /// All that the graphics queue reads of one frame.
-pub(super) struct Published {
+pub(super) struct FrameInstances {
     pub draws: Buffer,
     pub instances: Output,
     pub segments: Output,
@@ -38,16 +38,16 @@ pub(super) struct Output {
 }
 
 /// One frame's publishing. [`Self::record_beams`] comes first, because it resets all the draws.
-pub struct Publication<'a> {
-    publisher: &'a Publisher,
+pub struct InstancePasses<'a> {
+    instance_writer: &'a InstanceWriter,
     simulation: &'a Simulation,
-    frame: &'a Published,
+    frame: &'a FrameInstances,
     offsets: [u32; 3],
-    moment: Moment,
+    params: FrameParams,
 }
 
 /// The instant that a frame shows, and how.
-pub struct Instant {
+pub struct ShownTime {
     /// The offset of the frame's [`super::View`] in the uniform buffer.
     pub view: u32,
     /// How far it is behind the end of the last step, in steps.
@@ -56,9 +56,10 @@ pub struct Instant {
     pub splat_pixels: f32,
 }
 
-impl Publisher {
+impl InstanceWriter {
     pub fn uniform_bytes(scene: &Scene) -> usize {
-        Uniforms::room_for::<Look>(scene.emitters.len()) + Uniforms::room_for::<EffectLook>(scene.emitters.len())
+        Uniforms::room_for::<Appearance>(scene.emitters.len())
+            + Uniforms::room_for::<EffectAppearance>(scene.emitters.len())
     }
 
     pub fn new(pipelines: &Pipelines, uniforms: &Uniforms, scene: &Scene, simulation: &Simulation) -> Result<Self> {
@@ -68,11 +69,11 @@ impl Publisher {
             let output = |name: &str, source: &Buffer, count: u32, stride: usize| -> Result<Output> {
                 let name = format!("{name} {slot}");
                 let buffer = Buffer::storage(gpu, &name, count as usize * stride, Usage::VERTEX_BUFFER)?;
-                let storage = [source, &simulation.ledger, &buffer, &draws].map(Binding::Storage);
+                let storage = [source, &simulation.counters, &buffer, &draws].map(Binding::Storage);
                 let bindings = Bindings::new(gpu, &name, &[&[Binding::Uniform(uniforms); 3][..], &storage].concat())?;
                 Ok(Output { buffer, bindings })
             };
-            Ok(Published {
+            Ok(FrameInstances {
                 instances: output("instances", &simulation.beams, scene.capacity(), size_of::<Instance>())?,
                 segments: output("trail segments", &simulation.effects, pools.most_segments(), size_of::<Segment>())?,
                 sparks: output("sparks", &simulation.effects, pools.most_sparks(), size_of::<Instance>())?,
@@ -97,14 +98,18 @@ impl Publisher {
         scene: &Scene,
         simulation: &'a Simulation,
         slot: usize,
-        instant: Instant,
-    ) -> Publication<'a> {
-        Publication {
-            publisher: self,
+        instant: ShownTime,
+    ) -> InstancePasses<'a> {
+        InstancePasses {
+            instance_writer: self,
             simulation,
             frame: &self.frames[slot],
-            offsets: [instant.view, uniforms.push(tables::looks(scene)), uniforms.push(tables::effect_looks(scene))],
-            moment: Moment {
+            offsets: [
+                instant.view,
+                uniforms.push(tables::appearances(scene)),
+                uniforms.push(tables::effect_appearances(scene)),
+            ],
+            params: FrameParams {
                 dt: scene.dt() as f32,
                 steps_done: simulation.next_step() as u32,
                 lag: instant.lag as f32,
@@ -117,30 +122,30 @@ impl Publisher {
     }
 }
 
-impl Publication<'_> {
+impl InstancePasses<'_> {
     pub fn record_beams(&self, commands: Commands) {
-        self.bind(commands, &self.publisher.plan_draws, &self.frame.instances);
+        self.bind(commands, &self.instance_writer.plan_draws, &self.frame.instances);
         commands.dispatch(1);
         // The passes that follow count into the draws that were just reset.
         commands.barrier(COMPUTE, COMPUTE);
-        self.bind(commands, &self.publisher.write_instances, &self.frame.instances);
-        commands.dispatch_indirect(&self.simulation.ledger, offset_of!(Ledger, beam_groups));
+        self.bind(commands, &self.instance_writer.write_instances, &self.frame.instances);
+        commands.dispatch_indirect(&self.simulation.counters, offset_of!(Counters, beam_groups));
     }
 
     pub fn record_trails(&self, commands: Commands) {
         // Each pass counts into its own part of one buffer, which validation cannot tell apart.
         commands.barrier(COMPUTE, COMPUTE);
-        self.bind(commands, &self.publisher.write_trails, &self.frame.segments);
+        self.bind(commands, &self.instance_writer.write_trails, &self.frame.segments);
         commands.dispatch(self.simulation.pools.trail_count());
     }
 
     pub fn record_sparks(&self, commands: Commands) {
         commands.barrier(COMPUTE, COMPUTE);
-        self.bind(commands, &self.publisher.write_sparks, &self.frame.sparks);
+        self.bind(commands, &self.instance_writer.write_sparks, &self.frame.sparks);
         commands.dispatch(self.simulation.pools.most_sparks().div_ceil(GROUP_SIZE));
     }
 
     fn bind(&self, commands: Commands, pipeline: &Pipeline, output: &Output) {
-        commands.bind(pipeline, &output.bindings, &self.offsets, &self.moment);
+        commands.bind(pipeline, &output.bindings, &self.offsets, &self.params);
     }
 }

@@ -1,6 +1,6 @@
 #version 450
 // A gradient, stars and two ridges of mountains.
-#include "stage.glsl"
+#include "scenery.glsl"
 #include "../lib/random.glsl"
 
 layout(location = 0) in vec3 ray;

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use anyhow::Result;
 use ash::vk::{self, Format};
 
-use super::publisher::Published;
+use super::instance_writer::FrameInstances;
 use super::shared::{DrawCommand, Draws, Instance, Material, Part, Segment, SplatCommand};
-use super::{Publisher, SmallBeams, View, splats};
+use super::{InstanceWriter, SmallBeams, View, splats};
 use crate::gpu::sync::{COMPUTE, FRAGMENT_READ, TRANSFER_WRITE};
 use crate::gpu::{
     Binding, Bindings, Blend, Buffer, Commands, Gpu, Graphics, Image, Pipeline, Pipelines, Uniforms, Vertices,
@@ -47,7 +47,7 @@ pub enum Study {
     Overdraw,
 }
 
-pub struct Painter {
+pub struct Renderer {
     /// One for each technique.
     quads: Vec<Rc<Pipeline>>,
     /// Absent where the scene cannot need it, or the GPU cannot do it.
@@ -66,24 +66,24 @@ struct Splatter {
     add: Rc<Pipeline>,
 }
 
-/// What a painter needs for one depth buffer.
-pub struct Easel {
+/// What a renderer needs for one depth buffer.
+pub struct ViewResources {
     /// These hold views of `splats`, so they are dropped first.
     bindings: Vec<Bindings>,
     splats: Buffer,
 }
 
 /// One frame's drawing.
-pub struct Painting<'a> {
-    painter: &'a Painter,
+pub struct FrameDraws<'a> {
+    renderer: &'a Renderer,
     scene: &'a Scene,
-    frame: &'a Published,
+    frame: &'a FrameInstances,
     splats: &'a Buffer,
     bindings: &'a Bindings,
     offsets: [u32; 2],
 }
 
-impl Painter {
+impl Renderer {
     pub const UNIFORM_BYTES: usize = Uniforms::room_for::<Material>(1);
 
     /// `format` is the HDR target's. `texture` is the material's, or any image if it has none.
@@ -152,36 +152,42 @@ impl Painter {
     }
 
     /// `depth` is reversed, as [`View`] projects it, and as large as the HDR target.
-    pub fn easel(&self, gpu: &Rc<Gpu>, uniforms: &Uniforms, publisher: &Publisher, depth: Image) -> Result<Easel> {
+    pub fn view_resources(
+        &self,
+        gpu: &Rc<Gpu>,
+        uniforms: &Uniforms,
+        instance_writer: &InstanceWriter,
+        depth: Image,
+    ) -> Result<ViewResources> {
         let splats = splats::create_buffer(gpu, depth.extent, self.splatter.is_some())?;
         let bindings = per_frame(|slot| {
-            let frame = &publisher.frames[slot];
+            let frame = &instance_writer.frames[slot];
             let images = [Binding::Fetched(depth), Binding::Filtered(self.texture, self.wrap)];
             let storage = [&frame.instances.buffer, &frame.draws, &splats].map(Binding::Storage);
             let texels = [Binding::Texels(&splats, Format::R32G32_UINT)];
             let bindings = [&[Binding::Uniform(uniforms); 2][..], &images, &storage, &texels].concat();
-            Bindings::new(gpu, &format!("painter {slot}"), &bindings)
+            Bindings::new(gpu, &format!("renderer {slot}"), &bindings)
         })?;
-        Ok(Easel { splats, bindings })
+        Ok(ViewResources { splats, bindings })
     }
 
     /// The length in pixels under which beams should be splatted this frame, or 0 for none.
-    pub fn splat_pixels(&self, easel: &Easel, view: &View, alive: u64) -> f32 {
-        let possible = easel.splats.size > 0 && view.shape_eye == view.eye;
+    pub fn splat_pixels(&self, view_resources: &ViewResources, view: &View, alive: u64) -> f32 {
+        let possible = view_resources.splats.size > 0 && view.shape_eye == view.eye;
         if possible && self.small_beams.splats(alive) { splats::longest_in_pixels(view.pixel) } else { 0.0 }
     }
 
     /// `offsets` are those of the frame's [`View`] and of [`Self::material`] in the uniform buffer.
     pub fn begin<'a>(
         &'a self,
-        easel: &'a Easel,
-        publisher: &'a Publisher,
+        view_resources: &'a ViewResources,
+        instance_writer: &'a InstanceWriter,
         scene: &'a Scene,
         slot: usize,
         offsets: [u32; 2],
-    ) -> Painting<'a> {
-        let (frame, bindings) = (&publisher.frames[slot], &easel.bindings[slot]);
-        Painting { painter: self, scene, frame, splats: &easel.splats, bindings, offsets }
+    ) -> FrameDraws<'a> {
+        let (frame, bindings) = (&instance_writer.frames[slot], &view_resources.bindings[slot]);
+        FrameDraws { renderer: self, scene, frame, splats: &view_resources.splats, bindings, offsets }
     }
 
     pub fn material(scene: &Scene) -> Material {
@@ -193,31 +199,31 @@ impl Painter {
 }
 
 /// All but `splat` are recorded inside a render pass on the HDR target.
-impl Painting<'_> {
+impl FrameDraws<'_> {
     pub fn draw_quads(&self, commands: Commands) {
         for part in self.parts(0) {
             commands.labelled(Technique::NAMES[part.technique as usize], || {
-                self.draw_part(commands, &self.painter.quads[part.technique as usize], part);
+                self.draw_part(commands, &self.renderer.quads[part.technique as usize], part);
             });
         }
     }
 
     pub fn draw_trails(&self, commands: Commands) {
-        commands.bind(&self.painter.trails, self.bindings, &self.offsets, &());
+        commands.bind(&self.renderer.trails, self.bindings, &self.offsets, &());
         commands.draw_indirect(&self.frame.segments.buffer, &self.frame.draws, offset_of!(Draws, trails));
     }
 
     pub fn draw_sparks(&self, commands: Commands) {
-        commands.bind(&self.painter.quads[Technique::Exact as usize], self.bindings, &self.offsets, &());
+        commands.bind(&self.renderer.quads[Technique::Exact as usize], self.bindings, &self.offsets, &());
         commands.draw_indirect(&self.frame.sparks.buffer, &self.frame.draws, offset_of!(Draws, sparks));
     }
 
     pub fn draw_study(&self, commands: Commands, study: Study) {
         // The numbers are study.vert's.
         let (pipeline, draws) = match study {
-            Study::Overdraw => (&self.painter.overdraw, 0..=0),
-            Study::Quads => (&self.painter.lines, 1..=2),
-            Study::Basis => (&self.painter.lines, 1..=4),
+            Study::Overdraw => (&self.renderer.overdraw, 0..=0),
+            Study::Quads => (&self.renderer.lines, 1..=2),
+            Study::Basis => (&self.renderer.lines, 1..=4),
         };
         for part in draws.flat_map(|lines| self.parts(lines)) {
             self.draw_part(commands, pipeline, part);
@@ -226,7 +232,7 @@ impl Painting<'_> {
 
     /// Adds the small beams into the splat buffer, ready for [`Self::add_splats`].
     pub fn splat(&self, commands: Commands) {
-        let Some(splatter) = &self.painter.splatter else { return };
+        let Some(splatter) = &self.renderer.splatter else { return };
         // There is one splat buffer, and the last frame may still be reading it.
         commands.barrier(FRAGMENT_READ.and(COMPUTE), TRANSFER_WRITE);
         commands.zero(self.splats, self.splats.size);
@@ -240,7 +246,7 @@ impl Painting<'_> {
     }
 
     pub fn add_splats(&self, commands: Commands) {
-        let Some(splatter) = &self.painter.splatter else { return };
+        let Some(splatter) = &self.renderer.splatter else { return };
         commands.bind(&splatter.add, self.bindings, &self.offsets, &());
         commands.draw(3, 1);
     }

@@ -8,9 +8,9 @@ layout(local_size_x = 1) in;
 
 void main() {
     uint alive[TECHNIQUES] = uint[](0, 0, 0, 0, 0);
-    for (uint emitter = 0; emitter < UNFOLDED_IN_COMPUTE(moment.emitters); emitter++) {
-        Tally tally = ledger.tallies[emitter];
-        alive[looks[emitter].technique] += tally.born - tally.hit - tally.expired;
+    for (uint emitter = 0; emitter < UNFOLDED_IN_COMPUTE(frame.emitters); emitter++) {
+        Tally tally = counters.tallies[emitter];
+        alive[appearances[emitter].technique] += tally.born - tally.hit - tally.expired;
     }
 
     uint first = 0;

@@ -17,14 +17,14 @@ vec4 glowing(vec3 color, float core) { return min(vec4(color, core * max(color.r
 
 // A ball that swells as it cools, or the level streak that a lens makes of it. Both ride on the
 // target. `spent` runs from 0 to 1.
-Instance flash(Impact impact, EffectLook look, float age, float spent, bool is_streak) {
+Instance flash(Impact impact, EffectAppearance look, float age, float spent, bool is_streak) {
     float left = 1.0 - spent, heat = left * left * left;
     vec2 size = look.flash * (is_streak ? vec2(0.05 * left + 1e-3, 4.0 - 2.5 * heat) : vec2(1.0 - 0.65 * heat));
     vec4 color = glowing(0.25 * look.impact_color * heat * (is_streak ? 1.0 : heat), 8.0 * left);
     return Instance(impact.position + impact.velocity * age, view.right, size, pack_halves(color));
 }
 
-Instance spark(Impact impact, EffectLook look, float age, float spent, uint key) {
+Instance spark(Impact impact, EffectAppearance look, float age, float spent, uint key) {
     vec3 thrown = in_cone(impact.normal, 1.2, random(key, 1), random(key, 2)) * look.spark_speed;
     thrown = thrown * mix(0.3, 1.0, random(key, 3)) + impact.velocity;
 
@@ -37,17 +37,17 @@ Instance spark(Impact impact, EffectLook look, float age, float spent, uint key)
 }
 
 void main() {
-    uint index = gl_GlobalInvocationID.x / moment.impact_threads;
-    uint nth = gl_GlobalInvocationID.x % moment.impact_threads;
-    if (index >= moment.impacts) return;
+    uint index = gl_GlobalInvocationID.x / frame.impact_threads;
+    uint nth = gl_GlobalInvocationID.x % frame.impact_threads;
+    if (index >= frame.impacts) return;
 
     Impact impact = impacts[index];
-    EffectLook look = effect_looks[impact.emitter];
+    EffectAppearance look = effect_appearances[impact.emitter];
     bool is_flash = nth < FLASH_PARTS;
     if (impact.used == 0 || nth >= FLASH_PARTS + look.sparks || (is_flash && look.flash == 0.0)) return;
 
     uint key = hash(impact.key + nth);
-    float age = (steps_since(impact.step) - impact.moment) * moment.dt;
+    float age = (steps_since(impact.step) - impact.fraction) * frame.dt;
     float spent = age / (look.impact_seconds * (is_flash ? FLASH_SHARE : mix(0.5, 1.0, random(key, 0))));
     if (spent < 0.0 || spent >= 1.0) return;
 

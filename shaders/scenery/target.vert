@@ -1,6 +1,6 @@
 #version 450
 // A target is a round ellipsoid, so the beams' quad bounds it too.
-#include "stage.glsl"
+#include "scenery.glsl"
 #include "../lib/exact.glsl"
 
 struct Sphere {

@@ -37,18 +37,18 @@ void main() {
     if (lane < bins.length()) bins[lane] = 0;
     barrier();
 
-    Beam beam = unpack_beam(beams[min(gl_GlobalInvocationID.x, ledger.beams - 1)]);
-    Look look = looks[emitter_of(beam.route)];
+    Beam beam = unpack_beam(beams[min(gl_GlobalInvocationID.x, counters.beams - 1)]);
+    Appearance look = appearances[emitter_of(beam.route)];
     float speed = length(beam.velocity);
     vec2 size = vec2(look.width, speed > 1e-9 ? max(look.rest_length + look.stretch * speed, look.width) : look.width);
 
     // A frame between two steps sees each beam a little back along its path, or not yet born.
-    vec3 position = beam.position - beam.velocity * moment.lag * moment.dt;
+    vec3 position = beam.position - beam.velocity * frame.lag * frame.dt;
     vec3 offset = position - view.eye;
     float depth = dot(offset, view.forward);
-    bool shown = gl_GlobalInvocationID.x < ledger.beams && beam.age >= moment.lag && is_on_screen(offset, depth, size);
+    bool shown = gl_GlobalInvocationID.x < counters.beams && beam.age >= frame.lag && is_on_screen(offset, depth, size);
 
-    bool small = size.y < moment.splat_pixels * view.pixel * depth && depth > view.near && is_dim_enough(look.color);
+    bool small = size.y < frame.splat_pixels * view.pixel * depth && depth > view.near && is_dim_enough(look.color);
     uint bin = look.technique + (small ? TECHNIQUES : 0);
     uint rank = shown ? atomicAdd(bins[bin], 1) : 0;
     barrier();

@@ -11,7 +11,7 @@ use crate::gpu::{Binding, Bindings, Blend, Commands, Graphics, Pipeline, Pipelin
 use crate::scene::Scene;
 
 shared_with_shaders! {
-    struct Scenery {
+    struct SceneryParams {
         zenith: Vec3,
         stars: f32,
         horizon: Vec3,
@@ -30,14 +30,14 @@ shared_with_shaders! {
     }
 }
 
-pub struct Stage {
+pub struct Scenery {
     /// The sky and the ground, where the scene has them.
     backdrops: Vec<Rc<Pipeline>>,
     targets: Rc<Pipeline>,
     bindings: Bindings,
 }
 
-impl Stage {
+impl Scenery {
     pub fn uniform_bytes(scene: &Scene) -> usize {
         Uniforms::room_for::<Sphere>(scene.targets.len())
     }
@@ -67,7 +67,7 @@ impl Stage {
         });
         let offsets = [view, uniforms.push(spheres)];
         let (sky, ground) = (scene.sky.unwrap_or_default(), scene.ground.unwrap_or_default());
-        let scenery = Scenery {
+        let scenery = SceneryParams {
             zenith: sky.zenith.as_vec3(),
             stars: sky.stars as f32,
             horizon: sky.horizon.as_vec3(),

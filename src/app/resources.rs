@@ -6,21 +6,21 @@ use anyhow::Result;
 use ash::vk;
 
 use super::post::{Post, PostImages};
-use super::stage::Stage;
-use crate::beams::{Easel, Painter, Publisher, Simulation, SmallBeams, View};
+use super::scenery::Scenery;
+use crate::beams::{InstanceWriter, Renderer, Simulation, SmallBeams, View, ViewResources};
 use crate::gpu::{FRAMES_IN_FLIGHT, Gpu, Pipelines, Texture, Uniforms};
 use crate::scene::Scene;
 
-pub struct World {
+pub struct SceneResources {
     pub scene: Scene,
     pub uniforms: Uniforms,
     pub simulation: Simulation,
-    /// Absent in a world that is only simulated.
-    pub renderer: Option<Renderer>,
+    /// Absent in a resources that is only simulated.
+    pub drawing: Option<Drawing>,
     gpu: Rc<Gpu>,
 }
 
-/// What a world is for.
+/// What a resources is for.
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Simulate {
@@ -34,56 +34,65 @@ pub enum Purpose {
     },
 }
 
-pub struct Renderer {
-    pub publisher: Publisher,
-    pub stage: Stage,
-    pub painter: Painter,
+pub struct Drawing {
+    pub instance_writer: InstanceWriter,
+    pub scenery: Scenery,
+    pub renderer: Renderer,
     pub post: Option<Post>,
-    pub canvas: Canvas,
+    pub targets: RenderTargets,
     _texture: Texture,
 }
 
 /// All that depends on the picture's size. Frames share it, because they are drawn one after another.
-pub struct Canvas {
+pub struct RenderTargets {
     pub light: Texture,
     pub depth: Texture,
-    pub easel: Easel,
+    pub view_resources: ViewResources,
     pub post: Option<PostImages>,
 }
 
-impl World {
+impl SceneResources {
     /// The clock starts at `start` seconds.
     pub fn new(pipelines: &Pipelines, scene: Scene, start: f64, purpose: Purpose) -> Result<Self> {
         let gpu = pipelines.gpu.clone();
         let drawing = Uniforms::room_for::<View>(1)
-            + Publisher::uniform_bytes(&scene)
-            + Stage::uniform_bytes(&scene)
-            + Painter::UNIFORM_BYTES;
+            + InstanceWriter::uniform_bytes(&scene)
+            + Scenery::uniform_bytes(&scene)
+            + Renderer::UNIFORM_BYTES;
         let uniforms = Uniforms::new(&gpu, Simulation::uniform_bytes(&scene) + drawing, FRAMES_IN_FLIGHT)?;
         let log_hits = matches!(purpose, Purpose::Simulate { log_hits: true });
         let simulation = Simulation::new(pipelines, &uniforms, &scene, scene.steps_until(start), log_hits)?;
 
-        let mut renderer = None;
+        let mut drawing = None;
         if let Purpose::Draw { extent, output, small_beams } = purpose {
             let format = light_format(&gpu, &scene, output.is_some());
             let texture = upload_texture(&gpu, &scene)?;
-            let publisher = Publisher::new(pipelines, &uniforms, &scene, &simulation)?;
-            let painter = Painter::new(pipelines, &scene, format, texture.image, small_beams)?;
+            let instance_writer = InstanceWriter::new(pipelines, &uniforms, &scene, &simulation)?;
+            let renderer = Renderer::new(pipelines, &scene, format, texture.image, small_beams)?;
             let post = output.map(|output| Post::new(pipelines, scene.bloom, output)).transpose()?;
-            let stage = Stage::new(pipelines, &uniforms, &scene, format)?;
-            let canvas = Canvas::new(&gpu, &uniforms, &publisher, &painter, post.as_ref(), format, extent)?;
-            renderer = Some(Renderer { publisher, stage, painter, post, canvas, _texture: texture });
+            let scenery = Scenery::new(pipelines, &uniforms, &scene, format)?;
+            let targets =
+                RenderTargets::new(&gpu, &uniforms, &instance_writer, &renderer, post.as_ref(), format, extent)?;
+            drawing = Some(Drawing { instance_writer, scenery, renderer, post, targets, _texture: texture });
         }
-        Ok(Self { scene, uniforms, simulation, renderer, gpu })
+        Ok(Self { scene, uniforms, simulation, drawing, gpu })
     }
 
     pub fn resize(&mut self, extent: vk::Extent2D) -> Result<()> {
-        if let Some(Renderer { publisher, painter, post, canvas, .. }) = &mut self.renderer
-            && canvas.light.image.extent != extent
+        if let Some(Drawing { instance_writer, renderer, post, targets, .. }) = &mut self.drawing
+            && targets.light.image.extent != extent
         {
             self.gpu.wait_idle();
-            let format = canvas.light.image.format;
-            *canvas = Canvas::new(&self.gpu, &self.uniforms, publisher, painter, post.as_ref(), format, extent)?;
+            let format = targets.light.image.format;
+            *targets = RenderTargets::new(
+                &self.gpu,
+                &self.uniforms,
+                instance_writer,
+                renderer,
+                post.as_ref(),
+                format,
+                extent,
+            )?;
         }
         Ok(())
     }
@@ -94,27 +103,27 @@ impl World {
     }
 }
 
-impl Drop for World {
+impl Drop for SceneResources {
     fn drop(&mut self) {
         self.gpu.wait_idle();
     }
 }
 
-impl Canvas {
+impl RenderTargets {
     fn new(
         gpu: &Rc<Gpu>,
         uniforms: &Uniforms,
-        publisher: &Publisher,
-        painter: &Painter,
+        instance_writer: &InstanceWriter,
+        renderer: &Renderer,
         post: Option<&Post>,
         format: vk::Format,
         extent: vk::Extent2D,
     ) -> Result<Self> {
         let light = Texture::attachment(gpu, "linear light", format, extent)?;
         let depth = Texture::attachment(gpu, "scene depth", vk::Format::D32_SFLOAT, extent)?;
-        let easel = painter.easel(gpu, uniforms, publisher, depth.image)?;
+        let view_resources = renderer.view_resources(gpu, uniforms, instance_writer, depth.image)?;
         let post = post.map(|post| post.images(gpu, light.image)).transpose()?;
-        Ok(Self { light, depth, easel, post })
+        Ok(Self { light, depth, view_resources, post })
     }
 }
 
