@@ -1,5 +1,8 @@
-// What the shaders share with each other and with src/beams/shared.rs, which documents the
-// fields. A test holds the two files to the same offsets and constants.
+// What the shaders share with each other and with the library's Rust. build.rs writes the Rust
+// twin of all that stands between the two marker lines, here and in any other shader.
+// The scalar block layout is C's, so the twins agree byte for byte.
+//
+// A `fraction` is a time within a step, from 0 at its start to 1 at its end.
 #ifndef SHARED_GLSL
 #define SHARED_GLSL
 #extension GL_EXT_scalar_block_layout : require
@@ -7,119 +10,199 @@
 layout(scalar) uniform;
 layout(scalar) buffer;
 
+// begin shared with Rust
 const uint GROUP_SIZE = 128;
-const uint MAX_EMITTERS = 256;
-const uint MAX_TARGETS = 512;
-const uint MAX_TARGET_ENTRIES = 4096;
+const uint MAX_WEAPONS = 256;
+const uint MAX_VIEWS = 8;
 const uint MAX_IMPACTS = 1024;
-const uint LAUNCHES_PER_DISPATCH = 100;
+const uint MAX_TECHNIQUES = 8;
+const uint TARGET_ROWS = 32768; // for the targets that exist, and the last places of removed ones
+const uint NO_TARGET = 0;       // a row that is always nowhere
+const uint VOLLEYS_PER_DISPATCH = 512;
+const uint TARGET_LIST_ENTRIES = 16384; // for one dispatch's volleys together
 const uint TRAIL_POINTS = 64;
-const uint NO_TARGET = 1023;
+const uint FLASH_PARTS = 2; // a ball and a streak
 
-const uint BILLBOARD = 0;
-const uint STRETCHED = 1;
-const uint CROSSED = 2;
-const uint CLASSIC = 3;
-const uint EXACT = 4;
-const uint TECHNIQUES = 5;
+// A beam is kept in three arrays, so that each has an aligned stride and a pass reads only those
+// that it needs: its motion, its name, and its route, which is weapon + MAX_WEAPONS * target's row.
+struct BeamMotion {
+    vec4 position_age;      // The age is in steps. Adding 1 is exact, so it never drifts.
+    vec4 velocity_lifetime; // The lifetime is in seconds.
+};
 
-const uint STRAIGHT = 0;
-const uint ACCELERATION = 1;
-const uint ADD_VECTOR = 2;
-const uint ROTATION = 3;
-const uint INTERCEPT = 4;
+struct BeamName {
+    uint id; // the low 32 bits of its number within its weapon
+    uint tag;
+};
 
-struct Beam {
+// A hit is kept in two arrays too, so that 5,000,000 fit in what every device can bind.
+struct HitMotion {
     vec3 position;
-    float age;
     vec3 velocity;
-    float lifetime;
-    uint id;
-    uint route;
 };
 
-// The same bytes as they lie in the buffer. Two wide accesses cost less than four narrow ones.
-struct StoredBeam {
-    vec4 position_age;
-    vec4 velocity_lifetime;
-    uint id;
+struct HitName {
+    BeamName beam;
     uint route;
-};
-
-Beam unpack_beam(StoredBeam it) {
-    vec4 first = it.position_age, second = it.velocity_lifetime;
-    return Beam(first.xyz, first.w, second.xyz, second.w, it.id, it.route);
-}
-
-StoredBeam pack_beam(Beam it) {
-    return StoredBeam(vec4(it.position, it.age), vec4(it.velocity, it.lifetime), it.id, it.route);
-}
-
-uint route_of(uint emitter, uint target) { return emitter | target << 10; }
-uint emitter_of(uint route) { return route & 1023u; }
-uint target_of(uint route) { return route >> 10 & 1023u; }
-
-struct Hit {
-    vec3 position;
+    uint generation; // the target's
+    uint step;
     float fraction;
-    uint id;
-    uint route;
 };
 
+// A target at the start of a step, and its mean velocity over that step.
+struct TargetRow {
+    vec4 position_radius; // A negative radius marks a last place, and 0 a row that is nowhere.
+    vec3 velocity;
+    uint generation;
+};
+
+// Beams of one weapon that are born at even intervals within a step.
+struct VolleyParams {
+    uint weapon;
+    uint tag;
+    uint first_id;
+    uint first_birth; // its first beam's rank among all the step's births
+    uint count;
+    uint trailed; // Only this many of its beams may start a trail.
+    float first_fraction;
+    float spacing; // in steps
+    vec3 muzzle;   // at the first birth, as is the sway's angle
+    vec3 muzzle_velocity;
+    vec3 sway_amplitude;
+    vec3 sway_angle;
+    vec3 sway_rate;
+    vec3 direction;
+    float cone; // 1 - the cosine of the spread
+    float radius;
+    vec2 speed;
+    vec2 lifetime;
+    uint first_target; // where its list starts in `target_lists`
+    uint targets;
+};
+
+// What the CPU writes before a step.
+struct Tables {
+    TargetRow targets[TARGET_ROWS];
+    VolleyParams volleys[VOLLEYS_PER_DISPATCH];
+    uint target_lists[TARGET_LIST_ENTRIES];
+};
+
+// How one weapon's beams fly.
+struct HomingParams {
+    vec3 parameters; // the law's own; simulate/laws.glsl names them
+    uint law;
+    float delay;
+    uint seeks_last_place;
+    uint has_impact;
+    uint first_trail;
+    uint trails;
+    uint trail_every;    // Each beam whose id is a multiple of this leaves a trail.
+    uint trail_interval; // steps from one of a trail's points to the next
+};
+
+// One weapon's counters. They wrap.
 struct Tally {
     uint born;
     uint hit;
     uint expired;
-    uint dropped;
 };
 
+// The simulation's counters, and the arguments of its indirect dispatches.
 struct Counters {
     uvec3 beam_groups;
     uint beams;
     uvec3 death_groups;
-    uint dying;
+    uint dying; // counts up during `fly`; `count` then moves it to `deaths`
     uint deaths;
     uint survivors;
     uint holes_found;
     uint holes_filled;
     uint first_impact;
     uint new_impacts;
-    uint hits_logged;
-    Tally tallies[MAX_EMITTERS];
+    uint hits; // since the frame's first step
+    Tally tallies[MAX_WEAPONS];
 };
 
-struct Trail {
+struct StepParams {
+    float dt;
+    uint number;
+    uint seed;
+    uint capacity;
+    uint hit_capacity;
+    uint impacts; // the size of their pool
+    uint volleys; // in this dispatch
+    vec3 shift;   // how far the origin moves
+};
+
+struct TrailHistory {
     uint id;
-    uint emitter;
+    uint weapon;
     uint birth_step;
-    uint newest;
-    vec4 points[TRAIL_POINTS];
+    uint newest; // the number of the last point written, or 0 for a trail that is not in use
+    uint interval;
+    uint padding[3];
+    vec4 points[TRAIL_POINTS]; // a ring of positions, each with its time in steps since `birth_step` began
 };
 
-struct Impact {
+struct ImpactState {
     vec3 position;
     uint step;
     vec3 normal;
     float fraction;
-    vec3 velocity;
-    uint emitter;
-    uint key;
+    vec3 velocity; // the target's
+    uint weapon;
+    uint key; // for the sparks' random numbers
     uint used;
 };
 
-struct Instance {
-    vec3 position;
-    vec3 velocity;
-    vec2 size;
-    uvec2 color;
+// How one weapon's beams look.
+struct AppearanceParams {
+    uvec2 color; // four half floats
+    float width;
+    float rest_length;
+    float stretch;
+    uint technique;
 };
 
+struct EffectParams {
+    vec3 trail_color;
+    float trail_width;
+    float trail_steps;
+    vec3 impact_color;
+    float impact_seconds;
+    float flash;
+    uint sparks;
+    float spark_speed;
+};
+
+// The time that a frame shows, and how.
+struct FrameParams {
+    float dt;
+    uint steps_done;
+    float lag; // how far it is behind the end of the last step, in steps
+    uint weapons;
+    uint views;
+    float small_pixels; // Beams shorter than this on screen are set aside as small; 0 for none.
+    uint impacts;
+    uint impact_threads; // FLASH_PARTS, and one for each spark of the weapon that has most
+};
+
+// A beam's vertex attributes. Hosts read this too, so it never changes; `Instances` documents it.
+struct Instance {
+    vec3 position;
+    uint size;      // two half floats
+    uvec2 velocity; // four signed 16-bit fractions
+    uvec2 color;    // four half floats
+};
+
+// The vertex attributes of a piece of trail.
 struct Segment {
     vec4 older;
     vec4 newer;
     uvec2 color_and_width;
 };
 
+// VkDrawIndirectCommand
 struct DrawCommand {
     uint vertex_count;
     uint instance_count;
@@ -127,18 +210,56 @@ struct DrawCommand {
     uint first_instance;
 };
 
-struct SplatCommand {
+// The small beams of one technique: the instances before `end`, to be drawn or else dispatched.
+struct SmallDraw {
+    DrawCommand draw;
     uvec3 groups;
-    uint count;
     uint end;
 };
 
 struct Draws {
-    DrawCommand quads[TECHNIQUES];
-    SplatCommand splats[TECHNIQUES];
+    DrawCommand quads[MAX_TECHNIQUES];
+    SmallDraw small[MAX_TECHNIQUES];
     DrawCommand trails;
     DrawCommand sparks;
 };
+
+// A camera. A `depth` is a distance in metres from the eye, along `forward`.
+struct ViewParams {
+    mat4 offset_to_clip; // from an offset from the eye. In perspective, w is the depth.
+    vec3 eye;
+    float near;     // the depth at which rays start: 0, or an orthographic view's near plane
+    vec3 shape_eye; // the eye that quads are built for
+    float pixel;    // the size of one, at a depth of 1
+    vec3 right;
+    vec3 up;
+    vec3 forward;
+    vec3 shape_forward;
+    uint orthographic;
+    vec2 viewport;
+    vec4 fog;
+    mat3 ndc_to_ray;
+    vec4 sides[4];  // the planes that bound the view, facing in
+    vec4 depth_row; // takes (x, y, depth buffer, 1) to 1 / depth, or in an orthographic view to depth
+};
+
+struct MaterialParams {
+    vec2 tiling;
+    vec2 offset;
+    float softness;
+};
+
+// Which of a beam's quads, or which study lines, a draw is for.
+struct Part {
+    uint technique;
+    uint quad;
+    uint lines;
+};
+// end shared with Rust
+
+uint route_of(uint weapon, uint target) { return weapon + MAX_WEAPONS * target; }
+uint weapon_of(uint route) { return route % MAX_WEAPONS; }
+uint target_of(uint route) { return route / MAX_WEAPONS; }
 
 uint groups_for(uint threads) { return (threads + GROUP_SIZE - 1) / GROUP_SIZE; }
 

@@ -3,7 +3,7 @@
 #include "../common/view.glsl"
 #include "splats.glsl"
 
-layout(binding = 7) uniform usamplerBuffer splats;
+layout(binding = 10) uniform usamplerBuffer splats;
 layout(location = 0) out vec4 added;
 
 void main() {

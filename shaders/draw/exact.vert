@@ -15,7 +15,14 @@ void main() {
 
     light = beam.color;
     D = quad.D;
-    if (exact_surrounds_eye(quad)) {
+    if (ORTHOGRAPHIC) {
+        // The quad is the square round the unit disc. A beam can reach in front of the near plane
+        // while its quad lies behind it, so z is set where nothing clips.
+        vec3 corner = beam.c + from_sphere(quad, quad.U * xy.x + quad.V * xy.y);
+        ray = vec3(xy, depth_of(corner));
+        D = length(to_sphere(quad, view.forward));
+        gl_Position = vec4(shape_to_clip(corner).xy, 0, 1);
+    } else if (exact_surrounds_eye(quad)) {
         ray = exact_ray(quad, ray_through(xy));
         gl_Position = vec4(frozen ? vec2(0) : xy, 0, 1);
     } else {

@@ -4,8 +4,18 @@
 #include "../lib/exact.glsl"
 #include "../lib/sprites.glsl"
 
-// The eye that builds the quads is the origin.
-const vec3 E = vec3(0);
+// begin shared with Rust
+const uint BILLBOARD = 0;
+const uint STRETCHED = 1;
+const uint CROSSED = 2;
+const uint CLASSIC = 3;
+const uint EXACT = 4;
+// end shared with Rust
+
+// The eye that builds the quads is the origin. An orthographic view has no eye, so there `shape_of`
+// puts one straight in front of the beam, so far off that its rays are parallel.
+vec3 E = vec3(0);
+const float FAR_OFF = 1e9;
 
 struct Shape {
     vec3 c;     // centre
@@ -17,24 +27,25 @@ struct Shape {
 
 // That eye is the camera's, unless it has been frozen for study.
 vec4 shape_to_clip(vec3 point) { return to_clip(point + (view.shape_eye - view.eye)); }
+float depth_of(vec3 point) { return dot(point + (view.shape_eye - view.eye), view.forward); }
 
-vec3 toward_eye(Shape beam) { return dot(beam.c, beam.c) > 1e-20 ? normalize(E - beam.c) : beam.a; }
+vec3 toward_eye(Shape beam) { return dot(E - beam.c, E - beam.c) > 1e-20 ? normalize(E - beam.c) : beam.a; }
 
 // In proportion to the area that a quad covers on screen, and so to its light.
 float apparent_area(uint technique, uint quad, Shape beam, float w, float l) {
-    vec3 across = cross(beam.c, beam.a);
+    vec3 sight = beam.c - E, across = cross(sight, beam.a);
     if (technique == EXACT) {
         // w^2 l sqrt(D^2 - 1), multiplied out. It is zero with the eye inside.
-        float along = dot(beam.c, beam.a);
+        float along = dot(sight, beam.a);
         return w * sqrt(max(4.0 * (l * l * dot(across, across) + w * w * along * along) - w * w * l * l, 0.0));
     }
-    if (technique == CLASSIC) return w * (w * length(beam.c) + (l - w) * length(across));
+    if (technique == CLASSIC) return w * (w * length(sight) + (l - w) * length(across));
     return technique == BILLBOARD || quad == 2 ? w * w : w * l;
 }
 
 // A beam that falls between pixel centres would flicker. Draw it wider and dimmer instead.
 void widen(uint technique, uint quad, inout Shape beam) {
-    float m = THINNEST * view.pixel * dot(beam.c + (view.shape_eye - view.eye), view.forward);
+    float m = THINNEST * pixel_at(depth_of(beam.c));
 
     // The core is too narrow to sample in a beam of a few pixels, so its light joins the body's.
     // Over the disc, (1 - q)^6 sums to 5/14 of what (1 - q)^1.5 does.
@@ -54,6 +65,7 @@ void widen(uint technique, uint quad, inout Shape beam) {
 Shape shape_of(uint technique, uint quad, vec3 position, vec3 velocity, vec2 size, vec4 color) {
     vec3 a = dot(velocity, velocity) > 1e-18 ? normalize(velocity) : view.up;
     Shape beam = Shape(position - view.shape_eye, a, size.x, size.y, color);
+    if (ORTHOGRAPHIC) E = beam.c - view.shape_forward * FAR_OFF;
     widen(technique, quad, beam);
     return beam;
 }

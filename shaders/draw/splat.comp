@@ -11,11 +11,11 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 layout(constant_id = 3) const uint TECHNIQUE = EXACT;
-layout(push_constant) uniform Part { uint technique; uint quad; uint lines; } part;
+layout(push_constant, scalar) uniform Push { Part part; };
 
-layout(binding = 4) readonly buffer Instances { Instance instances[]; };
-layout(binding = 5) readonly buffer DrawBuffer { Draws draws; };
-layout(binding = 6) buffer Splats { uint64_t splats[]; };
+layout(binding = 7) readonly buffer Instances { Instance instances[]; };
+layout(binding = 8) readonly buffer DrawBuffer { Draws draws; };
+layout(binding = 9) buffer Splats { uint64_t splats[]; };
 
 // The old value tells each thread exactly which channels it ran over, so no light is lost to a race.
 void add(ivec2 pixel, uvec3 amount) {
@@ -29,12 +29,13 @@ void add(ivec2 pixel, uvec3 amount) {
 }
 
 void main() {
-    SplatCommand command = draws.splats[TECHNIQUE];
-    if (gl_GlobalInvocationID.x >= command.count) return;
-    Instance instance = instances[command.end - 1 - gl_GlobalInvocationID.x];
+    DrawCommand small = draws.small[TECHNIQUE].draw;
+    if (gl_GlobalInvocationID.x >= small.instance_count) return;
+    Instance instance = instances[small.first_instance + gl_GlobalInvocationID.x];
+    vec3 velocity = vec3(unpackSnorm2x16(instance.velocity.x), unpackSnorm2x16(instance.velocity.y).x);
     vec4 color = vec4(unpackHalf2x16(instance.color.x), unpackHalf2x16(instance.color.y));
     uint quad = TECHNIQUE == CROSSED ? UNFOLDED_IN_COMPUTE(part.quad) : 0;
-    Shape beam = shape_of(TECHNIQUE, quad, instance.position, instance.velocity, instance.size, color);
+    Shape beam = shape_of(TECHNIQUE, quad, instance.position, velocity, unpackHalf2x16(instance.size), color);
 
     // Over a few pixels perspective is as good as affine, so one 2 by 2 matrix maps the quad.
     mat2x3 edges = edges_of(TECHNIQUE, quad, beam);
@@ -65,7 +66,7 @@ void main() {
         vec3 light;
         if (TECHNIQUE == EXACT) {
             float h = sqrt(max(1.0 - 4.0 * dot(st, st), 0.0));
-            float end = SOLIDS ? clamp((scene_depth(pixel) - depth) / depth_per_radius, -h, h) : h;
+            float end = SOLIDS ? clamp((scene_depth(pixel, 0) - depth) / depth_per_radius, -h, h) : h;
             light = with_core(beam.color, chord_glow(h, -h, end)) * fog_at(depth);
         } else {
             vec4 texel = round_texel(st + 0.5);

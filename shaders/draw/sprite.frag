@@ -8,5 +8,7 @@ layout(location = 0) out vec4 added;
 
 void main() {
     vec4 texel = TEXTURED ? texture(beam_texture, texture_coordinates(st)) : round_texel(st);
-    added = vec4(shade_sprite(light, texel, 1.0 / gl_FragCoord.w, ivec2(gl_FragCoord.xy)), 0);
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    float depth = ORTHOGRAPHIC ? to_metres(pixel, gl_FragCoord.z) : 1.0 / gl_FragCoord.w;
+    added = vec4(shade_sprite(light, texel, depth, pixel), 0);
 }

@@ -5,7 +5,7 @@
 #include "../common/lavapipe.glsl"
 
 layout(constant_id = 3) const uint TECHNIQUE = BILLBOARD;
-layout(push_constant) uniform Part { uint technique; uint quad; uint lines; } part;
+layout(push_constant, scalar) uniform Push { Part part; };
 
 layout(location = 0) out vec2 st;
 layout(location = 1) flat out vec4 light;

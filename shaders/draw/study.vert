@@ -5,18 +5,20 @@
 #include "shape.glsl"
 #include "../common/lavapipe.glsl"
 
-layout(push_constant) uniform Part { uint technique; uint quad; uint lines; } part;
+layout(push_constant, scalar) uniform Push { Part part; };
 layout(location = 0) flat out vec3 ink;
 
 uint technique = UNFOLDED_IN_VERTEX(part.technique);
 uint nth = UNFOLDED_IN_VERTEX(part.quad);
 uint lines = UNFOLDED_IN_VERTEX(part.lines);
 
+// begin shared with Rust
 const uint WHOLE_QUAD = 0;
 const uint EDGES_ALONG_S = 1;
 const uint EDGES_ALONG_T = 2;
-const uint U_AND_V = 3;
+// 3 draws U and V.
 const uint AXIS = 4;
+// end shared with Rust
 
 vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-20)); }
 
@@ -40,11 +42,11 @@ void main() {
 
     ink = vec3(lines == WHOLE_QUAD ? 1.0 : 0.5);
     vec3 point = beam.c + edges * ((lines == EDGES_ALONG_T ? st.ts : st) - 0.5);
-    if (lines >= U_AND_V) point = basis_point(beam, edges, st);
+    if (lines > EDGES_ALONG_T) point = basis_point(beam, edges, st);
     gl_Position = shape_to_clip(point);
 
     // Overdraw counts what exact.vert really covers.
-    if (lines == WHOLE_QUAD && technique == EXACT && view.shape_eye == view.eye) {
+    if (lines == WHOLE_QUAD && technique == EXACT && view.shape_eye == view.eye && !ORTHOGRAPHIC) {
         ExactQuad quad = exact_quad(beam.c, beam.a, beam.w, beam.l, E);
         gl_Position = exact_surrounds_eye(quad) ? vec4(2.0 * st - 1.0, 0, 1) : to_clip(exact_k(quad) * point);
     }

@@ -25,6 +25,6 @@ void main() {
 
     float t = clamp((closest + (s0 + s1) / 2.0) / span, 0.0, 1.0);
     float depth = mix(shading.z, shading.w, t);
-    float shown = depth < scene_depth(ivec2(gl_FragCoord.xy)) ? fog_at(depth) : 0.0;
+    float shown = unhidden(ivec2(gl_FragCoord.xy), depth, HARD_EDGE) * fog_at(depth);
     added = vec4(light.rgb * mix(shading.x, shading.y, t) * glow * shown, 0);
 }

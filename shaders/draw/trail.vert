@@ -20,17 +20,18 @@ struct End {
 End project(vec4 point) {
     float width = color_and_width.a, left = max(1.0 - point.w, 0.0);
     vec4 clip = to_clip(point.xyz - view.eye);
-    float radius = width * sqrt(left) / (2.0 * view.pixel * clip.w);
+    float depth = dot(point.xyz - view.eye, view.forward);
+    float radius = width * sqrt(left) / (2.0 * pixel_at(depth));
     float drawn = max(radius, THINNEST / 2.0);
 
     // A trail that brushes the camera would fill the screen for a frame, so it fades out first.
-    float brightness = left * left * (radius / drawn) * smoothstep(2.0 * width, 8.0 * width, clip.w);
-    return End(to_pixels(clip), drawn, brightness, clip.w);
+    float fade = ORTHOGRAPHIC ? 1.0 : smoothstep(2.0 * width, 8.0 * width, depth);
+    return End(to_pixels(clip), drawn, left * left * (radius / drawn) * fade, depth);
 }
 
 void main() {
     // Cut the segment where it has faded out in front of the camera.
-    float nearest = 2.0 * color_and_width.a;
+    float nearest = ORTHOGRAPHIC ? view.near : 2.0 * color_and_width.a;
     vec2 past = vec2(dot(older.xyz - view.eye, view.forward), dot(newer.xyz - view.eye, view.forward)) - nearest;
     if (max(past.x, past.y) <= 0.0) {
         gl_Position = vec4(0, 0, 0, 1);

@@ -1,42 +1,31 @@
-// Publishing copies what one frame draws out of the simulation, into that frame's own buffers.
-// Binding 3 is the source and binding 5 the destination; each shader declares its own.
+// These passes copy what one frame draws out of the simulation, into that frame's own buffers.
 #include "../common/view.glsl"
 
-struct Appearance {
-    uvec2 color;
-    float width;
-    float rest_length;
-    float stretch;
-    uint technique;
-};
+layout(push_constant, scalar) uniform Push { FrameParams frame; };
 
-struct EffectAppearance {
-    vec3 trail_color;
-    float trail_width;
-    float trail_steps;
-    vec3 impact_color;
-    float impact_seconds;
-    float flash;
-    uint sparks;
-    float spark_speed;
-};
+layout(binding = 1) uniform Appearances { AppearanceParams appearances[MAX_WEAPONS]; };
+layout(binding = 2) uniform EffectAppearances { EffectParams effects[MAX_WEAPONS]; };
 
-layout(push_constant) uniform FrameParams {
-    float dt;
-    uint steps_done;
-    float lag;
-    uint emitters;
-    float splat_pixels;
-    uint impacts;
-    uint impact_threads;
-} frame;
+layout(binding = 3) readonly buffer CounterBuffer { Counters counters; };
+layout(binding = 4) readonly buffer Motions { BeamMotion motions[]; };
+layout(binding = 5) readonly buffer Routes { uint routes[]; };
+layout(binding = 6) readonly buffer Effects { ImpactState impacts[MAX_IMPACTS]; TrailHistory trails[]; };
 
-layout(binding = 1) uniform Appearances { Appearance appearances[MAX_EMITTERS]; };
-layout(binding = 2) uniform EffectAppearances { EffectAppearance effect_appearances[MAX_EMITTERS]; };
-layout(binding = 4) readonly buffer Bookkeeping { Counters counters; };
-layout(binding = 6) buffer DrawBuffer { Draws draws; };
+layout(binding = 7) buffer DrawBuffer { Draws draws; };
+layout(binding = 8) writeonly buffer Instances { Instance instances[]; };
+layout(binding = 9) writeonly buffer Segments { Segment segments[]; };
+layout(binding = 10) writeonly buffer Sparks { Instance sparks[]; };
 
 // The frame's time, in steps since the start of step `number`.
 float steps_since(uint number) { return float(frame.steps_done - number) - frame.lag; }
 
 uvec2 pack_halves(vec4 v) { return uvec2(packHalf2x16(v.xy), packHalf2x16(v.zw)); }
+
+// Drawing needs only the velocity's direction. Scaling its largest component to 1 makes the most
+// of 16 bits. The size is kept within what a half float holds at full precision.
+Instance pack_instance(vec3 position, vec3 velocity, vec2 size, uvec2 color, float spent) {
+    float largest = max(abs(velocity.x), max(abs(velocity.y), abs(velocity.z)));
+    vec4 heading = vec4(largest > 1e-9 ? velocity / largest : vec3(0), spent);
+    uint halves = packHalf2x16(clamp(size, 6.2e-5, 65504.0));
+    return Instance(position, halves, uvec2(packSnorm2x16(heading.xy), packSnorm2x16(heading.zw)), color);
+}

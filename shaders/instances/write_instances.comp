@@ -1,21 +1,28 @@
 #version 450
-// A thread for each live beam: cull it, choose between quad and splat, and write its instance.
+// A thread for each live beam: cull it, see whether it is small, and write its instance.
 #include "bindings.glsl"
+#include "../common/lavapipe.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
-layout(binding = 3) readonly buffer Beams { StoredBeam beams[]; };
-layout(binding = 5) writeonly buffer Instances { Instance instances[]; };
+layout(constant_id = 0) const bool SEVERAL_VIEWS = true;
 
-// A bin for each technique's quads, then one for its splats. A group counts its beams here and
+// A bin for each technique's beams, then one for its small ones. A group counts its beams here and
 // reserves room for all of them at once, instead of every thread contending for one counter.
-shared uint bins[2 * TECHNIQUES];
+shared uint bins[2 * MAX_TECHNIQUES];
 
-// Tests the beam's bounding sphere against the four sides of the view.
-bool is_on_screen(vec3 offset, float depth, vec2 size) {
-    size = max(size, THINNEST * view.pixel * depth);
-    vec2 outside = abs(vec2(dot(offset, view.right), dot(offset, view.up))) - view.half_extent * depth;
-    vec2 allowed = (size.x + size.y) / 2.0 * sqrt(1.0 + view.half_extent * view.half_extent);
-    return all(lessThanEqual(outside, allowed));
+// Tests the beam's bounding sphere against the four sides of a view.
+bool is_in_view(uint i, vec3 position, vec2 size) {
+    vec4 offset = vec4(position - views[i].eye, 1);
+    float depth = dot(offset.xyz, views[i].forward);
+    size = max(size, THINNEST * views[i].pixel * (views[i].orthographic != 0 ? 1.0 : depth));
+    vec4 inside = offset * mat4(views[i].sides[0], views[i].sides[1], views[i].sides[2], views[i].sides[3]);
+    return all(greaterThanEqual(inside, vec4(-(size.x + size.y) / 2.0)));
+}
+
+bool is_in_any_view(vec3 position, vec2 size) {
+    bool seen = is_in_view(0, position, size);
+    for (uint i = 1; SEVERAL_VIEWS && i < UNFOLDED_IN_COMPUTE(frame.views); i++) seen = seen || is_in_view(i, position, size);
+    return seen;
 }
 
 // Up to this, not even every beam on one pixel can overflow the splat buffer.
@@ -25,11 +32,13 @@ bool is_dim_enough(uvec2 halves) {
 }
 
 uint reserve(uint bin, uint count) {
-    if (bin < TECHNIQUES) return draws.quads[bin].first_instance + atomicAdd(draws.quads[bin].instance_count, count);
-    uint technique = bin - TECHNIQUES;
-    uint taken = atomicAdd(draws.splats[technique].count, count) + count;
-    atomicMax(draws.splats[technique].groups.x, groups_for(taken));
-    return draws.splats[technique].end - taken;
+    uint technique = bin % MAX_TECHNIQUES;
+    if (bin == technique) return draws.quads[bin].first_instance + atomicAdd(draws.quads[bin].instance_count, count);
+    uint taken = atomicAdd(draws.small[technique].draw.instance_count, count) + count;
+    uint first = draws.small[technique].end - taken;
+    atomicMin(draws.small[technique].draw.first_instance, first);
+    atomicMax(draws.small[technique].groups.x, groups_for(taken));
+    return first;
 }
 
 void main() {
@@ -37,24 +46,26 @@ void main() {
     if (lane < bins.length()) bins[lane] = 0;
     barrier();
 
-    Beam beam = unpack_beam(beams[min(gl_GlobalInvocationID.x, counters.beams - 1)]);
-    Appearance look = appearances[emitter_of(beam.route)];
-    float speed = length(beam.velocity);
+    uint slot = min(gl_GlobalInvocationID.x, counters.beams - 1);
+    BeamMotion motion = motions[slot];
+    vec3 velocity = motion.velocity_lifetime.xyz;
+    float age = motion.position_age.w - frame.lag, speed = length(velocity);
+    AppearanceParams look = appearances[weapon_of(routes[slot])];
     vec2 size = vec2(look.width, speed > 1e-9 ? max(look.rest_length + look.stretch * speed, look.width) : look.width);
 
     // A frame between two steps sees each beam a little back along its path, or not yet born.
-    vec3 position = beam.position - beam.velocity * frame.lag * frame.dt;
-    vec3 offset = position - view.eye;
-    float depth = dot(offset, view.forward);
-    bool shown = gl_GlobalInvocationID.x < counters.beams && beam.age >= frame.lag && is_on_screen(offset, depth, size);
+    vec3 position = motion.position_age.xyz - velocity * frame.lag * frame.dt;
+    bool shown = is_in_any_view(position, size) && age >= 0.0 && slot == gl_GlobalInvocationID.x;
 
-    bool small = size.y < frame.splat_pixels * view.pixel * depth && depth > view.near && is_dim_enough(look.color);
-    uint bin = look.technique + (small ? TECHNIQUES : 0);
+    float depth = dot(position - view.eye, view.forward);
+    bool small = is_dim_enough(look.color) && size.y < frame.small_pixels * view.pixel * depth;
+    uint bin = look.technique + (small ? MAX_TECHNIQUES : 0);
     uint rank = shown ? atomicAdd(bins[bin], 1) : 0;
     barrier();
 
     if (lane < bins.length() && bins[lane] > 0) bins[lane] = reserve(lane, bins[lane]);
     barrier();
 
-    if (shown) instances[bins[bin] + rank] = Instance(position, beam.velocity, size, look.color);
+    float spent = age * frame.dt / motion.velocity_lifetime.w;
+    if (shown) instances[bins[bin] + rank] = pack_instance(position, velocity, size, look.color, spent);
 }

@@ -4,15 +4,13 @@
 #include "bindings.glsl"
 
 layout(local_size_x = TRAIL_POINTS) in;
-layout(binding = 3) readonly buffer Effects { Impact impacts[MAX_IMPACTS]; Trail trails[]; };
-layout(binding = 5) writeonly buffer Segments { Segment segments[]; };
 
 void main() {
     uint trail = gl_WorkGroupID.x, back = gl_LocalInvocationIndex;
     uint newest = trails[trail].newest;
     if (back >= min(newest, TRAIL_POINTS - 1)) return;
 
-    EffectAppearance look = effect_appearances[trails[trail].emitter];
+    EffectParams look = effects[trails[trail].weapon];
     vec4 older = trails[trail].points[(newest - back - 1) % TRAIL_POINTS];
     vec4 newer = trails[trail].points[(newest - back) % TRAIL_POINTS];
     float now = steps_since(trails[trail].birth_step);

@@ -5,7 +5,15 @@
 // Four bilinear taps, this many texels from the centre: 0.75 makes the filter (1 3 3 1) on the way
 // down, and 0.5 a tent on the way up. The largest level costs most and needs least, so it takes one.
 layout(constant_id = 0) const bool FOUR_TAPS = true;
-layout(push_constant) uniform Resample { float reach; float share; };
+
+// begin shared with Rust
+struct Resample {
+    float reach; // how far the taps lie from the centre, in texels
+    float share; // how much of the target the result replaces
+};
+// end shared with Rust
+
+layout(push_constant) uniform Push { Resample resample; };
 
 layout(binding = 0) uniform sampler2D source;
 layout(location = 0) in vec2 uv;
@@ -14,8 +22,8 @@ layout(location = 0) out vec4 color;
 vec3 tap(vec2 offset) { return textureLod(source, uv + offset, 0).rgb; }
 
 void main() {
-    vec2 d = reach / vec2(textureSize(source, 0));
+    vec2 d = resample.reach / vec2(textureSize(source, 0));
     vec3 mean = FOUR_TAPS ? (tap(d) + tap(-d) + tap(vec2(d.x, -d.y)) + tap(vec2(-d.x, d.y))) / 4.0 : tap(vec2(0));
     // A half float that overflowed must not spread as infinity.
-    color = vec4(min(mean, 65504.0), share);
+    color = vec4(min(mean, 65504.0), resample.share);
 }

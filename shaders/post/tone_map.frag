@@ -1,7 +1,13 @@
 #version 450
 // From linear light to the screen: bloom, the tone curve, sRGB and dither.
 
-layout(push_constant) uniform Grade { float bloom; } grade;
+// begin shared with Rust
+struct Grade {
+    float bloom; // the share of the light that is blurred
+};
+// end shared with Rust
+
+layout(push_constant) uniform Push { Grade grade; };
 
 layout(constant_id = 0) const bool BLOOM = true;
 layout(constant_id = 1) const bool OVERDRAW = false;

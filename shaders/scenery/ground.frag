@@ -15,12 +15,15 @@ float grid(vec2 place, vec2 footprint) {
 }
 
 void main() {
-    float depth = max(abs(scenery.height - view.eye.y) / max(abs(ray.y), 1e-6), view.near);
-    vec2 place = (view.eye.xz + ray.xz * depth) / scenery.spacing;
+    vec3 start = camera.eye + start_of(ray), slope = slope_of(ray);
+    float rise = scenery.height - start.y;
+    float depth = max(abs(rise) / max(abs(slope.y), 1e-6), NEAR);
+    vec2 place = (start.xz + slope.xz * depth) / scenery.spacing;
     vec3 ground = scenery.ground + scenery.lines * grid(place, fwidth(place));
+    if (ORTHOGRAPHIC && rise * slope.y <= 0.0) discard;
 
     // Like any gloss, it mirrors more of the horizon at a grazing angle.
-    float grazing = 1.0 / (1.0 + 14.0 * abs(ray.y) * inversesqrt(dot(ray, ray)));
+    float grazing = 1.0 / (1.0 + 14.0 * abs(slope.y) * inversesqrt(dot(slope, slope)));
     color = vec4(fogged(mix(ground, 0.4 * scenery.horizon, grazing * grazing), depth), 1);
-    gl_FragDepth = view.near / depth;
+    gl_FragDepth = stored_depth(depth);
 }

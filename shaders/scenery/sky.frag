@@ -13,7 +13,7 @@ float starlight(vec3 direction) {
     uvec3 id = uvec3(cell + CELLS);
     uint key = hash(id.x | id.y << 8 | id.z << 16);
     vec4 chance = unpackUnorm4x8(key);
-    vec3 across = cross(direction, cell + 0.25 + 0.5 * chance.xyz) / (CELLS * max(1.2 * view.pixel, 0.0012));
+    vec3 across = cross(direction, cell + 0.25 + 0.5 * chance.xyz) / (CELLS * max(1.2 * camera.pixel, 0.0012));
     float rank = max(8.0 * chance.w - 7.0, 0.0);
     return max(1.0 - dot(across, across), 0.0) * rank * rank * rank;
 }
@@ -25,17 +25,21 @@ float ridge(float turn, float shift) {
 }
 
 void main() {
-    vec3 direction = normalize(ray);
+    vec3 direction = normalize(slope_of(ray));
     float up = max(direction.y, 0.0);
     float haze = 1.0 / (1.0 + 9.0 * up);
     vec3 sky = mix(scenery.zenith, scenery.horizon, haze * haze * haze);
+
+    // Parallel rays all see one point of the sky, which must not be a star or a peak.
+    color = vec4(sky, 1);
+    if (ORTHOGRAPHIC) return;
     sky += scenery.stars * starlight(direction) * (1.0 - haze);
 
     // Not an angle, but it too goes once round the horizon, and needs no atan.
     float side = direction.x / max(abs(direction.x) + abs(direction.z), 1e-6);
     float turn = direction.z < 0.0 ? side / 4.0 : 0.5 - side / 4.0;
     vec2 peaks = scenery.mountains * vec2(ridge(turn, 0.37), 0.6 * ridge(2.0 * turn, 0.81));
-    vec2 covered = clamp((peaks - up) / view.pixel, 0.0, 1.0);
+    vec2 covered = clamp((peaks - up) / camera.pixel, 0.0, 1.0);
     float mist = 1.0 - min(up / max(scenery.mountains, 1e-6), 1.0);
     sky = mix(sky, mix(scenery.zenith, scenery.horizon, 0.15 + 0.45 * mist * mist), covered.x);
     color = vec4(mix(sky, mix(scenery.zenith, scenery.horizon, 0.05 + 0.3 * mist * mist * mist), covered.y), 1);

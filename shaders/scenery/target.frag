@@ -24,7 +24,7 @@ vec3 shade(vec3 normal, vec3 direction, float blur) {
 }
 
 void main() {
-    vec3 direction = normalize(ray), centre = centre_and_radius.xyz;
+    vec3 direction = normalize(slope_of(ray)), centre = centre_and_radius.xyz - start_of(ray);
     float radius = centre_and_radius.w;
     float closest = dot(centre, direction), miss = length(cross(centre, direction));
     float half_chord = sqrt(max(radius * radius - miss * miss, 0.0));
@@ -32,10 +32,10 @@ void main() {
     float range = inside ? closest + half_chord : closest - half_chord;
     if (miss > radius || range <= 0.0) discard;
 
-    float depth = range * dot(direction, view.forward), pixel = view.pixel * depth;
+    float depth = range * dot(direction, camera.forward), pixel = camera.pixel * (ORTHOGRAPHIC ? 1.0 : depth);
     vec3 normal = (direction * range - centre) / (inside ? -radius : radius);
     // The outermost pixel fades into the backdrop, in place of multisampling.
     float coverage = inside ? 1.0 : min((radius - miss) / min(pixel, radius), 1.0);
     color = vec4(fogged(shade(normal, direction, max(0.7 * pixel / radius, 1e-4)), depth), coverage);
-    gl_FragDepth = min(view.near / depth, 1.0);
+    gl_FragDepth = stored_depth(depth);
 }

@@ -3,13 +3,7 @@
 #include "scenery.glsl"
 #include "../lib/exact.glsl"
 
-struct Sphere {
-    vec3 position;
-    float radius;
-    vec3 color;
-};
-
-layout(binding = 1) uniform Spheres { Sphere spheres[MAX_TARGETS]; };
+layout(binding = 1, scalar) uniform Spheres { Sphere spheres[MAX_SPHERES]; };
 
 layout(location = 0) out vec3 ray;
 layout(location = 1) flat out vec4 centre_and_radius;
@@ -17,11 +11,17 @@ layout(location = 2) flat out vec3 paint;
 
 void main() {
     Sphere sphere = spheres[gl_InstanceIndex];
-    ExactQuad quad = exact_quad(sphere.position, view.up, 2.0 * sphere.radius, 2.0 * sphere.radius, view.eye);
-    vec2 xy = 2.0 * strip_corner(gl_VertexIndex) - 1.0;
+    ExactQuad quad = exact_quad(sphere.position, camera.up, 2.0 * sphere.radius, 2.0 * sphere.radius, camera.eye);
+    vec2 xy = corner_of(gl_VertexIndex);
 
-    ray = exact_surrounds_eye(quad) ? ray_through(xy) : exact_k(quad) * exact_corner(quad, xy);
+    if (ORTHOGRAPHIC) {
+        vec3 corner = quad.centre + (camera.right * xy.x + camera.up * xy.y) * sphere.radius;
+        ray = corner + camera.forward * (1.0 - dot(corner, camera.forward));
+    } else {
+        ray = exact_surrounds_eye(quad) ? ray_through(xy) : exact_k(quad) * exact_corner(quad, xy);
+    }
     centre_and_radius = vec4(quad.centre, sphere.radius);
     paint = sphere.color;
-    gl_Position = to_clip(ray);
+    vec2 across = vec2(dot(ray, camera.right), -dot(ray, camera.up)) / camera.half_extent;
+    gl_Position = vec4(across, NEAR, dot(ray, camera.forward));
 }

@@ -1,77 +1,79 @@
-// What every pass of a step can reach. src/beams/shared.rs documents the fields.
+// What every pass of a step can reach.
 #include "../common/shared.glsl"
 
-struct HomingParams {
-    uint law;
-    float delay;
-    float arrival;
-    float max_acceleration;
-    float gain;
-    uint has_impact;
-    uint first_trail;
-    uint trails;
-    uint trail_interval;
-};
+layout(push_constant, scalar) uniform Push { StepParams this_step; };
 
-struct Target {
-    vec3 position;
-    vec3 velocity;
-    float radius;
-};
-
-struct Launch {
-    uint emitter;
-    uint first_id;
-    uint first_birth;
-    uint count;
-    float first_fraction;
-    float spacing;
-    vec3 muzzle;
-    vec3 muzzle_velocity;
-    vec3 sway_amplitude;
-    vec3 sway_angle;
-    vec3 sway_rate;
-    vec3 direction;
-    float cone;
-    float radius;
-    vec2 speed;
-    vec2 lifetime;
-    uint first_target;
-    uint targets;
-};
-
-layout(push_constant) uniform Step {
-    float dt;
-    uint number;
-    uint in_frame;
-    uint seed;
-    uint capacity;
-    uint launches;
-    uint trail_stride;
-    uint impacts;
-} this_step;
-
+// What a game does not use is compiled out.
 layout(constant_id = 0) const bool TRAILS = false;
 layout(constant_id = 1) const bool LOG_HITS = false;
-layout(constant_id = 2) const uint LAWS = ~0u; // a bit for each law that is compiled in
+layout(constant_id = 2) const uint LAWS = ~0u; // a bit for each law
+layout(constant_id = 3) const bool LAST_PLACES = true;
 
-layout(binding = 0) uniform HomingTable { HomingParams homing_params[MAX_EMITTERS]; };
-layout(binding = 1) uniform TargetLists { uint target_lists[MAX_TARGET_ENTRIES]; };
-layout(binding = 2) uniform Targets { Target targets[MAX_TARGETS]; };
-layout(binding = 3) uniform Launches { Launch launches[LAUNCHES_PER_DISPATCH]; };
+layout(binding = 0) uniform Homing { HomingParams homing[MAX_WEAPONS]; };
+layout(binding = 1) readonly buffer TableBuffer { Tables tables; };
+layout(binding = 2) buffer CounterBuffer { Counters counters; };
 
-// The live beams are beams[0 .. counters.beams], with no gaps.
-layout(binding = 4) buffer Beams { StoredBeam beams[]; };
+// The live beams are the first `counters.beams` of these, with no gaps.
+layout(binding = 3) buffer Motions { BeamMotion motions[]; };
+layout(binding = 4) buffer Names { BeamName names[]; };
+layout(binding = 5) buffer Routes { uint routes[]; };
 
-// slots[] lists this step's deaths from its front, and the holes to be filled from its back.
-// Every hole has a survivor to fill it, so the two lists never meet.
-layout(binding = 5) buffer Bookkeeping { Counters counters; uint slots[]; };
+// This lists the step's deaths from its front, and the holes to be filled from its back. Every hole
+// has a survivor to fill it, so the two lists never meet. It borrows the frame's instance buffer,
+// which is not written until the steps are done.
+layout(binding = 6) buffer Slots { uint slots[]; };
 
-layout(binding = 6) buffer Effects { Impact impacts[MAX_IMPACTS]; Trail trails[]; };
-layout(binding = 7) buffer HitLog { Hit hit_log[]; };
+layout(binding = 7) buffer Effects { ImpactState impacts[MAX_IMPACTS]; TrailHistory trails[]; };
+layout(binding = 8) writeonly buffer HitMotions { HitMotion hit_motions[]; };
+layout(binding = 9) writeonly buffer HitNames { HitName hit_names[]; };
+
+// `tables.targets` again, two texels a row. Every beam reads its own row in every step, which is the
+// kind of scattered reading that the texture cache is for.
+layout(binding = 10) uniform samplerBuffer target_texels;
+
+struct Beam {
+    vec3 position;
+    float age;
+    vec3 velocity;
+    float lifetime;
+    BeamName name;
+    uint route;
+};
 
 // A beam that has ended keeps its fate in `lifetime`, and in `age` the fraction of the step at
-// which it did, from 0 to 1.
+// which it did.
 const float HIT = -1.0;
 const float EXPIRED = -2.0;
 bool is_alive(Beam beam) { return beam.lifetime >= 0.0; }
+
+Beam load_beam(uint slot) {
+    vec4 first = motions[slot].position_age, second = motions[slot].velocity_lifetime;
+    return Beam(first.xyz, first.w, second.xyz, second.w, names[slot], routes[slot]);
+}
+
+void store_motion(uint slot, Beam beam) {
+    motions[slot] = BeamMotion(vec4(beam.position, beam.age), vec4(beam.velocity, beam.lifetime));
+}
+
+void store_beam(uint slot, Beam beam) {
+    store_motion(slot, beam);
+    names[slot] = beam.name;
+    routes[slot] = beam.route;
+}
+
+struct Target {
+    vec3 position;
+    float radius;
+    vec3 velocity;
+};
+
+Target target_for(Beam beam) {
+    int first = 2 * int(target_of(beam.route));
+    vec4 sphere = texelFetch(target_texels, first);
+    return Target(sphere.xyz, sphere.w, texelFetch(target_texels, first + 1).xyz);
+}
+
+// A target that is dormant or removed leaves its last place behind, with a negative radius.
+bool exists(Target target) { return target.radius > 0.0; }
+bool is_last_place(Target target) { return target.radius < 0.0; }
+bool is_nowhere(Target target) { return target.radius == 0.0; }

@@ -1,7 +1,6 @@
 #version 450
 // One thread counts the survivors, and sizes the passes that follow.
 #include "bindings.glsl"
-#include "../common/lavapipe.glsl"
 
 layout(local_size_x = 1) in;
 
@@ -21,5 +20,4 @@ void main() {
 
     counters.first_impact = (counters.first_impact + min(counters.new_impacts, this_step.impacts)) % this_step.impacts;
     counters.new_impacts = 0;
-    if (UNFOLDED_IN_COMPUTE(this_step.in_frame) == 0) counters.hits_logged = 0;
 }

@@ -3,6 +3,7 @@
 // listed, which keeps the rare work out of the common path.
 #include "bindings.glsl"
 #include "flight.glsl"
+#include "laws.glsl"
 #include "trail_history.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
@@ -11,15 +12,14 @@ void main() {
     uint slot = gl_GlobalInvocationID.x;
     if (slot >= counters.beams) return;
 
-    Beam beam = unpack_beam(beams[slot]);
+    Beam beam = load_beam(slot);
     Target target = target_for(beam);
-    beam.velocity = steer(beam, target);
+    HomingParams params = homing[weapon_of(beam.route)];
+    if (is_sought(target, params) && has_reached(beam.age, params.delay)) beam.velocity = steer(beam, target, params);
     move(beam, target, 0.0);
     if (TRAILS) extend_trail(beam);
 
-    // The id and the route never change, so they are not written back.
-    StoredBeam flown = pack_beam(beam);
-    beams[slot].position_age = flown.position_age;
-    beams[slot].velocity_lifetime = flown.velocity_lifetime;
+    store_motion(slot, beam);
+    if (LAST_PLACES && is_last_place(target)) routes[slot] = beam.route;
     if (!is_alive(beam)) slots[atomicAdd(counters.dying, 1)] = slot;
 }

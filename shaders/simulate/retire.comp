@@ -8,6 +8,6 @@ layout(local_size_x = GROUP_SIZE) in;
 void main() {
     if (gl_GlobalInvocationID.x >= counters.deaths) return;
     uint slot = slots[gl_GlobalInvocationID.x];
-    record_ending(unpack_beam(beams[slot]));
+    record_ending(load_beam(slot));
     if (slot < counters.survivors) slots[this_step.capacity - 1 - atomicAdd(counters.holes_found, 1)] = slot;
 }

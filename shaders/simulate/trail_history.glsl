@@ -1,27 +1,32 @@
-// Each emitter's trails form a ring indexed by beam id. So a trail needs no free list, stays put
+// Each weapon's trails form a ring indexed by beam id. So a trail needs no free list, stays put
 // when its beam changes slot, and outlives it.
 
 bool find_trail(Beam beam, out uint trail) {
-    HomingParams flight = homing_params[emitter_of(beam.route)];
-    trail = flight.first_trail + beam.id / this_step.trail_stride % max(flight.trails, 1u);
-    return flight.trails > 0 && beam.id % this_step.trail_stride == 0;
+    HomingParams params = homing[weapon_of(beam.route)];
+    trail = params.first_trail + beam.name.id / params.trail_every % max(params.trails, 1u);
+    return params.trails > 0 && beam.name.id % params.trail_every == 0;
 }
 
 void start_trail(Beam beam, float fraction) {
     uint trail;
     if (!find_trail(beam, trail)) return;
-    trails[trail].id = beam.id;
-    trails[trail].emitter = emitter_of(beam.route);
+    trails[trail].id = beam.name.id;
+    trails[trail].weapon = weapon_of(beam.route);
     trails[trail].birth_step = this_step.number;
+    trails[trail].interval = homing[weapon_of(beam.route)].trail_interval;
     trails[trail].points[0] = vec4(beam.position, fraction);
 }
 
-// The newest point follows the beam, and is left behind every `trail_interval` steps.
+// The newest point follows the beam, and is left behind every `interval` steps. The trail may have
+// gone to a later beam, or been cleared, which leaves an interval of 0.
 void extend_trail(Beam beam) {
     uint trail;
-    if (!find_trail(beam, trail) || trails[trail].id != beam.id) return;
+    if (!find_trail(beam, trail)) return;
+    uint interval = trails[trail].interval;
+    if (trails[trail].id != beam.name.id || interval == 0) return;
+
     uint steps = this_step.number - trails[trail].birth_step;
-    uint point = steps / homing_params[emitter_of(beam.route)].trail_interval + 1;
+    uint point = steps / interval + 1;
     float time = float(steps) + (is_alive(beam) ? 1.0 : beam.age);
     trails[trail].points[point % TRAIL_POINTS] = vec4(beam.position, time);
     trails[trail].newest = point;

@@ -3,10 +3,12 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use glam::{DVec2, DVec3, Vec3};
+use ash::vk;
+use glam::{DMat4, DVec2, DVec3, DVec4};
+use homing_beams::View;
 
-use crate::beams::Viewpoint;
-use crate::scene::{self, Emitter, Scene};
+use crate::app::scene::{self, Emitter, Lens, Scene, limits};
+use crate::app::shared::{FAR, NEAR};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
@@ -14,9 +16,20 @@ pub struct Camera {
     distance: f64,
     yaw: f64,
     pitch: f64,
-    fov: f64,
-    /// The eye that quads are built for, while it stays behind for study.
-    pub frozen_eye: Option<Vec3>,
+    lens: Lens,
+    /// The view that quads are built for, while it stays behind for study.
+    frozen: Option<DMat4>,
+}
+
+/// `right`, `up` and `forward` are perpendicular unit vectors.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewpoint {
+    pub eye: DVec3,
+    pub right: DVec3,
+    pub up: DVec3,
+    pub forward: DVec3,
+    lens: Lens,
+    frozen: Option<DMat4>,
 }
 
 impl Camera {
@@ -28,8 +41,8 @@ impl Camera {
             // Subtracting from zero avoids −0, for which atan2 would turn the camera round.
             yaw: sight.x.atan2(0.0 - sight.z),
             pitch: sight.y.atan2(sight.x.hypot(sight.z)),
-            fov: camera.fov.to_radians(),
-            frozen_eye: None,
+            lens: camera.lens,
+            frozen: None,
         }
     }
 
@@ -38,7 +51,7 @@ impl Camera {
         let (muzzle, direction) = (emitter.motion.at(seconds), emitter.direction.normalize());
         let behind = 1.5 * emitter.length + 4.0 * emitter.width;
         let position = muzzle - direction * behind;
-        Self::new(&scene::Camera { position, look_at: muzzle + direction * 2.0 * behind, fov: scene.camera.fov })
+        Self::new(&scene::Camera { position, look_at: muzzle + direction * 2.0 * behind, lens: scene.camera.lens })
     }
 
     /// Follows a drag, given as a fraction of the window's height.
@@ -48,42 +61,83 @@ impl Camera {
     }
 
     pub fn zoom(&mut self, notches: f64) {
-        self.distance = (self.distance * 0.9_f64.powf(notches)).clamp(1e-2, 1e6);
+        let factor = 0.9_f64.powf(notches);
+        match &mut self.lens {
+            Lens::Perspective(_) => self.distance = (self.distance * factor).clamp(1e-2, 1e6),
+            // Coming closer would change nothing.
+            Lens::Orthographic(height) => {
+                *height = (*height * factor).clamp(*limits::VIEW_HEIGHT.start(), *limits::VIEW_HEIGHT.end())
+            }
+        }
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.frozen.is_some()
     }
 
     pub fn set_frozen(&mut self, frozen: bool) {
-        self.frozen_eye = frozen.then(|| self.viewpoint().eye);
+        self.frozen = frozen.then(|| self.viewpoint().matrix());
     }
 
     pub fn viewpoint(&self) -> Viewpoint {
         let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
         let forward = DVec3::new(sin_yaw * cos_pitch, sin_pitch, -cos_yaw * cos_pitch);
         let right = DVec3::new(cos_yaw, 0.0, sin_yaw);
-        Viewpoint {
-            eye: (self.pivot - forward * self.distance).as_vec3(),
-            right: right.as_vec3(),
-            up: right.cross(forward).as_vec3(),
-            forward: forward.as_vec3(),
-            fov: self.fov as f32,
-            frozen_eye: self.frozen_eye,
-        }
+        // It is rounded here, once, so that the scenery and the beams agree on where the eye is.
+        let eye = (self.pivot - forward * self.distance).as_vec3().as_dvec3();
+        Viewpoint { eye, right, up: right.cross(forward), forward, lens: self.lens, frozen: self.frozen }
     }
 
     /// The nearest visible target under a pixel, or within a few pixels of it: they move.
-    pub fn pick(&self, scene: &Scene, seconds: f64, pixel: DVec2, viewport: DVec2) -> Option<usize> {
-        const SLACK_PIXELS: f32 = 12.0;
-        let view = self.viewpoint();
-        let half_extent = view.half_extent(viewport.as_vec2());
-        let across = (2.0 * pixel / viewport - 1.0).as_vec2() * half_extent;
-        let ray = (view.forward + view.right * across.x - view.up * across.y).normalize();
-        let slack = SLACK_PIXELS * 2.0 * half_extent.y / viewport.y as f32;
+    pub fn pick(&self, scene: &Scene, seconds: f64, pixel: DVec2, extent: vk::Extent2D) -> Option<usize> {
+        const SLACK_PIXELS: f64 = 12.0;
+        let (view, viewport) = (self.viewpoint(), DVec2::new(extent.width.into(), extent.height.into()));
+        let half_extent = view.half_extent(extent);
+        let across = (2.0 * pixel / viewport - 1.0) * half_extent;
+        let across = view.right * across.x - view.up * across.y;
+        let is_parallel = self.lens.is_orthographic();
+        let (start, ray) = if is_parallel {
+            (view.eye + across, view.forward)
+        } else {
+            (view.eye, (view.forward + across).normalize())
+        };
+        let slack = SLACK_PIXELS * 2.0 * half_extent.y / viewport.y;
 
         let under = scene.targets.iter().enumerate().filter_map(|(index, target)| {
-            let offset = target.motion.at(seconds).as_vec3() - view.eye;
+            let offset = target.motion.at(seconds) - start;
             let range = offset.dot(ray);
-            let touched = offset.cross(ray).length() <= target.radius as f32 + slack * range;
+            let touched = offset.cross(ray).length() <= target.radius + slack * if is_parallel { 1.0 } else { range };
             (target.visible && range > 0.0 && touched).then_some((index, range))
         });
         under.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+}
+
+impl Viewpoint {
+    /// Half the width and height of the view, one metre deep.
+    pub fn half_extent(&self, extent: vk::Extent2D) -> DVec2 {
+        let half_height = match self.lens {
+            Lens::Perspective(fov) => (fov.to_radians() / 2.0).tan(),
+            Lens::Orthographic(height) => height / 2.0,
+        };
+        DVec2::new(f64::from(extent.width) / f64::from(extent.height), 1.0) * half_height
+    }
+
+    /// The camera that the scenery is drawn with, as the library takes it.
+    pub fn view(&self, extent: vk::Extent2D) -> View {
+        // Vulkan's y points down. The depth buffer gets NEAR / depth in perspective, and else depth / FAR.
+        let (scale, depth) = (1.0 / self.half_extent(extent), -DVec4::Z);
+        let (z, w) = match self.lens {
+            Lens::Perspective(_) => (DVec4::W * f64::from(NEAR), depth),
+            Lens::Orthographic(_) => (depth / f64::from(FAR), DVec4::W),
+        };
+        let projection = DMat4::from_cols(DVec4::X * scale.x, DVec4::Y * -scale.y, z, w).transpose();
+        View::new(self.matrix().to_cols_array(), projection.to_cols_array(), extent)
+            .frozen_view(self.frozen.map(|view| view.to_cols_array()))
+    }
+
+    fn matrix(&self) -> DMat4 {
+        let [x, y, z] = [self.right, self.up, -self.forward].map(|axis| axis.extend(-axis.dot(self.eye)));
+        DMat4::from_cols(x, y, z, DVec4::W).transpose()
     }
 }

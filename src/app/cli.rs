@@ -8,18 +8,18 @@ use anyhow::{Result, ensure};
 use ash::vk;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
+use homing_beams::{Layer, SmallBeams, Technique};
 
-use crate::beams::{SmallBeams, Study};
-use crate::gpu::{Gpu, Instance, adapter};
-use crate::scene::{self, Scene, Technique, builtin, limits};
+use crate::app::host::{Gpu, Instance, adapter};
+use crate::app::scene::{self, Scene, builtin, limits};
 
 const MOST_FRAMES: u64 = 1_000_000;
 
-pub const VIEWS: [(&str, Option<Study>); 4] = [
+pub const VIEWS: [(&str, Option<Layer>); 4] = [
     ("beams", None),
-    ("quads", Some(Study::Quads)),
-    ("basis", Some(Study::Basis)),
-    ("overdraw", Some(Study::Overdraw)),
+    ("quads", Some(Layer::Outlines)),
+    ("basis", Some(Layer::Basis)),
+    ("overdraw", Some(Layer::Overdraw)),
 ];
 
 const SMALL_BEAMS: [(&str, SmallBeams); 3] =
@@ -81,7 +81,7 @@ pub struct SceneOptions {
     #[arg(default_value = builtin::DEFAULT)]
     pub scene: PathBuf,
     /// Draw every emitter with this technique
-    #[arg(long, ignore_case = true, value_parser = one_of(Technique::ALL.map(|it| (it.name(), it))))]
+    #[arg(long, ignore_case = true, value_parser = one_of(Technique::ALL.iter().map(|&it| (it.name(), it))))]
     technique: Option<Technique>,
     /// Use this seed in place of the scene's
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
@@ -98,7 +98,7 @@ pub struct DrawOptions {
     pub size: vk::Extent2D,
     /// Show the beams, their quads' outlines, the vectors that build them, or their overdraw
     #[arg(long, default_value = "beams", ignore_case = true, value_parser = one_of(VIEWS))]
-    pub view: std::option::Option<Study>,
+    pub view: std::option::Option<Layer>,
     /// How to draw beams of a few pixels
     #[arg(long, value_name = "WAY", default_value = "auto", ignore_case = true, value_parser = one_of(SMALL_BEAMS))]
     pub small_beams: SmallBeams,
@@ -293,10 +293,11 @@ impl TimingOptions {
     }
 }
 
-fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [(&'static str, T); N],
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |text| {
+    let choices: Vec<_> = choices.into_iter().collect();
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(move |text| {
         choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text)).map(|&(_, value)| value).ok_or("unknown")
     })
 }

@@ -1,21 +1,13 @@
-//! The program: its commands, and all that a host engine would own.
+//! The program. It uses the library as any other host would, through its public API alone.
 
-mod bench;
 mod camera;
-mod capture;
-mod ceiling;
 mod cli;
-mod frame;
+mod commands;
 mod gif;
-mod lists;
-mod offscreen;
+mod host;
 mod output;
-mod post;
-mod render;
-mod resources;
-mod scenery;
-mod shader_folder;
-mod simulate;
+mod scene;
+mod shared;
 mod timing;
 mod watch;
 mod window;
@@ -28,6 +20,7 @@ use ash::vk;
 use gpu_allocator::AllocationError;
 
 use cli::{Cli, Command};
+use commands::{bench, lists, render, simulate};
 
 pub fn main() -> ExitCode {
     let logged = env_logger::Env::default().default_filter_or("error,homing_beams=info");
@@ -59,7 +52,7 @@ fn execute(Cli { device, command }: Cli) -> Result<()> {
         Command::Devices => lists::devices(&device),
     }?;
     // The device is gone by now, so this counts leaks too.
-    let errors = crate::gpu::validation_errors();
+    let errors = host::validation_errors();
     ensure!(errors == 0, "Vulkan validation reported {errors} errors");
     Ok(())
 }
@@ -84,14 +77,4 @@ fn advice(error: &anyhow::Error) -> &'static str {
 /// Where a fault is the GPU's, carrying on with the old scene or shader would be no use.
 fn is_device_lost(error: &anyhow::Error) -> bool {
     error.chain().any(|cause| cause.downcast_ref() == Some(&vk::Result::ERROR_DEVICE_LOST))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_shared_struct_matches_the_spirv() {
-        let layouts =
-            [crate::beams::shared::LAYOUTS, super::scenery::LAYOUTS, super::post::LAYOUTS, super::ceiling::LAYOUTS];
-        crate::gpu::layout::check::against_spirv(&layouts.into_iter().flatten().collect::<Vec<_>>());
-    }
 }

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use homing_beams::Counts;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tempfile::NamedTempFile;
 
@@ -81,6 +82,13 @@ pub fn table(rows: &[Vec<String>]) -> String {
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
+}
+
+pub const COUNT_NAMES: [&str; 5] = ["fired", "alive", "hit", "expired", "dropped"];
+
+/// In the order of [`COUNT_NAMES`].
+pub fn count_values(counts: &Counts) -> [u64; 5] {
+    [counts.fired, counts.alive, counts.hit, counts.expired, counts.dropped]
 }
 
 /// A bar on standard error, where that is a terminal.

@@ -4,148 +4,175 @@
 //! a frame's second step would overwrite the copy that is still being drawn.
 
 use std::mem::offset_of;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::Result;
 use ash::vk::BufferUsageFlags as Usage;
 
-use super::shared::{Appearance, Counters, Draws, EffectAppearance, FrameParams, GROUP_SIZE, Instance, Segment};
-use super::{Simulation, tables};
+use super::shared::{
+    AppearanceParams, Counters, Draws, EffectParams, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, MAX_VIEWS,
+    MAX_WEAPONS, Segment, TRAIL_POINTS, ViewParams,
+};
+use super::simulation::State;
+use super::view::Camera;
+use super::weapon_table::Entry;
+use super::{Config, Technique};
+use crate::Result;
 use crate::gpu::sync::COMPUTE;
-use crate::gpu::{Binding, Bindings, Buffer, Commands, Pipeline, Pipelines, Uniforms, per_frame};
-use crate::scene::Scene;
+use crate::gpu::{Binding, Bindings, Buffer, Commands, Pipeline, Pipelines, Timestamps, Uniforms};
 
 pub struct InstanceWriter {
-    pub(super) frames: Vec<FrameInstances>,
-    plan_draws: Rc<Pipeline>,
-    write_instances: Rc<Pipeline>,
-    write_trails: Rc<Pipeline>,
-    write_sparks: Rc<Pipeline>,
+    pub frames: Vec<FrameInstances>,
+    uniforms: Uniforms,
+    plan_draws: Arc<Pipeline>,
+    /// For one view, and for several.
+    write_instances: [Arc<Pipeline>; 2],
+    write_trails: Arc<Pipeline>,
+    write_sparks: Arc<Pipeline>,
 }
 
 /// All that the graphics queue reads of one frame.
-pub(super) struct FrameInstances {
+pub struct FrameInstances {
     pub draws: Buffer,
-    pub instances: Output,
-    pub segments: Output,
-    pub sparks: Output,
-}
-
-/// A vertex buffer, and the descriptors for writing it.
-pub(super) struct Output {
-    pub buffer: Buffer,
+    pub instances: Buffer,
+    pub segments: Buffer,
+    pub sparks: Buffer,
     bindings: Bindings,
 }
 
-/// One frame's publishing. [`Self::record_beams`] comes first, because it resets all the draws.
-pub struct InstancePasses<'a> {
-    instance_writer: &'a InstanceWriter,
-    simulation: &'a Simulation,
-    frame: &'a FrameInstances,
-    offsets: [u32; 3],
-    params: FrameParams,
+/// What a frame's buffers hold, as far as the CPU knows.
+pub struct FrameContents {
+    pub cameras: Vec<Camera>,
+    pub techniques: Vec<Technique>,
+    /// Beams shorter than this on screen are set aside as small; 0 for none.
+    pub small_pixels: f32,
+    /// The end of the part of their pool that is in use.
+    pub trails: u32,
+    /// The most instances that one impact becomes; 0 if no weapon has impacts.
+    pub impact_parts: u32,
 }
 
-/// The instant that a frame shows, and how.
+/// The time that a frame shows.
 pub struct ShownTime {
-    /// The offset of the frame's [`super::View`] in the uniform buffer.
-    pub view: u32,
+    pub steps_done: u64,
     /// How far it is behind the end of the last step, in steps.
-    pub lag: f64,
-    /// Beams shorter than this on screen are left to the splat pass.
-    pub splat_pixels: f32,
+    pub lag: f32,
+}
+
+impl FrameContents {
+    pub fn new(weapons: &[Entry], cameras: Vec<Camera>, small_pixels: f32) -> Self {
+        let is_used = |technique: &Technique| weapons.iter().any(|it| it.weapon.appearance.technique == *technique);
+        Self {
+            cameras,
+            techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
+            small_pixels,
+            trails: weapons.iter().map(|it| it.trails.end).max().unwrap_or(0),
+            impact_parts: weapons
+                .iter()
+                .filter_map(|it| Some(it.weapon.impact?.sparks + FLASH_PARTS))
+                .max()
+                .unwrap_or(0),
+        }
+    }
 }
 
 impl InstanceWriter {
-    pub fn uniform_bytes(scene: &Scene) -> usize {
-        Uniforms::room_for::<Appearance>(scene.emitters.len())
-            + Uniforms::room_for::<EffectAppearance>(scene.emitters.len())
-    }
-
-    pub fn new(pipelines: &Pipelines, uniforms: &Uniforms, scene: &Scene, simulation: &Simulation) -> Result<Self> {
-        let (gpu, pools) = (&pipelines.gpu, &simulation.pools);
-        let frames = per_frame(|slot| {
-            let draws = Buffer::storage(gpu, &format!("draws {slot}"), size_of::<Draws>(), Usage::INDIRECT_BUFFER)?;
-            let output = |name: &str, source: &Buffer, count: u32, stride: usize| -> Result<Output> {
-                let name = format!("{name} {slot}");
-                let buffer = Buffer::storage(gpu, &name, count as usize * stride, Usage::VERTEX_BUFFER)?;
-                let storage = [source, &simulation.counters, &buffer, &draws].map(Binding::Storage);
-                let bindings = Bindings::new(gpu, &name, &[&[Binding::Uniform(uniforms); 3][..], &storage].concat())?;
-                Ok(Output { buffer, bindings })
+    pub fn new(pipelines: &Pipelines, config: &Config, state: &State) -> Result<Self> {
+        let device = &pipelines.device;
+        let uniform_bytes = Uniforms::room_for::<ViewParams>(MAX_VIEWS as usize)
+            + Uniforms::room_for::<AppearanceParams>(MAX_WEAPONS as usize)
+            + Uniforms::room_for::<EffectParams>(MAX_WEAPONS as usize);
+        let uniforms = Uniforms::new(device, uniform_bytes, config.frames_in_flight as usize)?;
+        let frames = config.per_frame(|slot| {
+            let buffer = |name: &str, count: u32, stride: usize, usage: Usage| {
+                Buffer::storage(device, &format!("{name} {slot}"), count as usize * stride, usage | Usage::TRANSFER_SRC)
             };
-            Ok(FrameInstances {
-                instances: output("instances", &simulation.beams, scene.capacity(), size_of::<Instance>())?,
-                segments: output("trail segments", &simulation.effects, pools.most_segments(), size_of::<Segment>())?,
-                sparks: output("sparks", &simulation.effects, pools.most_sparks(), size_of::<Instance>())?,
-                draws,
-            })
+            let vertices = |name: &str, count: u32, stride: usize| buffer(name, count, stride, Usage::VERTEX_BUFFER);
+            let draws = buffer("draws", 1, size_of::<Draws>(), Usage::INDIRECT_BUFFER)?;
+            let instances = vertices("instances", config.capacity, size_of::<Instance>())?;
+            let segments = vertices("trail segments", config.trails * (TRAIL_POINTS - 1), size_of::<Segment>())?;
+            let sparks = vertices("sparks", config.impacts * (config.sparks + FLASH_PARTS), size_of::<Instance>())?;
+
+            let State { counters, motions, routes, effects, .. } = state;
+            let storage = [counters, motions, routes, effects, &draws, &instances, &segments, &sparks];
+            let bindings = [&[Binding::Dynamic(&uniforms); 3][..], &storage.map(Binding::Storage)].concat();
+            let bindings = Bindings::new(device, &format!("instance writer {slot}"), &bindings)?;
+            Ok(FrameInstances { draws, instances, segments, sparks, bindings })
         })?;
-        let layout = [&[Binding::UNIFORM; 3][..], &[Binding::STORAGE; 4]].concat();
+        let layout = [&[Binding::DYNAMIC; 3][..], &[Binding::STORAGE; 8]].concat();
         let pass = |shader: &'static str| pipelines.compute(shader, &layout, &[]);
+        let write_instances = |several: bool| pipelines.compute("write_instances.comp", &layout, &[several.into()]);
         Ok(Self {
             frames,
+            uniforms,
             plan_draws: pass("plan_draws.comp")?,
-            write_instances: pass("write_instances.comp")?,
+            write_instances: [write_instances(false)?, write_instances(true)?],
             write_trails: pass("write_trails.comp")?,
             write_sparks: pass("write_sparks.comp")?,
         })
     }
 
-    /// Call after the frame's steps have been recorded.
+    /// Writes the frame's tables, and returns the passes that read them.
     pub fn begin<'a>(
-        &'a self,
-        uniforms: &mut Uniforms,
-        scene: &Scene,
-        simulation: &'a Simulation,
+        &'a mut self,
         slot: usize,
-        instant: ShownTime,
+        config: &Config,
+        weapons: &[Entry],
+        contents: &'a FrameContents,
+        time: ShownTime,
     ) -> InstancePasses<'a> {
-        InstancePasses {
-            instance_writer: self,
-            simulation,
-            frame: &self.frames[slot],
-            offsets: [
-                instant.view,
-                uniforms.push(tables::appearances(scene)),
-                uniforms.push(tables::effect_appearances(scene)),
-            ],
-            params: FrameParams {
-                dt: scene.dt() as f32,
-                steps_done: simulation.next_step() as u32,
-                lag: instant.lag as f32,
-                emitters: scene.emitters.len() as u32,
-                splat_pixels: instant.splat_pixels,
-                impacts: simulation.pools.impacts,
-                impact_threads: simulation.pools.instances_per_impact,
-            },
-        }
+        self.uniforms.begin(slot);
+        let offsets = [
+            self.uniforms.push(contents.cameras.iter().map(|camera| camera.params)),
+            self.uniforms.push(weapons.iter().map(Entry::appearance)),
+            self.uniforms.push(weapons.iter().map(|entry| entry.effects(config))),
+        ];
+        let params = FrameParams {
+            dt: config.dt() as f32,
+            steps_done: time.steps_done as u32,
+            lag: time.lag,
+            weapons: weapons.len() as u32,
+            views: contents.cameras.len() as u32,
+            small_pixels: contents.small_pixels,
+            impacts: config.impacts,
+            impact_threads: contents.impact_parts,
+        };
+        InstancePasses { writer: self, slot, trails: contents.trails, offsets, params }
     }
 }
 
+pub struct InstancePasses<'a> {
+    writer: &'a InstanceWriter,
+    slot: usize,
+    trails: u32,
+    offsets: [u32; 3],
+    params: FrameParams,
+}
+
 impl InstancePasses<'_> {
-    pub fn record_beams(&self, commands: Commands) {
-        self.bind(commands, &self.instance_writer.plan_draws, &self.frame.instances);
-        commands.dispatch(1);
-        // The passes that follow count into the draws that were just reset.
-        commands.barrier(COMPUTE, COMPUTE);
-        self.bind(commands, &self.instance_writer.write_instances, &self.frame.instances);
-        commands.dispatch_indirect(&self.simulation.counters, offset_of!(Counters, beam_groups));
-    }
-
-    pub fn record_trails(&self, commands: Commands) {
-        // Each pass counts into its own part of one buffer, which validation cannot tell apart.
-        commands.barrier(COMPUTE, COMPUTE);
-        self.bind(commands, &self.instance_writer.write_trails, &self.frame.segments);
-        commands.dispatch(self.simulation.pools.trail_count());
-    }
-
-    pub fn record_sparks(&self, commands: Commands) {
-        commands.barrier(COMPUTE, COMPUTE);
-        self.bind(commands, &self.instance_writer.write_sparks, &self.frame.sparks);
-        commands.dispatch(self.simulation.pools.most_sparks().div_ceil(GROUP_SIZE));
-    }
-
-    fn bind(&self, commands: Commands, pipeline: &Pipeline, output: &Output) {
-        commands.bind(pipeline, &output.bindings, &self.offsets, &self.params);
+    pub fn record(self, commands: Commands, timestamps: &Timestamps, state: &State) {
+        let Self { writer, slot, trails, offsets, params } = self;
+        // Each pass counts into the draws, which the first resets. So each waits for the one before.
+        let begin = |pipeline: &Pipeline| {
+            commands.barrier(COMPUTE, COMPUTE);
+            commands.bind(pipeline, &writer.frames[slot].bindings, &offsets, &params);
+        };
+        timestamps.pass(commands, "write instances", || {
+            begin(&writer.plan_draws);
+            commands.dispatch(1);
+            begin(&writer.write_instances[usize::from(params.views > 1)]);
+            commands.dispatch_indirect(&state.counters, offset_of!(Counters, beam_groups));
+        });
+        if trails > 0 {
+            timestamps.pass(commands, "write trails", || {
+                begin(&writer.write_trails);
+                commands.dispatch(trails);
+            });
+        }
+        if params.impact_threads > 0 {
+            timestamps.pass(commands, "write sparks", || {
+                begin(&writer.write_sparks);
+                commands.dispatch((params.impacts * params.impact_threads).div_ceil(GROUP_SIZE));
+            });
+        }
     }
 }

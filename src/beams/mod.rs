@@ -1,29 +1,247 @@
-//! Homing beams: their simulation and their drawing, recorded into command buffers that are handed
-//! in. It knows nothing of windows, files, queues or semaphores.
+//! The beams: their simulation, and their drawing.
 //!
-//! A frame has three parts, in this order:
+//! This file has what a game calls, none of which touches the GPU. Each call changes a table on the
+//! CPU, or queues an [`Operation`]. `frame.rs` has what records those into a frame:
 //! 1. [`Simulation`] runs any number of steps, in place, on state that nothing else touches.
 //! 2. [`InstanceWriter`] copies what the frame shows into that frame's own buffers.
-//! 3. [`Renderer`] draws from those buffers.
-//!
-//! The first two need only a compute queue. The host orders the third after them.
+//! 3. A [`Renderer`] draws from those buffers.
 
+mod config;
 mod counts;
+mod frame;
 mod instance_writer;
-mod launches;
-mod pools;
+mod instances;
+mod law;
+mod readback;
 mod renderer;
-pub mod shared;
+mod report;
+mod shared;
 mod simulation;
 mod splats;
-mod tables;
+mod targets;
+mod technique;
 mod view;
+mod volley;
+mod weapon;
+mod weapon_table;
 
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use ash::vk;
+use glam::{DVec3, Vec3};
+
+pub use config::{Config, SmallBeams};
 pub use counts::Counts;
-pub use instance_writer::{InstanceWriter, ShownTime};
-pub use launches::Volley;
-pub use renderer::{Renderer, Study, ViewResources};
-pub use shared::View;
-pub use simulation::{MOST_STEPS_PER_FRAME, Simulation};
-pub use splats::SmallBeams;
-pub use view::Viewpoint;
+pub use instances::{Instances, READ_STAGES};
+pub use law::{Law, Parameter};
+pub use renderer::{Layer, Material, Renderer};
+pub use report::{Beam, Hit, Report, Timing};
+pub use shared::built_in_shader;
+pub use targets::{Target, TargetId};
+pub use technique::Technique;
+pub use view::{Fog, View};
+pub use volley::{Sway, Volley};
+pub use weapon::{Appearance, Homing, Impact, Lost, Trail, Weapon};
+pub use weapon_table::WeaponId;
+
+use crate::error::{SIGNED, check};
+use crate::gpu::{Device, Pipelines};
+use crate::{Allocator, Requirements, Result};
+use frame::Progress;
+use instance_writer::InstanceWriter;
+use readback::Readback;
+use simulation::{Operation, Simulation, State};
+use targets::Targets;
+use volley::VolleyQueue;
+use weapon_table::WeaponTable;
+
+/// The beams in flight, with their weapons and targets.
+///
+/// The safe methods only take notes on the CPU, so you can call them at any time. They take effect
+/// in the order of the calls, once [`Self::cmd_simulate`] has recorded them.
+pub struct Beams {
+    config: Config,
+    weapons: WeaponTable,
+    targets: Targets,
+    volleys: VolleyQueue,
+    operations: Vec<Operation>,
+    next_step: u64,
+    /// The sum of all shifts.
+    origin: DVec3,
+    wants_readback: bool,
+
+    progress: Progress,
+    frames_recorded: u64,
+    simulation: Simulation,
+    instance_writer: InstanceWriter,
+    readback: Readback,
+    pipelines: Arc<Pipelines>,
+}
+
+impl Beams {
+    /// Allocates the buffers, and builds the compute pipelines.
+    ///
+    /// `queue_families` are those of the queues that will simulate and draw. They may be the same.
+    ///
+    /// # Safety
+    /// - `device` was made from `physical_device` and `instance`, with all that [`Requirements`] lists.
+    /// - Those three outlive the result.
+    /// - The GPU has finished all that it recorded before it is dropped.
+    pub unsafe fn new(
+        instance: &ash::Instance,
+        physical_device: vk::PhysicalDevice,
+        device: &ash::Device,
+        queue_families: &[u32],
+        allocator: impl Allocator,
+        config: &Config,
+    ) -> Result<Self> {
+        let allocator = Box::new(allocator);
+        // SAFETY: the caller vouches for the handles.
+        let (requirements, device) = unsafe {
+            (
+                Requirements::new(instance, physical_device)?,
+                Device::new(instance, physical_device, device, queue_families, allocator, config.debug_names)?,
+            )
+        };
+        config.check(&device.limits)?;
+        let mut config = *config;
+        if requirements.vulkan12.shader_buffer_int64_atomics == vk::FALSE {
+            if config.small_beams == SmallBeams::Compute {
+                log::warn!("this GPU has no 64-bit atomics, so small beams are drawn as quads");
+            }
+            config.small_beams = SmallBeams::Quads;
+        }
+
+        let pipelines = Arc::new(Pipelines::new(&device, shared::SHADERS));
+        let state = State::new(&device, &config)?;
+        let instance_writer = InstanceWriter::new(&pipelines, &config, &state)?;
+        // Handles carry this, so that one from the last level's beams is refused.
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let owner = MADE.fetch_add(1, Ordering::Relaxed);
+        Ok(Self {
+            weapons: WeaponTable::new(owner),
+            targets: Targets::new(owner),
+            volleys: VolleyQueue::default(),
+            operations: Vec::new(),
+            next_step: config.first_step,
+            origin: DVec3::ZERO,
+            wants_readback: false,
+            progress: Progress::Idle,
+            frames_recorded: 0,
+            simulation: Simulation::new(&pipelines, &config, state, &instance_writer.frames)?,
+            instance_writer,
+            readback: Readback::new(&device, &config, owner)?,
+            pipelines,
+            config,
+        })
+    }
+
+    /// Adds a kind of beam. There is room for 256.
+    pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId> {
+        self.weapons.add(weapon, &self.config)
+    }
+
+    /// Changes a weapon. Its beams in flight keep their speed and lifetime. They take on its look in
+    /// the next frame, and its homing in the next step.
+    pub fn set_weapon(&mut self, id: WeaponId, weapon: Weapon) -> Result<()> {
+        let freed = self.weapons.set(id, weapon, &self.config)?;
+        self.operations.extend(freed.map(Operation::ClearTrails));
+        Ok(())
+    }
+
+    /// Adds a target, from the next step on. There is room for 4,096 at once.
+    pub fn add_target(&mut self, target: Target) -> Result<TargetId> {
+        if self.targets.make_room() {
+            self.volleys.forget(&self.targets);
+            self.operations.push(Operation::Forget(self.targets.take_updates()));
+        }
+        self.targets.add(target)
+    }
+
+    /// A target, as it will be at the start of the next step.
+    pub fn target(&self, id: TargetId) -> Result<Target> {
+        self.targets.get(id)
+    }
+
+    /// Moves a target, resizes it, or makes it dormant or awake, from the next step on.
+    pub fn set_target(&mut self, id: TargetId, target: Target) -> Result<()> {
+        self.targets.set(id, target)
+    }
+
+    /// Removes a target, from the next step on. Its beams are then [`Lost`], and never turn to a
+    /// target that is added later. Its last place is kept until at least 24,000 more have been removed.
+    pub fn remove_target(&mut self, id: TargetId) -> Result<()> {
+        self.targets.remove(id)
+    }
+
+    /// Fires during the next step, which can hold any number of volleys. Returns the beams' ids.
+    ///
+    /// Where capacity runs out, the beams that were fired first are born. If one of the volley's
+    /// targets has been removed, this fails and fires nothing.
+    pub fn fire(&mut self, weapon: WeaponId, volley: &Volley) -> Result<Range<u64>> {
+        let index = self.weapons.index_of(weapon)?;
+        let entry = &mut self.weapons.entries[index];
+        volley.check(&self.targets)?;
+        self.volleys.push(weapon, entry, volley, self.config.capacity);
+        let first = entry.fired;
+        entry.fired += u64::from(volley.count);
+        Ok(first..entry.fired)
+    }
+
+    /// Lets 1 / [`Config::step_rate`](Config#structfield.step_rate) seconds pass, with the targets as
+    /// they are now and the volleys fired since the last step. A frame can hold any number of steps.
+    pub fn step(&mut self) {
+        self.operations.push(Operation::Step {
+            number: self.next_step,
+            targets: self.targets.step(self.config.dt() as f32),
+            homing: self.weapons.step(&self.config),
+            batches: std::mem::take(&mut self.volleys).batches,
+        });
+        self.next_step += 1;
+    }
+
+    /// Moves the world's origin to the point `offset`, to keep floats precise in a large world. That
+    /// is taken off the position of every beam, trail, impact, target and waiting volley, and off
+    /// what later reports tell. Take it off your camera too, before [`Self::cmd_simulate`].
+    pub fn shift_origin(&mut self, offset: [f32; 3]) -> Result<()> {
+        check("offset", &offset, SIGNED)?;
+        let offset = Vec3::from(offset);
+        self.targets.shift_origin(offset);
+        self.volleys.shift_origin(offset);
+        self.operations.push(Operation::ShiftOrigin(offset));
+        self.origin += offset.as_dvec3();
+        Ok(())
+    }
+
+    /// Asks for [`Report::beams`] from the next frame that is recorded. That allocates memory for the copy.
+    pub fn request_readback(&mut self) {
+        self.wants_readback = true;
+    }
+
+    /// What has become of a weapon's beams, as of the last frame that was reported.
+    pub fn counts(&self, weapon: WeaponId) -> Result<Counts> {
+        Ok(self.readback.counts[self.weapons.index_of(weapon)?])
+    }
+
+    /// For study: uses other SPIR-V in place of the [`built_in_shader`] of this name, here and in
+    /// every [`Renderer`] that is made for these beams. The shaders' bindings can change in any version.
+    ///
+    /// # Safety
+    /// - The SPIR-V is valid, and keeps to the stage, inputs, outputs and bindings of the built-in one.
+    /// - The GPU has finished all that has been recorded.
+    pub unsafe fn replace_shader(&mut self, name: &str, spirv: &[u32]) -> Result<()> {
+        // SAFETY: the caller promises the same.
+        unsafe { self.pipelines.replace_shader(name, spirv) }
+    }
+}
+
+impl std::fmt::Debug for Beams {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Beams")
+            .field("config", &self.config)
+            .field("next_step", &self.next_step)
+            .finish_non_exhaustive()
+    }
+}

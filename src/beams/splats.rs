@@ -1,25 +1,17 @@
 //! The second way to draw a beam, for swarms: a compute shader adds those of a few pixels into a
 //! fixed-point buffer, because a rasteriser's cost per primitive would outweigh their pixels.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::Result;
 use ash::vk;
 
-use crate::gpu::{Buffer, Gpu};
-
-/// Which way beams of a few pixels are drawn. Larger ones are always quads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum SmallBeams {
-    /// Quads, until so many beams are alive that the splat buffer pays for itself.
-    #[default]
-    Auto,
-    Quads,
-    Compute,
-}
+use super::SmallBeams;
+use super::view::Camera;
+use crate::Result;
+use crate::gpu::{Buffer, Device, Owned};
 
 /// With fewer live beams, clearing and reading the splat buffer costs more than it saves.
-const CROWD: u64 = 20_000;
+const CROWD: u32 = 20_000;
 
 /// A beam is small when it is shorter than this, in pixels.
 const SMALL_PIXELS: f32 = 10.0;
@@ -28,28 +20,37 @@ const SMALL_PIXELS: f32 = 10.0;
 const SMALL_ANGLE: f32 = 0.05;
 
 impl SmallBeams {
-    pub(super) fn may_splat(self, gpu: &Gpu, capacity: u32) -> bool {
-        if self == Self::Compute && !gpu.adapter.has_wide_atomics {
-            log::warn!("this GPU has no 64-bit atomics, so small beams are drawn as quads");
-        }
-        gpu.adapter.has_wide_atomics && self.splats(capacity.into())
-    }
-
-    pub(super) fn splats(self, alive: u64) -> bool {
+    pub(super) fn splats(self, alive: u32) -> bool {
         self == Self::Compute || self == Self::Auto && alive >= CROWD
     }
 }
 
-/// `pixel` is the size of one, a metre deep.
-pub(super) fn longest_in_pixels(pixel: f32) -> f32 {
-    SMALL_PIXELS.min(SMALL_ANGLE / pixel)
+/// The length in pixels under which a beam can be splatted in this view.
+pub fn longest_in_pixels(camera: &Camera) -> f32 {
+    if camera.is_orthographic() { 0.0 } else { SMALL_PIXELS.min(SMALL_ANGLE / camera.params.pixel) }
 }
 
-/// Two 64-bit words a pixel. It is empty if not `wanted`, or if the device cannot bind so much.
-pub(super) fn create_buffer(gpu: &Rc<Gpu>, extent: vk::Extent2D, wanted: bool) -> Result<Buffer> {
-    let bytes = extent.width as usize * extent.height as usize * size_of::<[u64; 2]>();
-    let limits = &gpu.adapter.properties.limits;
-    let fits = bytes <= (limits.max_storage_buffer_range as usize).min(8 * limits.max_texel_buffer_elements as usize);
-    let usage = vk::BufferUsageFlags::TRANSFER_DST | vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
-    Buffer::storage(gpu, "splats", if wanted && fits { bytes } else { 0 }, usage)
+/// Two 64-bit words a pixel.
+pub struct SplatBuffer {
+    pub texels: Owned<vk::BufferView>,
+    pub buffer: Buffer,
+}
+
+impl SplatBuffer {
+    /// `None` if the viewport is not whole pixels from the attachment's corner, or if the device
+    /// cannot bind so much.
+    pub fn bytes_for(device: &Device, viewport: &vk::Viewport) -> Option<usize> {
+        let is_plain = [viewport.x, viewport.y, viewport.width.fract(), viewport.height.fract()] == [0.0; 4];
+        let bytes = viewport.width as usize * viewport.height as usize * size_of::<[u64; 2]>();
+        let limits = &device.limits;
+        let most = (limits.max_storage_buffer_range as usize).min(8 * limits.max_texel_buffer_elements as usize);
+        (is_plain && bytes <= most).then_some(bytes)
+    }
+
+    pub fn new(device: &Arc<Device>, bytes: usize) -> Result<Arc<Self>> {
+        let usage = vk::BufferUsageFlags::TRANSFER_DST | vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
+        let buffer = Buffer::storage(device, "splats", bytes, usage)?;
+        let texels = buffer.create_view("splats", vk::Format::R32G32_UINT, vk::WHOLE_SIZE)?;
+        Ok(Arc::new(Self { texels, buffer }))
+    }
 }

@@ -1,64 +1,234 @@
-//! The camera as the shaders see it.
+//! The host's camera, and what the shaders need to know of it. All of that is worked out from its
+//! two matrices, in float64.
 
 use ash::vk;
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{DMat3, DMat4, DVec3, DVec4, Vec4Swizzles};
 
-use super::View;
-use crate::scene::Fog;
+use super::shared::ViewParams;
+use crate::Result;
+use crate::error::{UNSIGNED, check, require};
 
-/// In metres. Reversed float depth loses nothing by having it this close.
-const NEAR: f32 = 0.01;
+/// In perspective, quads are clipped at this depth in metres, whatever the host's near plane. A
+/// quad's own depth says nothing about its beam's.
+const CLIP_DEPTH: f64 = 0.01;
 
-/// `right`, `up` and `forward` are perpendicular unit vectors.
+/// A camera, and the part of the attachment that it draws to.
 #[derive(Clone, Copy, Debug)]
-pub struct Viewpoint {
-    pub eye: Vec3,
-    pub right: Vec3,
-    pub up: Vec3,
-    pub forward: Vec3,
-    /// Vertical, in radians.
-    pub fov: f32,
-    /// Builds the quads for this eye instead, to show them from outside.
-    pub frozen_eye: Option<Vec3>,
+#[non_exhaustive]
+pub struct View {
+    /// From world space to view space, column by column, as `glam`'s `to_cols_array` gives it.
+    pub view: [f64; 16],
+    /// From view space to Vulkan's clip space, column by column: the one that you draw your solids with.
+    ///
+    /// Any perspective matrix will do: reversed, infinite, off-centre or jittered, and of either
+    /// handedness. So will an orthographic one; see [`left_handed`](#structfield.left_handed).
+    /// In perspective, its near plane does not cut beams.
+    pub projection: [f64; 16],
+    /// Whether the camera looks down +Z in view space. It matters only for an orthographic
+    /// projection, where the matrix cannot tell that from reversed depth.
+    pub left_handed: bool,
+    /// The one that you draw your solids with. Its height may be negative.
+    pub viewport: vk::Viewport,
+    /// What fades distant beams toward black.
+    pub fog: Option<Fog>,
+    /// For study: another view matrix, for whose eye the quads are built, so that they can be seen
+    /// from outside.
+    pub frozen_view: Option<[f64; 16]>,
 }
 
-impl Viewpoint {
-    /// Half the width and height of the view, one metre deep.
-    pub fn half_extent(&self, viewport: Vec2) -> Vec2 {
-        viewport / viewport.y * (self.fov / 2.0).tan()
-    }
+/// The share of a beam's light that gets through, by its depth *z* along the view, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Fog {
+    /// It falls in a straight line, from 1 to 0.
+    Linear {
+        /// The depth up to which it is 1.
+        start: f32,
+        /// The depth from which it is 0.
+        end: f32,
+    },
+    /// exp(−density × *z*)
+    Exponential {
+        /// For each metre.
+        density: f32,
+    },
+    /// exp(−(density × *z*)²)
+    ExponentialSquared {
+        /// For each metre.
+        density: f32,
+    },
+}
+
+/// A view that has been checked.
+#[derive(Clone, Copy)]
+pub struct Camera {
+    pub params: ViewParams,
+    /// Its height is positive.
+    pub viewport: vk::Viewport,
 }
 
 impl View {
-    pub fn new(viewpoint: &Viewpoint, extent: vk::Extent2D, fog: Option<Fog>) -> Self {
-        let &Viewpoint { eye, right, up, forward, .. } = viewpoint;
-        let viewport = Vec2::new(extent.width as f32, extent.height as f32);
-        let half_extent = viewpoint.half_extent(viewport);
-        // Vulkan's y points down. w is the depth in metres, so the depth buffer gets NEAR / depth.
-        let rows = [
-            (right / half_extent.x).extend(0.0),
-            (-up / half_extent.y).extend(0.0),
-            Vec4::W * NEAR,
-            forward.extend(0.0),
-        ];
-        let fog = match fog {
-            None => [0.0, 1.0, 0.0, 0.0],
-            Some(Fog::Linear { start, end }) => [1.0 / (start - end), end / (end - start), 0.0, 0.0],
-            Some(Fog::Exponential { density }) => [0.0, 1.0, density, 0.0],
-            Some(Fog::ExponentialSquared { density }) => [0.0, 1.0, 0.0, density],
-        };
+    /// A view of a whole attachment of this size, without fog. The matrices are `f32` or `f64`.
+    pub fn new<T: Into<f64>>(view: [T; 16], projection: [T; 16], extent: vk::Extent2D) -> Self {
+        let viewport = vk::Viewport::default().width(extent.width as f32).height(extent.height as f32).max_depth(1.0);
         Self {
-            offset_to_clip: Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose().to_cols_array(),
-            eye,
-            near: NEAR,
-            shape_eye: viewpoint.frozen_eye.unwrap_or(eye),
-            pixel: 2.0 * half_extent.y / viewport.y,
-            right,
-            up,
-            forward,
-            half_extent,
+            view: view.map(T::into),
+            projection: projection.map(T::into),
+            left_handed: false,
             viewport,
-            fog: fog.map(|term| term as f32),
+            fog: None,
+            frozen_view: None,
         }
     }
+
+    /// Sets [`left_handed`](#structfield.left_handed).
+    #[must_use]
+    pub fn left_handed(self, left_handed: bool) -> Self {
+        Self { left_handed, ..self }
+    }
+
+    /// Sets [`viewport`](#structfield.viewport).
+    #[must_use]
+    pub fn viewport(self, viewport: vk::Viewport) -> Self {
+        Self { viewport, ..self }
+    }
+
+    /// Sets [`fog`](#structfield.fog).
+    #[must_use]
+    pub fn fog(self, fog: Option<Fog>) -> Self {
+        Self { fog, ..self }
+    }
+
+    /// Sets [`frozen_view`](#structfield.frozen_view).
+    #[must_use]
+    pub fn frozen_view(self, frozen_view: Option<[f64; 16]>) -> Self {
+        Self { frozen_view, ..self }
+    }
+}
+
+impl Camera {
+    pub fn is_orthographic(&self) -> bool {
+        self.params.orthographic != 0
+    }
+
+    pub fn new(view: &View, limits: &vk::PhysicalDeviceLimits) -> Result<Self> {
+        let (mut projection, mut viewport) = (DMat4::from_cols_array(&view.projection), view.viewport);
+        // A negative height turns the picture over. The matrix can do that instead.
+        if viewport.height < 0.0 {
+            viewport = viewport.y(viewport.y + viewport.height).height(-viewport.height);
+            projection = DMat4::from_scale(DVec3::new(1.0, -1.0, 1.0)) * projection;
+        }
+        check_viewport(&viewport, limits)?;
+
+        let lens = Lens::new("view", &view.view, projection, view.left_handed)?;
+        let frozen = view
+            .frozen_view
+            .map(|frozen| Lens::new("frozen_view", &frozen, projection, view.left_handed))
+            .transpose()?;
+        let shaping = frozen.as_ref().unwrap_or(&lens);
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| lens.offset_to_clip.row(row));
+        let size = glam::dvec2(viewport.width.into(), viewport.height.into());
+
+        // How far one pixel reaches along each axis of the screen, at a depth of 1.
+        let ndc_to_ray = DMat3::from_cols(x.xyz(), y.xyz(), lens.forward).transpose().inverse();
+        let pixel = 2.0 * (ndc_to_ray.x_axis.length() / size.x).max(ndc_to_ray.y_axis.length() / size.y);
+
+        // This row of the inverse takes a point in NDC to its depth or, in perspective, to 1 / depth.
+        let unproject = lens.offset_to_clip.inverse().transpose();
+        let from_ndc = if lens.is_orthographic { unproject * lens.forward.extend(0.0) } else { unproject.w_axis };
+        let near = if lens.is_orthographic { from_ndc.w.min(from_ndc.z + from_ndc.w) } else { 0.0 };
+
+        let z = if lens.is_orthographic { z } else { DVec4::W * CLIP_DEPTH };
+        let params = ViewParams {
+            offset_to_clip: DMat4::from_cols(x, y, z, w).transpose().as_mat4().to_cols_array(),
+            eye: lens.eye.as_vec3().into(),
+            near: near as f32,
+            shape_eye: shaping.eye.as_vec3().into(),
+            pixel: pixel as f32,
+            right: lens.right.as_vec3().into(),
+            up: lens.up.as_vec3().into(),
+            forward: lens.forward.as_vec3().into(),
+            shape_forward: shaping.forward.as_vec3().into(),
+            orthographic: lens.is_orthographic.into(),
+            viewport: size.as_vec2().into(),
+            fog: fog_terms(view.fog)?,
+            ndc_to_ray: ndc_to_ray.as_mat3().to_cols_array(),
+            sides: [w + x, w - x, w + y, w - y].map(|side| (side / side.xyz().length()).as_vec4().into()),
+            depth_row: (pixel_to_ndc(&viewport).transpose() * from_ndc).as_vec4().into(),
+        };
+        let is_finite = bytemuck::cast_slice::<_, f32>(&[params]).iter().all(|number| number.is_finite());
+        require(is_finite, "projection", "a perspective or orthographic matrix that can be inverted")?;
+        Ok(Self { params, viewport })
+    }
+}
+
+/// Where a camera is, and which way it looks.
+struct Lens {
+    is_orthographic: bool,
+    eye: DVec3,
+    right: DVec3,
+    up: DVec3,
+    forward: DVec3,
+    /// Scaled so that w is the depth in metres or, in an orthographic view, 1.
+    offset_to_clip: DMat4,
+}
+
+impl Lens {
+    fn new(name: &'static str, view: &[f64; 16], projection: DMat4, left_handed: bool) -> Result<Self> {
+        let view = DMat4::from_cols_array(view);
+        let is_usable = view.is_finite() && view.determinant().is_normal() && view.row(3).abs_diff_eq(DVec4::W, 1e-4);
+        require(is_usable, name, "a matrix that turns and moves, given column by column")?;
+        let is_usable = projection.is_finite() && projection.determinant().is_normal();
+        require(is_usable, "projection", "a perspective or orthographic matrix that can be inverted")?;
+
+        let (camera, to_clip) = (view.inverse(), projection * view);
+        let [x, y, w] = [0, 1, 3].map(|row| to_clip.row(row));
+        let is_orthographic = projection.row(3).xyz() == DVec3::ZERO;
+        let (eye, forward, scale) = if is_orthographic {
+            // Rays run along the one direction that moves neither x nor y.
+            let along = x.xyz().cross(y.xyz()).normalize();
+            let ahead = if left_handed { camera.z_axis } else { -camera.z_axis };
+            (camera.w_axis.xyz(), along * along.dot(ahead.xyz()).signum(), w.w)
+        } else {
+            // The eye is where x, y and w are all 0.
+            let eye = DMat3::from_cols(x.xyz(), y.xyz(), w.xyz()).transpose().inverse() * -DVec3::new(x.w, y.w, w.w);
+            (eye, w.xyz().normalize(), w.xyz().length())
+        };
+        let offset_to_clip = to_clip * DMat4::from_translation(eye) / scale;
+        let (right, up) = (camera.x_axis.xyz().normalize(), camera.y_axis.xyz().normalize());
+        Ok(Self { is_orthographic, eye, right, up, forward, offset_to_clip })
+    }
+}
+
+fn check_viewport(viewport: &vk::Viewport, limits: &vk::PhysicalDeviceLimits) -> Result<()> {
+    let &vk::Viewport { x, y, width, height, min_depth, max_depth } = viewport;
+    let ([widest, highest], [least, most]) = (limits.max_viewport_dimensions, limits.viewport_bounds_range);
+    check("viewport.width", &[width], 1.0..=widest as f32)?;
+    check("viewport.height", &[height], 1.0..=highest as f32)?;
+    check("viewport", &[x, y, x + width, y + height], least..=most)?;
+    check("viewport's depth range", &[min_depth, max_depth], 0.0..=1.0)?;
+    require(min_depth != max_depth, "viewport.max_depth", "other than `min_depth`; it is usually 1")
+}
+
+/// From a pixel's whole coordinates and the value in the depth buffer.
+fn pixel_to_ndc(viewport: &vk::Viewport) -> DMat4 {
+    let &vk::Viewport { x, y, width, height, min_depth, max_depth } = viewport;
+    let middle = glam::vec3(x + width / 2.0 - 0.5, y + height / 2.0 - 0.5, min_depth).as_dvec3();
+    let reach = glam::vec3(width / 2.0, height / 2.0, max_depth - min_depth).as_dvec3();
+    DMat4::from_scale(1.0 / reach) * DMat4::from_translation(-middle)
+}
+
+/// As `shaders/common/fog.glsl` takes it.
+fn fog_terms(fog: Option<Fog>) -> Result<[f32; 4]> {
+    let density = |density: f32| check("fog.density", &[density], 0.0..=1e6).map(|()| density);
+    Ok(match fog {
+        None => [0.0, 1.0, 0.0, 0.0],
+        Some(Fog::Linear { start, end }) => {
+            check("fog.start", &[start], UNSIGNED).and(check("fog.end", &[end], start..=*UNSIGNED.end()))?;
+            let span = (end - start).max(1e-3);
+            [-1.0 / span, end / span, 0.0, 0.0]
+        }
+        Some(Fog::Exponential { density: it }) => [0.0, 1.0, density(it)?, 0.0],
+        Some(Fog::ExponentialSquared { density: it }) => [0.0, 1.0, 0.0, density(it)?],
+    })
 }

@@ -1,11 +1,11 @@
-//! A descriptor set that is written once. Its bindings are numbered in the order given.
+//! A descriptor set. Its bindings are numbered in the order given.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::Result;
 use ash::vk;
+use homing_beams::Result;
 
-use super::{Buffer, Gpu, Image, Owned, Uniforms};
+use super::{Buffer, Device, Owned, Uniforms, failed};
 
 /// Every binding and push constant is visible to all the stages that we use.
 pub(super) const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
@@ -17,107 +17,106 @@ pub(super) const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
 #[derive(Clone, Copy)]
 pub enum Binding<'a> {
     /// Takes a dynamic offset each time the set is bound.
-    Uniform(&'a Uniforms),
+    Dynamic(&'a Uniforms),
+    Uniform(&'a Buffer),
     Storage(&'a Buffer),
-    /// Read with `texelFetch`, in this format. The view belongs to the set.
-    Texels(&'a Buffer, vk::Format),
-    /// Filtered, with this behaviour past the edge. The sampler belongs to the set.
-    Filtered(Image, vk::SamplerAddressMode),
-    /// Read with `texelFetch`, so its format need not support filtering.
-    Fetched(Image),
+    Texels(vk::BufferView),
+    Image(vk::ImageView, vk::Sampler, vk::ImageLayout),
 }
 
 impl Binding<'_> {
-    pub const UNIFORM: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
+    pub const DYNAMIC: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
+    pub const UNIFORM: vk::DescriptorType = vk::DescriptorType::UNIFORM_BUFFER;
     pub const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
     pub const TEXELS: vk::DescriptorType = vk::DescriptorType::UNIFORM_TEXEL_BUFFER;
     pub const IMAGE: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
 
+    /// An image in the usual layout for that.
+    pub fn sampled(view: vk::ImageView, sampler: vk::Sampler) -> Self {
+        Self::Image(view, sampler, vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)
+    }
+
     fn kind(&self) -> vk::DescriptorType {
         match self {
+            Self::Dynamic(_) => Self::DYNAMIC,
             Self::Uniform(_) => Self::UNIFORM,
             Self::Storage(_) => Self::STORAGE,
-            Self::Texels(..) => Self::TEXELS,
-            Self::Filtered(..) | Self::Fetched(_) => Self::IMAGE,
+            Self::Texels(_) => Self::TEXELS,
+            Self::Image(..) => Self::IMAGE,
         }
     }
 }
 
 pub struct Bindings {
     pub(super) set: vk::DescriptorSet,
-    samplers: Vec<Owned<vk::Sampler>>,
-    views: Vec<Owned<vk::BufferView>>,
-    _owned: (Owned<vk::DescriptorPool>, Owned<vk::DescriptorSetLayout>),
+    pool: Owned<vk::DescriptorPool>,
+    _layout: Owned<vk::DescriptorSetLayout>,
 }
 
 impl Bindings {
-    pub fn new(gpu: &Rc<Gpu>, name: &str, bindings: &[Binding]) -> Result<Self> {
-        let kinds: Vec<vk::DescriptorType> = bindings.iter().map(Binding::kind).collect();
-        let layout = create_layout(gpu, name, &kinds)?;
-        let sizes: Vec<_> = kinds.iter().map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
-        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-        // SAFETY: `info` is complete.
-        let pool = Owned::new(gpu, name, unsafe { gpu.device.create_descriptor_pool(&info, None) })?;
-        let info =
-            vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(std::slice::from_ref(&*layout));
-        // SAFETY: the pool was sized for exactly this set, which is freed with it.
-        let set = unsafe { gpu.device.allocate_descriptor_sets(&info) }?[0];
-        gpu.name(set, name);
-
-        let mut this = Self { set, samplers: Vec::new(), views: Vec::new(), _owned: (pool, layout) };
-        for (index, binding) in (0..).zip(bindings) {
-            this.write(gpu, name, index, binding)?;
-        }
+    pub fn new(device: &Arc<Device>, name: &str, bindings: &[Binding]) -> Result<Self> {
+        let this = Self::unwritten(device, name, &bindings.iter().map(Binding::kind).collect::<Vec<_>>())?;
+        this.write(bindings);
         Ok(this)
     }
 
-    fn write(&mut self, gpu: &Rc<Gpu>, name: &str, index: u32, binding: &Binding) -> Result<()> {
-        let write =
-            vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(index).descriptor_type(binding.kind());
-        // SAFETY: the set is new, so nothing is using it, and this binding has this type.
-        let update = |write: vk::WriteDescriptorSet| unsafe { gpu.device.update_descriptor_sets(&[write], &[]) };
-        let bind_buffer = |buffer: &Buffer, range: u64| {
-            update(write.buffer_info(&[vk::DescriptorBufferInfo { buffer: *buffer.raw, offset: 0, range }]));
-        };
-        let mut bind_image = |image: Image, filter: vk::Filter, edge: vk::SamplerAddressMode| -> Result<()> {
-            let info = vk::SamplerCreateInfo::default()
-                .mag_filter(filter)
-                .min_filter(filter)
-                .mipmap_mode(vk::SamplerMipmapMode::from_raw(filter.as_raw()))
-                .address_mode_u(edge)
-                .address_mode_v(edge)
-                .max_lod(vk::LOD_CLAMP_NONE);
-            // SAFETY: `info` is complete.
-            let sampler = Owned::new(gpu, name, unsafe { gpu.device.create_sampler(&info, None) })?;
-            let image_layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
-            update(write.image_info(&[vk::DescriptorImageInfo {
-                sampler: *sampler,
-                image_view: image.view,
-                image_layout,
-            }]));
-            self.samplers.push(sampler);
-            Ok(())
-        };
-        match *binding {
-            Binding::Uniform(uniforms) => bind_buffer(&uniforms.buffer, Uniforms::WINDOW as u64),
-            Binding::Storage(buffer) => bind_buffer(buffer, vk::WHOLE_SIZE),
-            Binding::Filtered(image, edge) => bind_image(image, vk::Filter::LINEAR, edge)?,
-            Binding::Fetched(image) => bind_image(image, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?,
-            Binding::Texels(buffer, format) => {
-                let info = vk::BufferViewCreateInfo::default().buffer(*buffer.raw).format(format).range(vk::WHOLE_SIZE);
-                // SAFETY: the buffer is a texel buffer, and its owner keeps it within the device's limit for one.
-                let view = Owned::new(gpu, name, unsafe { gpu.device.create_buffer_view(&info, None) })?;
-                update(write.texel_buffer_view(&[*view]));
-                self.views.push(view);
+    pub fn unwritten(device: &Arc<Device>, name: &str, kinds: &[vk::DescriptorType]) -> Result<Self> {
+        let layout = create_layout(device, name, kinds)?;
+        let sizes: Vec<_> = kinds.iter().map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+        // SAFETY: `info` is complete.
+        let pool = Owned::new(device, name, unsafe { device.create_descriptor_pool(&info, None) })?;
+        let info =
+            vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(std::slice::from_ref(&*layout));
+        // SAFETY: the pool was sized for exactly this set, which is freed with it.
+        let set = unsafe { device.allocate_descriptor_sets(&info) }.map_err(failed("create", name))?[0];
+        device.name(set, name);
+        Ok(Self { set, pool, _layout: layout })
+    }
+
+    /// No unfinished command buffer may be using the set.
+    pub fn write(&self, bindings: &[Binding]) {
+        for (index, binding) in (0..).zip(bindings) {
+            let write =
+                vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(index).descriptor_type(binding.kind());
+            // SAFETY: nothing is using the set, and this binding has this type.
+            let update =
+                |write: vk::WriteDescriptorSet| unsafe { self.pool.device.update_descriptor_sets(&[write], &[]) };
+            let bind_buffer = |buffer: &Buffer, range: u64| {
+                update(write.buffer_info(&[vk::DescriptorBufferInfo { buffer: *buffer.raw, offset: 0, range }]));
+            };
+            match *binding {
+                Binding::Dynamic(uniforms) => bind_buffer(&uniforms.buffer, Uniforms::WINDOW as u64),
+                Binding::Uniform(buffer) | Binding::Storage(buffer) => bind_buffer(buffer, vk::WHOLE_SIZE),
+                Binding::Texels(view) => update(write.texel_buffer_view(&[view])),
+                Binding::Image(image_view, sampler, image_layout) => {
+                    update(write.image_info(&[vk::DescriptorImageInfo { sampler, image_view, image_layout }]));
+                }
             }
         }
-        Ok(())
     }
+}
+
+/// An image that is only read with `texelFetch` takes `NEAREST`, which every format supports.
+pub fn create_sampler(
+    device: &Arc<Device>,
+    filter: vk::Filter,
+    edge: vk::SamplerAddressMode,
+) -> Result<Owned<vk::Sampler>> {
+    let info = vk::SamplerCreateInfo::default()
+        .mag_filter(filter)
+        .min_filter(filter)
+        .mipmap_mode(vk::SamplerMipmapMode::from_raw(filter.as_raw()))
+        .address_mode_u(edge)
+        .address_mode_v(edge)
+        .max_lod(vk::LOD_CLAMP_NONE);
+    // SAFETY: `info` is complete.
+    Owned::new(device, "a sampler", unsafe { device.create_sampler(&info, None) })
 }
 
 /// Layouts with the same bindings are compatible, so pipelines and sets each make their own.
 pub(super) fn create_layout(
-    gpu: &Rc<Gpu>,
+    device: &Arc<Device>,
     name: &str,
     kinds: &[vk::DescriptorType],
 ) -> Result<Owned<vk::DescriptorSetLayout>> {
@@ -131,5 +130,5 @@ pub(super) fn create_layout(
     let bindings: Vec<_> = (0..).zip(kinds).map(binding).collect();
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
     // SAFETY: `info` is complete.
-    Owned::new(gpu, name, unsafe { gpu.device.create_descriptor_set_layout(&info, None) })
+    Owned::new(device, name, unsafe { device.create_descriptor_set_layout(&info, None) })
 }

@@ -1,49 +1,34 @@
 //! Buffers and images, each with the memory behind it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
 use ash::vk;
 use bytemuck::Pod;
-use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+use homing_beams::{Allocation, Error, MemoryLocation, MemoryRequest, Result};
 
-use super::{Gpu, Owned};
+use super::{Device, Owned, failed};
 
 struct Memory {
-    allocation: Allocation,
-    gpu: Rc<Gpu>,
+    allocation: Box<dyn Allocation>,
+    /// Keeps the allocator alive until the allocation has been freed.
+    _device: Arc<Device>,
 }
 
 impl Memory {
     fn new(
-        gpu: &Rc<Gpu>,
+        device: &Arc<Device>,
         name: &str,
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Self> {
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let allocation = gpu.lock_allocator().allocate(&AllocationCreateDesc {
-            name,
-            requirements,
-            location,
-            linear,
-            allocation_scheme,
-        });
-        let allocation =
-            allocation.with_context(|| format!("cannot allocate {} bytes for {name}", requirements.size))?;
-        // SAFETY: the handle is only given a name.
-        gpu.name(unsafe { allocation.memory() }, "memory block");
-        Ok(Self { allocation, gpu: gpu.clone() })
-    }
-}
-
-impl Drop for Memory {
-    fn drop(&mut self) {
-        if let Err(error) = self.gpu.lock_allocator().free(std::mem::take(&mut self.allocation)) {
-            log::warn!("cannot free GPU memory: {error}");
+        let request = MemoryRequest::default().name(name).requirements(requirements).location(location).linear(linear);
+        let allocation = device.allocator.allocate(&request);
+        let allocation = allocation.map_err(failed(&format!("allocate {} bytes for", requirements.size), name))?;
+        if location != MemoryLocation::Device && allocation.mapped().is_none() {
+            return Err(Error::Invalid { name: "allocator", wanted: format!("one that maps {location:?} memory") });
         }
+        Ok(Self { allocation, _device: device.clone() })
     }
 }
 
@@ -55,17 +40,17 @@ pub struct Buffer {
 
 impl Buffer {
     /// A storage buffer that only the GPU touches.
-    pub fn storage(gpu: &Rc<Gpu>, name: &str, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
-        Self::new(gpu, name, size, usage | vk::BufferUsageFlags::STORAGE_BUFFER, MemoryLocation::GpuOnly)
+    pub fn storage(device: &Arc<Device>, name: &str, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
+        Self::new(device, name, size, usage | vk::BufferUsageFlags::STORAGE_BUFFER, MemoryLocation::Device)
     }
 
     /// A buffer that the GPU copies into and the CPU reads.
-    pub fn readback(gpu: &Rc<Gpu>, name: &str, size: usize) -> Result<Self> {
-        Self::new(gpu, name, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)
+    pub fn readback(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
+        Self::new(device, name, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::Readback)
     }
 
     pub fn new(
-        gpu: &Rc<Gpu>,
+        device: &Arc<Device>,
         name: &str,
         size: usize,
         usage: vk::BufferUsageFlags,
@@ -74,32 +59,44 @@ impl Buffer {
         // Vulkan has no empty buffers.
         let mut info = vk::BufferCreateInfo::default().size(size.max(64) as u64).usage(usage);
 
-        // Both queue families share every buffer. Passing ownership instead would take a matched
+        // All the queue families share every buffer. Passing ownership instead would take a matched
         // pair of barriers for each buffer in each frame; docs/frame.md says why that gains nothing.
-        let families = [gpu.graphics.family, gpu.compute.unwrap_or(gpu.graphics).family];
-        if families[0] != families[1] {
-            info = info.sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(&families);
+        if device.families.len() > 1 {
+            info = info.sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(&device.families);
         }
         // SAFETY: `info` is complete, and its families are distinct ones of this device.
-        let raw = Owned::new(gpu, name, unsafe { gpu.device.create_buffer(&info, None) })?;
+        let raw = Owned::new(device, name, unsafe { device.create_buffer(&info, None) })?;
         // SAFETY: the buffer was just created.
-        let requirements = unsafe { gpu.device.get_buffer_memory_requirements(*raw) };
-        let memory = Memory::new(gpu, name, requirements, location, true)?;
+        let requirements = unsafe { device.get_buffer_memory_requirements(*raw) };
+        let memory = Memory::new(device, name, requirements, location, true)?;
         // SAFETY: the allocation meets the requirements, and is dropped after the buffer.
-        unsafe { gpu.device.bind_buffer_memory(*raw, memory.allocation.memory(), memory.allocation.offset()) }?;
+        unsafe { device.bind_buffer_memory(*raw, memory.allocation.memory(), memory.allocation.offset()) }
+            .map_err(failed("bind memory to", name))?;
         Ok(Self { raw, size, memory })
+    }
+
+    /// A view of a texel buffer's first `bytes`, which are within the device's limit for one.
+    pub fn create_view(&self, name: &str, format: vk::Format, bytes: u64) -> Result<Owned<vk::BufferView>> {
+        let (device, info) = (&self.raw.device, vk::BufferViewCreateInfo::default().buffer(*self.raw).format(format));
+        // SAFETY: `info` is complete.
+        Owned::new(device, name, unsafe { device.create_buffer_view(&info.range(bytes), None) })
     }
 
     /// The contents of a host-visible buffer, once the GPU has finished writing them.
     pub fn read<T: Pod>(&self) -> &[T] {
-        let bytes = self.memory.allocation.mapped_slice().expect("only host-visible buffers are read");
-        bytemuck::cast_slice(&bytes[..self.size])
+        // SAFETY: the mapping covers the buffer, and lasts as long as it does.
+        bytemuck::cast_slice(unsafe { std::slice::from_raw_parts(self.mapped(), self.size) })
     }
 
     /// Writes to a part of a host-visible buffer that the GPU is not reading. The memory is coherent.
     pub fn write<T: Pod>(&mut self, offset: usize, items: &[T]) {
-        let bytes = self.memory.allocation.mapped_slice_mut().expect("only host-visible buffers are written");
+        // SAFETY: the mapping covers the buffer, and `&mut self` keeps other borrows of it away.
+        let bytes = unsafe { std::slice::from_raw_parts_mut(self.mapped(), self.size) };
         bytes[offset..][..size_of_val(items)].copy_from_slice(bytemuck::cast_slice(items));
+    }
+
+    fn mapped(&self) -> *mut u8 {
+        self.memory.allocation.mapped().expect("only host-visible buffers are read or written").as_ptr()
     }
 }
 
@@ -114,22 +111,23 @@ pub struct Image {
 
 impl Image {
     pub fn create_view(
-        gpu: &Rc<Gpu>,
+        device: &Arc<Device>,
         name: &str,
         image: vk::Image,
         format: vk::Format,
+        kind: vk::ImageViewType,
     ) -> Result<Owned<vk::ImageView>> {
         let info = vk::ImageViewCreateInfo::default()
             .image(image)
-            .view_type(vk::ImageViewType::TYPE_2D)
+            .view_type(kind)
             .format(format)
             .subresource_range(all_levels(format));
         // SAFETY: the image is alive, has memory, and has this format.
-        Owned::new(gpu, name, unsafe { gpu.device.create_image_view(&info, None) })
+        Owned::new(device, name, unsafe { device.create_image_view(&info, None) })
     }
 }
 
-pub(super) fn all_levels(format: vk::Format) -> vk::ImageSubresourceRange {
+pub fn all_levels(format: vk::Format) -> vk::ImageSubresourceRange {
     let aspect =
         if format == vk::Format::D32_SFLOAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
     vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(vk::REMAINING_MIP_LEVELS).layer_count(1)
@@ -143,44 +141,46 @@ pub struct Texture {
 
 impl Texture {
     pub fn new(
-        gpu: &Rc<Gpu>,
+        device: &Arc<Device>,
         name: &str,
         format: vk::Format,
         extent: vk::Extent2D,
         levels: u32,
+        samples: vk::SampleCountFlags,
         usage: vk::ImageUsageFlags,
     ) -> Result<Self> {
-        let largest = gpu.adapter.properties.limits.max_image_dimension2_d;
-        ensure!(
-            extent.width.max(extent.height) <= largest,
-            "{name} is too large for this GPU; keep it to {largest} pixels a side"
-        );
+        let largest = device.limits.max_image_dimension2_d;
+        if extent.width.max(extent.height) > largest {
+            let reason = format!("{name} is too large for this GPU; keep it to {largest} pixels a side");
+            return Err(Error::Unsupported(reason));
+        }
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
             .extent(extent.into())
             .mip_levels(levels)
             .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
+            .samples(samples)
             .usage(usage);
         // SAFETY: `info` is complete, and its extent is within the device's limit.
-        let raw = Owned::new(gpu, name, unsafe { gpu.device.create_image(&info, None) })?;
+        let raw = Owned::new(device, name, unsafe { device.create_image(&info, None) })?;
         // SAFETY: the image was just created.
-        let requirements = unsafe { gpu.device.get_image_memory_requirements(*raw) };
-        let memory = Memory::new(gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
+        let requirements = unsafe { device.get_image_memory_requirements(*raw) };
+        let memory = Memory::new(device, name, requirements, MemoryLocation::Device, false)?;
         // SAFETY: the allocation meets the requirements, and is dropped after the image.
-        unsafe { gpu.device.bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset()) }?;
-        let view = Image::create_view(gpu, name, *raw, format)?;
+        unsafe { device.bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset()) }
+            .map_err(failed("bind memory to", name))?;
+        let view = Image::create_view(device, name, *raw, format, vk::ImageViewType::TYPE_2D)?;
         Ok(Self { image: Image { raw: *raw, view: *view, format, extent }, _owned: (view, raw, memory) })
     }
 
     /// An image that one pass draws and a later one samples or copies.
-    pub fn attachment(gpu: &Rc<Gpu>, name: &str, format: vk::Format, extent: vk::Extent2D) -> Result<Self> {
+    pub fn attachment(device: &Arc<Device>, name: &str, format: vk::Format, extent: vk::Extent2D) -> Result<Self> {
         use vk::ImageUsageFlags as Usage;
         let usage = match format {
             vk::Format::D32_SFLOAT => Usage::DEPTH_STENCIL_ATTACHMENT,
             _ => Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
         };
-        Self::new(gpu, name, format, extent, 1, usage | Usage::SAMPLED)
+        Self::new(device, name, format, extent, 1, vk::SampleCountFlags::TYPE_1, usage | Usage::SAMPLED)
     }
 }

@@ -1,39 +1,37 @@
-//! Thin owners of Vulkan objects, and one-line wrappers of its commands. It knows nothing of beams.
+//! Thin owners of Vulkan objects on a borrowed device, and one-line wrappers of its commands. It
+//! knows nothing of beams, and never submits or waits.
 //!
-//! An owner frees its object when dropped, and keeps the device alive until then. It does not know
-//! whether the GPU still uses the object: whoever submits work waits for it before dropping anything.
+//! An owner frees its object when dropped. It does not know whether the GPU still uses the object:
+//! whoever submits work waits for it before dropping anything.
+//!
+//! None of this is public. The program needs the same helpers for its own passes, so it compiles a
+//! copy of this module for itself, and each of the two uses only a part.
+#![allow(dead_code, unused_imports)]
 
-pub mod adapter;
 mod bindings;
 mod commands;
 mod device;
-mod instance;
-pub mod layout;
 mod memory;
 mod owned;
 mod pipeline;
-pub mod profiler;
-mod queues;
-pub mod spirv;
-mod submit;
+mod pipelines;
 pub mod sync;
+mod timestamps;
 mod uniforms;
-mod upload;
 
-pub use bindings::{Binding, Bindings};
-pub use commands::{Commands, Load};
-pub use device::{Gpu, Queue};
-pub use instance::{Instance, validation_errors};
-pub use memory::{Buffer, Image, Texture};
-pub use owned::Owned;
-pub use pipeline::{Blend, Graphics, Pipeline, Pipelines, Vertices};
-pub use submit::{Recorder, Timeline, semaphore_at};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use bindings::{Binding, Bindings, create_sampler};
+pub use commands::Commands;
+pub use device::{Device, failed};
+pub use memory::{Buffer, Image, Texture, all_levels};
+pub use owned::{Destroy, Owned};
+pub use pipeline::{Blend, Graphics, Pipeline, Vertices};
+pub use pipelines::Pipelines;
+pub use timestamps::{Ticks, TimedPass, Timestamps};
 pub use uniforms::Uniforms;
 
-/// How many frames may be unfinished at once: one being drawn, and the next being simulated.
-pub const FRAMES_IN_FLIGHT: usize = 2;
-
-/// One of something for each frame in flight.
-pub fn per_frame<T>(create: impl FnMut(usize) -> anyhow::Result<T>) -> anyhow::Result<Vec<T>> {
-    (0..FRAMES_IN_FLIGHT).map(create).collect()
+/// A panic on another thread is no reason for one here.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,25 +1,25 @@
 //! A named Vulkan object that is destroyed when it is dropped.
 
 use std::ops::Deref;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
 use ash::prelude::VkResult;
 use ash::vk;
+use homing_beams::Result;
 
-use super::Gpu;
+use super::{Device, failed};
 
 pub struct Owned<T: Destroy> {
     handle: T,
-    pub(super) gpu: Rc<Gpu>,
+    pub device: Arc<Device>,
 }
 
 impl<T: Destroy> Owned<T> {
     /// Takes the result of a `vkCreate…` call.
-    pub fn new(gpu: &Rc<Gpu>, name: &str, created: VkResult<T>) -> Result<Self> {
-        let handle = created.with_context(|| format!("cannot create {name}"))?;
-        gpu.name(handle, name);
-        Ok(Self { handle, gpu: gpu.clone() })
+    pub fn new(device: &Arc<Device>, name: &str, created: VkResult<T>) -> Result<Self> {
+        let handle = created.map_err(failed("create", name))?;
+        device.name(handle, name);
+        Ok(Self { handle, device: device.clone() })
     }
 }
 
@@ -34,22 +34,22 @@ impl<T: Destroy> Deref for Owned<T> {
 impl<T: Destroy> Drop for Owned<T> {
     fn drop(&mut self) {
         // SAFETY: this is the only owner, and whoever submitted work has waited for it.
-        unsafe { self.handle.destroy(&self.gpu) };
+        unsafe { self.handle.destroy(&self.device) };
     }
 }
 
 pub trait Destroy: vk::Handle + Copy {
     /// # Safety
-    /// The object belongs to `gpu`, and neither the GPU nor the program will use it again.
-    unsafe fn destroy(self, gpu: &Gpu);
+    /// The object belongs to `device`, and neither the GPU nor the program will use it again.
+    unsafe fn destroy(self, device: &Device);
 }
 
 macro_rules! destroyed_by {
     ($($handle:ident => $function:ident,)*) => {$(
         impl Destroy for vk::$handle {
-            unsafe fn destroy(self, gpu: &Gpu) {
+            unsafe fn destroy(self, device: &Device) {
                 // SAFETY: the caller promises what Vulkan asks for.
-                unsafe { gpu.device.$function(self, None) }
+                unsafe { device.$function(self, None) }
             }
         }
     )*};
@@ -69,11 +69,4 @@ destroyed_by! {
     Sampler => destroy_sampler,
     Semaphore => destroy_semaphore,
     ShaderModule => destroy_shader_module,
-}
-
-impl Destroy for vk::SwapchainKHR {
-    unsafe fn destroy(self, gpu: &Gpu) {
-        // SAFETY: the caller promises what Vulkan asks for.
-        unsafe { ash::khr::swapchain::Device::new(&gpu.instance.raw, &gpu.device).destroy_swapchain(self, None) }
-    }
 }

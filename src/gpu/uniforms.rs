@@ -1,14 +1,13 @@
-//! Everything that the CPU tells the GPU in a frame, in one mapped buffer with a region for each
-//! frame in flight. Shaders reach it through dynamic offsets, so no descriptor is ever rewritten.
+//! Small tables that are written anew for each frame, in one mapped buffer with a region for each
+//! frame in flight. Shaders reach it through dynamic offsets, so no descriptor is rewritten for them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::Result;
 use ash::vk;
 use bytemuck::Pod;
-use gpu_allocator::MemoryLocation;
+use homing_beams::{MemoryLocation, Result};
 
-use super::{Buffer, Gpu};
+use super::{Buffer, Device};
 
 pub struct Uniforms {
     pub(super) buffer: Buffer,
@@ -23,11 +22,11 @@ impl Uniforms {
     /// The coarsest alignment that a device may ask for.
     const ALIGNMENT: usize = 256;
 
-    pub fn new(gpu: &Rc<Gpu>, bytes_per_frame: usize, frames: usize) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, bytes_per_frame: usize, frames: usize) -> Result<Self> {
         let region = bytes_per_frame.next_multiple_of(Self::ALIGNMENT);
         let size = region * frames + Self::WINDOW;
         let buffer =
-            Buffer::new(gpu, "uniforms", size, vk::BufferUsageFlags::UNIFORM_BUFFER, MemoryLocation::CpuToGpu)?;
+            Buffer::new(device, "uniforms", size, vk::BufferUsageFlags::UNIFORM_BUFFER, MemoryLocation::Upload)?;
         Ok(Self { buffer, region, next: 0, end: 0 })
     }
 

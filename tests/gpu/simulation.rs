@@ -83,6 +83,13 @@ fn counts_at_the_edges_of_a_group() {
 }
 
 #[test]
+fn the_largest_scene_has_room_to_log_every_hit() {
+    // A step can then have twice as many hits as there is room for beams.
+    let scene = format!("capacity = 2500000\n{CAMERA}{}", emitter("e", "burst = 50000000"));
+    assert_eq!(simulate(&scene, "--time 0").hits.len(), 0);
+}
+
+#[test]
 fn a_fast_beam_does_not_tunnel() {
     let keys = "rate = 37; speed = 600; target = 't'";
     let scene = format!("{CAMERA}{}{}", target("t", dvec3(104.0, 0.3, 0.0), 0.5), emitter("e", keys));

@@ -71,7 +71,7 @@ fn a_baseline_shows_each_change_against_the_noise() {
 }
 
 #[test]
-fn two_million_beams_take_at_most_128_bytes_each() {
+fn the_most_beams_take_at_most_108_bytes_each() {
     let report = |count: u32| {
         let folder = Folder::with(&format!(
             "capacity = {count}\n{CAMERA}{}",
@@ -82,6 +82,6 @@ fn two_million_beams_take_at_most_128_bytes_each() {
         assert_eq!(json["beams"], f64::from(count));
         json["memory_bytes"].as_f64().unwrap()
     };
-    let each = (report(2_000_000) - report(0)) / 2e6;
-    assert!((32.0..=128.0).contains(&each), "{each}");
+    let each = (report(2_500_000) - report(500_000)) / 2e6;
+    assert!((32.0..=108.0).contains(&each), "{each}");
 }

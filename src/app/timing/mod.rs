@@ -9,7 +9,20 @@ use std::collections::VecDeque;
 pub use baseline::Baseline;
 pub use report::{Report, Statistics};
 
-use crate::gpu::profiler::{Pass, Span};
+/// `label` is what RenderDoc and traces show. Passes of the same `group` are reported as one figure.
+#[derive(Clone, Copy, Debug)]
+pub struct Pass {
+    pub label: &'static str,
+    pub group: &'static str,
+}
+
+/// In milliseconds since the first frame was set up.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub pass: Pass,
+    pub start: f64,
+    pub end: f64,
+}
 
 /// The names of all that is timed.
 pub mod passes {
@@ -32,6 +45,14 @@ pub mod passes {
     pub const BLOOM: Pass = Pass { label: "bloom", group: "bloom" };
     pub const TONE_MAP: Pass = Pass { label: "tone map", group: "tone_map" };
     pub const PANEL: Pass = Pass { label: "panel", group: "panel" };
+
+    /// The compute queue's, all of which the library times.
+    pub const COMPUTE: [Pass; 4] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS];
+    const GRAPHICS: [Pass; 9] = [STAGE, SPLAT, DRAW_BEAMS, DRAW_TRAILS, DRAW_SPARKS, STUDY, BLOOM, TONE_MAP, PANEL];
+
+    pub fn named(label: &str) -> Option<Pass> {
+        COMPUTE.into_iter().chain(GRAPHICS).find(|pass| pass.label == label)
+    }
 
     // The CPU's.
     pub const WAIT: Pass = Pass { label: "wait for the GPU", group: "wait" };

@@ -6,12 +6,11 @@ use anyhow::Result;
 use ash::vk;
 use serde::{Deserialize, Serialize};
 
-use super::{FrameTimes, History, export, passes};
+use super::{FrameTimes, History, Span, export, passes};
 use crate::app::cli::TimingOptions;
-use crate::app::frame::Frames;
+use crate::app::host::frame::Frames;
+use crate::app::host::{Gpu, Queue};
 use crate::app::output;
-use crate::gpu::profiler::{Profiler, Span};
-use crate::gpu::{Gpu, Queue};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Statistics {
@@ -97,7 +96,7 @@ impl Report {
         // If either queue has no timestamps, a pass that spans both would be half a figure.
         let has_timestamps = timed.iter().any(|frame| !frame.compute.is_empty() && !frame.graphics.is_empty());
         let place = |queue: Queue| Place { family: queue.family, index: queue.index };
-        let (two_queues, calibrated) = (frames.has_two_queues(), Profiler::is_calibrated(gpu));
+        let (two_queues, calibrated) = (frames.has_two_queues(), gpu.calibration.is_some());
         let invocations = [0, 1].map(|stage| mean(&|frame| Some(frame.invocations?[stage])));
         Self {
             version: 1,

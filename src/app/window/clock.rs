@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::beams::MOST_STEPS_PER_FRAME;
+use crate::app::scene::MOST_STEPS_PER_FRAME;
 
 /// After a stall the simulation makes up at most this, in seconds, and lets the rest go.
 const MOST_CATCHING_UP: f64 = 0.25;

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use homing_beams::Layer;
+
 use super::clock::Clock;
 use crate::app::camera::Camera;
-use crate::beams::Study;
 
 /// Settings that take effect by being read.
 pub struct Controls {
     pub clock: Clock,
     pub camera: Camera,
-    pub study: Option<Study>,
+    pub study: Option<Layer>,
     pub shows_panel: bool,
     /// The emitter that the panel edits, that fires volleys, and whose line of fire `L` looks down.
     pub emitter: usize,

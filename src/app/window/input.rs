@@ -6,7 +6,7 @@ use winit::keyboard::{Key, NamedKey};
 
 use super::controls::{Controls, Request};
 use crate::app::cli::VIEWS;
-use crate::scene::builtin;
+use crate::app::scene::builtin;
 
 pub const HELP: [(&str, &str); 11] = [
     ("drag, wheel", "orbit, zoom"),
@@ -86,7 +86,7 @@ fn press(key: &Key, repeat: bool, controls: &mut Controls) {
         Some('r') => requests.push(Request::Restart),
         Some('l') => requests.push(Request::LineOfFire),
         Some('c') => requests.push(Request::HomeCamera),
-        Some('f') => camera.set_frozen(camera.frozen_eye.is_none()),
+        Some('f') => camera.set_frozen(!camera.is_frozen()),
         Some('h') => controls.shows_panel = !controls.shows_panel,
         Some('v') => {
             let current = VIEWS.iter().position(|(_, study)| *study == controls.study).unwrap_or(0);

@@ -9,7 +9,7 @@ mod session;
 mod surface;
 mod swapchain;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use winit::application::ApplicationHandler;
@@ -17,11 +17,11 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::capture::Capture;
 use super::cli::{DeviceOptions, Run};
+use super::host::capture::Capture;
 use super::output;
-use crate::gpu::Instance;
-use crate::scene::Scene;
+use crate::app::host::Instance;
+use crate::app::scene::Scene;
 use session::Session;
 
 pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
@@ -41,7 +41,7 @@ pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
 
 /// What is ready before there is a window.
 struct Launch {
-    instance: Rc<Instance>,
+    instance: Arc<Instance>,
     scene: Scene,
     capture: Option<Capture>,
 }

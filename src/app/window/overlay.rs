@@ -10,8 +10,9 @@ use glam::DVec2;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use crate::app::post::is_srgb;
-use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Gpu, Recorder};
+use crate::app::host::post::is_srgb;
+use crate::app::host::{FRAMES_IN_FLIGHT, Gpu, Recorder};
+use crate::gpu::Commands;
 
 pub struct Overlay {
     state: egui_winit::State,
@@ -45,8 +46,8 @@ impl Overlay {
         let options =
             Options { in_flight_frames: FRAMES_IN_FLIGHT, srgb_framebuffer: is_srgb(format), ..Options::default() };
         let renderer = Renderer::with_gpu_allocator(
-            gpu.allocator.clone(),
-            gpu.device.clone(),
+            gpu.memory.pool().clone(),
+            ash::Device::clone(gpu),
             RenderMode::DynamicRendering(target),
             options,
         )?;

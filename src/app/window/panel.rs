@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use egui::{CollapsingHeader, Color32, ComboBox, Grid, Slider, Ui};
+use homing_beams::{Law, Technique};
 
 use super::controls::{Controls, Request};
 use super::input::{HELP, SLOWEST};
 use crate::app::cli::VIEWS;
-use crate::app::frame::Frames;
+use crate::app::host::frame::Frames;
 use crate::app::output;
-use crate::app::resources::SceneResources;
+use crate::app::scene::{Emitter, Playback, Scene, builtin};
 use crate::app::timing::{History, passes};
-use crate::beams::Counts;
-use crate::scene::{Emitter, Law, Scene, Technique, builtin};
 
 const WIDTH: f32 = 300.0;
 
@@ -53,7 +52,7 @@ impl Panel {
         &mut self,
         context: &egui::Context,
         controls: &mut Controls,
-        resources: &mut SceneResources,
+        playback: &mut Playback,
         frames: &Frames,
         has_second_queue: bool,
     ) {
@@ -67,10 +66,10 @@ impl Panel {
                     let height = context.content_rect().height() - 32.0;
                     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                         self.playback(ui, controls);
-                        section(ui, "Emitter", true, |ui| emitters(ui, controls, &mut resources.scene));
+                        section(ui, "Emitter", true, |ui| emitters(ui, controls, &mut playback.scene));
                         section(ui, "Study", true, |ui| study(ui, controls));
-                        section(ui, "Save", true, |ui| self.save(ui, &resources.scene));
-                        section(ui, "Beams", true, |ui| counts(ui, resources, controls.emitter));
+                        section(ui, "Save", true, |ui| self.save(ui, &playback.scene));
+                        section(ui, "Beams", true, |ui| counts(ui, playback, controls.emitter));
                         section(ui, "Timing", true, |ui| timing(ui, controls, frames, has_second_queue));
                         section(ui, "Keys", false, keys);
                     });
@@ -166,7 +165,7 @@ fn emitters(ui: &mut Ui, controls: &mut Controls, scene: &mut Scene) {
     let emitter = &mut scene.emitters[controls.emitter];
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        for technique in Technique::ALL {
+        for &technique in Technique::ALL {
             ui.selectable_value(&mut emitter.technique, technique, technique.name());
         }
     });
@@ -203,7 +202,7 @@ fn law(ui: &mut Ui, emitter: &mut Emitter) {
     let current = name(emitter.homing.map(|homing| homing.law));
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        for law in [None].into_iter().chain(Law::ALL.map(Some)) {
+        for law in [None].into_iter().chain(Law::ALL.iter().copied().map(Some)) {
             if ui.selectable_label(name(law) == current, name(law)).clicked() && name(law) != current {
                 emitter.set_law(law);
             }
@@ -224,7 +223,7 @@ fn study(ui: &mut Ui, controls: &mut Controls) {
         if ui.button("Home").clicked() {
             controls.requests.push(Request::HomeCamera);
         }
-        let mut frozen = controls.camera.frozen_eye.is_some();
+        let mut frozen = controls.camera.is_frozen();
         if ui
             .checkbox(&mut frozen, "Freeze the eye")
             .on_hover_text("Then orbit, to see the quads from outside.")
@@ -235,14 +234,14 @@ fn study(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
-fn counts(ui: &mut Ui, resources: &SceneResources, chosen: usize) {
-    let all = resources.simulation.counts();
-    let total = std::array::from_fn(|column| all.iter().map(|counts| counts.values()[column]).sum());
+fn counts(ui: &mut Ui, playback: &Playback, chosen: usize) {
+    let all = playback.counts();
+    let total = std::array::from_fn(|column| all.iter().map(|counts| output::count_values(counts)[column]).sum());
     Grid::new("counts").spacing([8.0, 0.0]).min_row_height(15.0).show(ui, |ui| {
-        [""].iter().chain(&Counts::NAMES).for_each(|name| drop(ui.weak(*name)));
+        [""].iter().chain(&output::COUNT_NAMES).for_each(|name| drop(ui.weak(*name)));
         ui.end_row();
         for (name, values) in
-            all.get(chosen).map(|counts| ("emitter", counts.values())).into_iter().chain([("all", total)])
+            all.get(chosen).map(|counts| ("emitter", output::count_values(counts))).into_iter().chain([("all", total)])
         {
             ui.weak(name);
             values.iter().for_each(|value| drop(ui.label(value.to_string())));

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use ash::vk;
-use glam::DVec2;
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -20,16 +19,18 @@ use super::panel::Panel;
 use super::surface::Surface;
 use super::swapchain::Swapchain;
 use crate::app::camera::Camera;
-use crate::app::capture::Capture;
 use crate::app::cli::{DeviceOptions, Run};
-use crate::app::frame::{DrawRequest, Frames};
+use crate::app::host::capture::Capture;
+use crate::app::host::frame::{DrawRequest, Frames};
+use crate::app::host::resources::SceneResources;
+use crate::app::host::shader_folder::ShaderFolder;
+use crate::app::host::shaders::Shaders;
+use crate::app::host::{Gpu, adapter};
 use crate::app::is_device_lost;
-use crate::app::resources::{Purpose, SceneResources};
-use crate::app::shader_folder::ShaderFolder;
+use crate::app::scene::{HandVolley, Scene};
 use crate::app::timing::{Report, passes};
 use crate::app::watch::Watched;
-use crate::beams::Volley;
-use crate::gpu::{Commands, Gpu, Pipelines, adapter};
+use crate::gpu::Commands;
 
 const VOLLEY_BEAMS: u32 = 16;
 
@@ -46,14 +47,14 @@ pub struct Session<'a> {
     resources: SceneResources,
     overlay: Overlay,
     swapchain: Swapchain,
-    pipelines: Pipelines,
+    shaders: Shaders,
 
     options: &'a Run,
     controls: Controls,
     input: Input,
     panel: Panel,
     source: Watched,
-    shaders: Option<ShaderFolder>,
+    shader_folder: Option<ShaderFolder>,
     capture: Option<Capture>,
     extent: vk::Extent2D,
     presented: u64,
@@ -79,21 +80,21 @@ impl<'a> Session<'a> {
         // The second queue is opened even if it is not used at first, for the panel to switch to.
         let gpu = Gpu::new(instance, adapter, true)?;
         let swapchain = Swapchain::new(&gpu, surface, options.present_mode)?;
-        let pipelines = Pipelines::new(&gpu);
+        let shaders = Shaders::new(&gpu);
         let is_timed = options.timing.files().iter().any(Option::is_some);
         let mut frames = Frames::new(&gpu, device.second_queue, is_timed)?;
         if is_timed {
             frames.history.keep(MOST_TIMED_FRAMES);
         }
         let camera = Camera::new(&scene.camera);
-        let purpose = Purpose::Draw { extent, output: Some(swapchain.format), small_beams: options.draw.small_beams };
+        let (start, format) = (options.scene.start, Some(swapchain.format));
         let mut session = Self {
             is_over: false,
             frames,
-            resources: SceneResources::new(&pipelines, scene, options.scene.start, purpose)?,
+            resources: SceneResources::for_drawing(&shaders, scene, start, extent, format, options.draw.small_beams)?,
             overlay: Overlay::new(&gpu, &swapchain.surface.window, swapchain.format)?,
             swapchain,
-            pipelines,
+            shaders,
             options,
             controls: Controls {
                 clock: Clock::default(),
@@ -106,7 +107,7 @@ impl<'a> Session<'a> {
             input: Input::default(),
             panel: Panel::default(),
             source: Watched::current(&options.scene.scene),
-            shaders: options.draw.shaders.as_deref().map(ShaderFolder::new).transpose()?,
+            shader_folder: options.draw.shaders.as_deref().map(ShaderFolder::new).transpose()?,
             capture,
             extent,
             presented: 0,
@@ -139,7 +140,7 @@ impl<'a> Session<'a> {
     /// Writes the timing files that were asked for.
     pub fn close(mut self) -> Result<()> {
         self.frames.finish(&mut self.resources)?;
-        Report::new(&self.pipelines.gpu, &self.frames, self.extent).write(&self.frames.history, &self.options.timing)
+        Report::new(&self.shaders.gpu, &self.frames, self.extent).write(&self.frames.history, &self.options.timing)
     }
 
     fn redraw(&mut self) -> Result<()> {
@@ -155,15 +156,15 @@ impl<'a> Session<'a> {
         self.resources.resize(self.extent)?;
 
         let Self { frames, resources, overlay, swapchain, controls, panel, .. } = self;
-        let has_second_queue = self.pipelines.gpu.compute.is_some();
-        overlay.run(|context| panel.show(context, controls, resources, frames, has_second_queue))?;
+        let has_second_queue = self.shaders.gpu.compute.is_some();
+        overlay.run(|context| panel.show(context, controls, &mut resources.playback, frames, has_second_queue))?;
 
         // A captured frame runs exactly one step, so that it holds the simulation too.
         let capture = self.capture.as_mut().filter(|_| self.options.capture_frame == Some(self.presented + 1));
         if capture.is_some() {
             controls.clock.step_once();
         }
-        let steps = controls.clock.tick(Instant::now(), resources.scene.step_rate);
+        let steps = controls.clock.tick(Instant::now(), resources.playback.scene.step_rate);
         let mut draw = || {
             let request = DrawRequest {
                 viewpoint: controls.camera.viewpoint(),
@@ -188,13 +189,14 @@ impl<'a> Session<'a> {
     }
 
     fn grant(&mut self, request: Request) -> Result<()> {
-        let (scene, seconds) = (&self.resources.scene, self.resources.seconds(self.controls.clock.lag));
+        let (scene, seconds) =
+            (&self.resources.playback.scene, self.resources.playback.seconds(self.controls.clock.lag));
         let Controls { camera, emitter, .. } = &mut self.controls;
         match request {
             Request::Open(source) => self.open(&source)?,
             Request::Restart => {
                 self.frames.finish(&mut self.resources)?;
-                self.resources.simulation.restart();
+                self.resources = self.create_resources(self.resources.playback.scene.clone())?;
                 self.controls.clock.restart();
             }
             Request::LineOfFire => {
@@ -202,9 +204,8 @@ impl<'a> Session<'a> {
             }
             Request::HomeCamera => *camera = Camera::new(&scene.camera),
             Request::Fire(pixel) => {
-                let viewport = DVec2::new(self.extent.width.into(), self.extent.height.into());
-                if let Some(target) = camera.pick(scene, seconds, pixel, viewport) {
-                    self.resources.simulation.fire(Volley { emitter: *emitter, target, count: VOLLEY_BEAMS });
+                if let Some(target) = camera.pick(scene, seconds, pixel, self.extent) {
+                    self.resources.playback.fire(HandVolley { emitter: *emitter, target, count: VOLLEY_BEAMS });
                 }
             }
             Request::SecondQueue(on) => self.frames.use_second_queue(&mut self.resources, on)?,
@@ -216,19 +217,15 @@ impl<'a> Session<'a> {
     /// The new resources is made before the old one goes, so a failure leaves the old one running.
     fn open(&mut self, source: &Path) -> Result<()> {
         self.frames.finish(&mut self.resources)?;
-        let Run { scene: options, draw, .. } = self.options;
-        let purpose =
-            Purpose::Draw { extent: self.extent, output: Some(self.swapchain.format), small_beams: draw.small_beams };
         let is_reload = self.source.path == source;
         self.source = Watched::current(source);
-        match options.load(source).and_then(|scene| SceneResources::new(&self.pipelines, scene, options.start, purpose))
-        {
+        match self.options.scene.load(source).and_then(|scene| self.create_resources(scene)) {
             Ok(resources) => {
                 // An edit elsewhere in the file should not undo the user's orbiting.
-                if !is_reload || resources.scene.camera != self.resources.scene.camera {
-                    self.controls.camera = Camera::new(&resources.scene.camera);
+                if !is_reload || resources.playback.scene.camera != self.resources.playback.scene.camera {
+                    self.controls.camera = Camera::new(&resources.playback.scene.camera);
                 }
-                if !is_reload || self.controls.emitter >= resources.scene.emitters.len() {
+                if !is_reload || self.controls.emitter >= resources.playback.scene.emitters.len() {
                     self.controls.emitter = 0;
                 }
                 self.resources = resources;
@@ -242,10 +239,15 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    fn create_resources(&self, scene: Scene) -> Result<SceneResources> {
+        let (Run { scene: options, draw, .. }, format) = (self.options, Some(self.swapchain.format));
+        SceneResources::for_drawing(&self.shaders, scene, options.start, self.extent, format, draw.small_beams)
+    }
+
     fn show_source(&mut self) {
         self.panel.set_source(&self.source.path);
         if !self.source.path.to_string_lossy().is_ascii()
-            || self.resources.scene.emitters.iter().any(|it| !it.name.is_ascii())
+            || self.resources.playback.scene.emitters.iter().any(|it| !it.name.is_ascii())
         {
             self.overlay.add_japanese_font();
         }
@@ -255,8 +257,8 @@ impl<'a> Session<'a> {
         if self.source.has_changed() {
             self.open(&self.source.path.clone())?;
         }
-        if let Some(folder) = &mut self.shaders {
-            folder.load_changes(&self.pipelines, survive)?;
+        if let Some(folder) = &mut self.shader_folder {
+            folder.load_changes(&mut self.shaders, &mut self.resources.playback.beams, survive)?;
             self.panel.shader_errors = folder.errors();
         }
         Ok(())
@@ -265,7 +267,8 @@ impl<'a> Session<'a> {
     fn write_title(&self) {
         let name = self.source.path.file_name().unwrap_or_default().to_string_lossy();
         let ms = self.frames.history.recent(|frame| Some(frame.frame_ms())).unwrap_or(0.0);
-        let (beams, seconds) = (self.resources.simulation.alive(), self.resources.seconds(self.controls.clock.lag));
+        let (beams, seconds) =
+            (self.resources.playback.alive(), self.resources.playback.seconds(self.controls.clock.lag));
         let paused = if self.controls.clock.paused { ", paused" } else { "" };
         self.window()
             .set_title(&format!("homing-beams | {name} | {ms:.1} ms | {beams} beams | {seconds:.2} s{paused}"));

@@ -2,24 +2,25 @@
 //! pure, so that they can be tested for window systems that are not here.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use ash::{khr, vk};
 use winit::raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
-use crate::app::post::is_srgb;
-use crate::gpu::Instance;
+use crate::app::host::Instance;
+use crate::app::host::post::is_srgb;
 
 pub struct Surface {
     pub raw: vk::SurfaceKHR,
     pub functions: khr::surface::Instance,
     pub window: Rc<Window>,
-    _instance: Rc<Instance>,
+    _instance: Arc<Instance>,
 }
 
 impl Surface {
-    pub fn new(instance: &Rc<Instance>, window: Window) -> Result<Self> {
+    pub fn new(instance: &Arc<Instance>, window: Window) -> Result<Self> {
         let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
         for &name in ash_window::enumerate_required_extensions(display)? {
             // SAFETY: these are ash's own static names.

@@ -1,0 +1,43 @@
+// The host's depth buffer. Beams read it, in place of a depth test, so that they fade into solids.
+#include "../common/view.glsl"
+
+layout(constant_id = 0) const bool SOLIDS = true; // whether there is a depth buffer
+layout(constant_id = 1) const int SAMPLES = 1;
+
+// GLSL has a type for each kind of image. The three that are not in use hold a placeholder.
+layout(binding = 3) uniform sampler2D depth_buffer;
+layout(binding = 4) uniform sampler2DMS multisampled_depth;
+layout(binding = 5) uniform sampler2DArray layered_depth;
+layout(binding = 6) uniform sampler2DMSArray multisampled_layered_depth;
+
+float stored_depth(ivec2 pixel, int nth) {
+#ifndef GL_COMPUTE_SHADER
+    ivec3 layered = ivec3(pixel, gl_ViewIndex);
+    if (MULTIVIEW && SAMPLES > 1) return texelFetch(multisampled_layered_depth, layered, nth).r;
+    if (MULTIVIEW) return texelFetch(layered_depth, layered, 0).r;
+    if (SAMPLES > 1) return texelFetch(multisampled_depth, pixel, nth).r;
+#endif
+    return texelFetch(depth_buffer, pixel, 0).r;
+}
+
+// Undoes the host's projection, whichever way round its depth runs.
+float to_metres(ivec2 pixel, float stored) {
+    float undone = dot(view.depth_row, vec4(pixel, stored, 1));
+    return ORTHOGRAPHIC ? undone : 1.0 / max(undone, 1e-10);
+}
+
+// The depth of the first solid, at the `nth` sample of a pixel.
+float scene_depth(ivec2 pixel, int nth) { return SOLIDS ? to_metres(pixel, stored_depth(pixel, nth)) : 1e10; }
+
+// begin shared with Rust
+const float HARD_EDGE = 1e9; // a softness so steep that it is a depth test
+// end shared with Rust
+
+// How much of the light from this depth is seen. Light adds, so giving every sample the mean
+// resolves to the same picture as shading each one.
+float unhidden(ivec2 pixel, float depth, float softness) {
+    if (!SOLIDS) return 1.0;
+    float sum = 0.0;
+    for (int nth = 0; nth < SAMPLES; nth++) sum += clamp(softness * (scene_depth(pixel, nth) - depth), 0.0, 1.0);
+    return sum / float(SAMPLES);
+}

@@ -1,0 +1,34 @@
+// Calls a weapon's law. src/beams/law.rs fills in its `parameters`.
+#include "../lib/homing.glsl"
+
+// begin shared with Rust
+const uint STRAIGHT = 0;
+const uint ACCELERATION = 1;
+const uint ADD_VECTOR = 2;
+const uint ROTATION = 3;
+const uint INTERCEPT = 4;
+// end shared with Rust
+
+bool follows(HomingParams params, uint law) { return (LAWS >> law & 1) != 0 && params.law == law; }
+
+vec3 steer(Beam beam, Target target, HomingParams params) {
+    vec3 v = beam.velocity, d = target.position - beam.position;
+    float dt = this_step.dt, age = beam.age * dt;
+
+    if (follows(params, ACCELERATION)) {
+        float arrival = params.parameters[0], max_acceleration = params.parameters[1], intensity = params.parameters[2];
+        float T = max(arrival * (beam.lifetime - age), dt);
+        v = steer_acceleration(v, d, T, max_acceleration, intensity, dt);
+    } else if (follows(params, ADD_VECTOR)) {
+        float strength = params.parameters[0];
+        v = steer_add_vector(v, d, age / beam.lifetime, strength, dt);
+    } else if (follows(params, ROTATION)) {
+        float chord = params.parameters[0];
+        v = steer_rotation(v, d, chord);
+    } else if (follows(params, INTERCEPT)) {
+        float arrival = params.parameters[0], max_acceleration = params.parameters[1];
+        float T = max(arrival * beam.lifetime - age, dt);
+        v = steer_intercept(v, d, target.velocity, T, max_acceleration, dt);
+    }
+    return v;
+}

@@ -1,0 +1,38 @@
+//! `bench --ceiling`: how fast a step could be if moving its memory were all that it did.
+
+use anyhow::Result;
+use ash::vk;
+
+use super::{Gpu, Queue, Recorder, Timeline};
+use crate::app::shared::{CEILING_GROUP_SIZE, Ceiling};
+use crate::gpu::sync::{COMPUTE, TRANSFER_WRITE};
+use crate::gpu::{Binding, Bindings, Buffer, Pipelines, Timestamps};
+
+const BYTES_PER_BEAM: usize = 32;
+
+/// The milliseconds of each of `runs` passes over `beams` beams; empty without timestamps.
+pub fn measure(gpu: &Gpu, pipelines: &Pipelines, queue: Queue, beams: u32, runs: u64) -> Result<Vec<f64>> {
+    let buffer =
+        Buffer::storage(gpu, "ceiling", beams.max(1) as usize * BYTES_PER_BEAM, vk::BufferUsageFlags::TRANSFER_DST)?;
+    let pipeline = pipelines.compute("ceiling.comp", &[Binding::STORAGE], &[])?;
+    let bindings = Bindings::new(gpu, "ceiling", &[Binding::Storage(&buffer)])?;
+    let (recorder, done) = (Recorder::new(gpu, "ceiling", queue)?, Timeline::new(gpu, "ceiling")?);
+    let timestamps = Timestamps::new(gpu, "ceiling", true, 0)?;
+    Recorder::run_once(gpu, "clear", queue, |commands| commands.zero(&buffer, 0..buffer.size))?;
+
+    let mut times = Vec::new();
+    for run in 1..=runs {
+        let commands = recorder.begin()?;
+        timestamps.reset(commands);
+        timestamps.pass(commands, "ceiling", || {
+            // Inside the pass, as a step's is. lavapipe takes no timestamp until it meets a barrier.
+            commands.barrier(COMPUTE.and(TRANSFER_WRITE), COMPUTE);
+            commands.bind(&pipeline, &bindings, &[], &Ceiling { count: beams });
+            commands.dispatch(beams.div_ceil(CEILING_GROUP_SIZE));
+        });
+        recorder.submit(&[], &[done.at(run, vk::PipelineStageFlags2::ALL_COMMANDS)])?;
+        done.wait(run)?;
+        times.extend(timestamps.read().map(|pass| pass.milliseconds));
+    }
+    Ok(times)
+}

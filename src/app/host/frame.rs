@@ -1,0 +1,332 @@
+//! One frame, top to bottom: every submit and semaphore, and every barrier between passes.
+//! The window, `render`, `bench` and `simulate` all run it. `docs/frame.md` draws it.
+//!
+//! Frame n uses slot n mod 2, and two timeline semaphores:
+//! - `simulated` reaches n when its compute work is done. Its own drawing waits for that.
+//! - `drawn` reaches n when its drawing is done. Frame n + 2 waits for that, to reuse the slot.
+//!
+//! Nothing makes frame n + 1's compute work wait for frame n's drawing, so the two can overlap.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk::{self, PipelineStageFlags2 as Stage};
+use homing_beams::{Layer, READ_STAGES, Timing};
+
+use super::capture::Capture;
+use super::profiler::{Invocations, Profiler};
+use super::resources::{Drawing, SceneResources};
+use super::{FRAMES_IN_FLIGHT, Gpu, Load, Queue, Recorder, Timeline, per_frame, semaphore_at};
+use crate::app::camera::Viewpoint;
+use crate::app::scene::Playback;
+use crate::app::timing::{FrameTimes, History, Pass, passes};
+use crate::gpu::sync::{COLOR, COMPUTE_READ, DEPTH, FRAGMENT_READ, PRESENT};
+use crate::gpu::{Commands, Image, Timestamps};
+
+/// What a frame draws, and where.
+pub struct DrawRequest<'a> {
+    pub viewpoint: Viewpoint,
+    /// How far the picture is behind the end of the frame's last step, in steps.
+    pub lag: f64,
+    pub study: Option<Layer>,
+    /// Absent where the linear light is the result.
+    pub output: Option<Image>,
+    pub swapchain: Option<Handover>,
+    pub overlay: Option<DrawOverlay<'a>>,
+}
+
+/// Draws over the finished picture, inside a render pass.
+pub type DrawOverlay<'a> = &'a mut dyn FnMut(Commands) -> Result<()>;
+
+/// The binary semaphores of a swapchain image.
+#[derive(Clone, Copy)]
+pub struct Handover {
+    /// The presentation engine signals it when the image may be written.
+    pub acquired: vk::Semaphore,
+    /// The frame signals it when the image may be shown.
+    pub rendered: vk::Semaphore,
+}
+
+pub struct Frames {
+    pub history: History,
+    /// The queue that simulates: the second one, or else the graphics queue.
+    pub compute_queue: Queue,
+    slots: Vec<Slot>,
+    simulated: Timeline,
+    drawn: Timeline,
+    /// Frames submitted so far.
+    number: u64,
+    under_renderdoc: bool,
+    profiler: Profiler,
+    gpu: Rc<Gpu>,
+}
+
+/// What one frame in flight owns.
+struct Slot {
+    compute: Recorder,
+    graphics: Recorder,
+    /// Round the graphics queue's passes. The library brings its own.
+    timestamps: Timestamps,
+    invocations: Option<Invocations>,
+    /// The slot's last frame, until it has been collected, and its last one that drew.
+    unfinished: Option<u64>,
+    last_drawn: u64,
+    times: FrameTimes,
+}
+
+impl Frames {
+    /// With `count_invocations`, the beams' shader invocations are counted where the device can.
+    pub fn new(gpu: &Rc<Gpu>, second_queue: bool, count_invocations: bool) -> Result<Self> {
+        let compute_queue = gpu.compute.filter(|_| second_queue).unwrap_or(gpu.graphics);
+        let slots = per_frame(|slot| {
+            Ok(Slot {
+                compute: Recorder::new(gpu, &format!("compute {slot}"), compute_queue)?,
+                graphics: Recorder::new(gpu, &format!("graphics {slot}"), gpu.graphics)?,
+                timestamps: Timestamps::new(gpu, &format!("graphics {slot}"), true, 0)?,
+                invocations: if count_invocations {
+                    Invocations::new(gpu, &format!("invocations {slot}"))?
+                } else {
+                    None
+                },
+                unfinished: None,
+                last_drawn: 0,
+                times: FrameTimes::default(),
+            })
+        })?;
+        let (simulated, drawn) = (Timeline::new(gpu, "simulated")?, Timeline::new(gpu, "drawn")?);
+        Ok(Self {
+            history: History::default(),
+            compute_queue,
+            slots,
+            simulated,
+            drawn,
+            number: 0,
+            under_renderdoc: Capture::connect().is_ok(),
+            profiler: Profiler::new(gpu),
+            gpu: gpu.clone(),
+        })
+    }
+
+    /// Waits until the next frame's slot is free, and returns it. This is the only place where a
+    /// steady frame blocks on the GPU. A frame that is begun need not be submitted.
+    pub fn begin(&mut self, resources: &mut SceneResources) -> Result<usize> {
+        let (now, slot) = (self.profiler.now(), self.next_slot());
+        self.slots[(slot + 1) % FRAMES_IN_FLIGHT].times.end = now;
+        self.collect(resources, slot)?;
+        self.slots[slot].times.begin(now);
+        self.lap(slot, passes::WAIT);
+        Ok(slot)
+    }
+
+    /// Runs `steps` steps, which may be none, and draws the result if there is a request.
+    pub fn submit(&mut self, resources: &mut SceneResources, steps: u32, request: Option<DrawRequest>) -> Result<()> {
+        let (index, number) = (self.next_slot(), self.number + 1);
+        let slot = &self.slots[index];
+        self.profiler.calibrate()?;
+
+        record_compute(slot.compute.begin()?, resources, steps, request.as_ref())?;
+        let swapchain = request.as_ref().and_then(|request| request.swapchain);
+        let drawn = request.zip(resources.drawing.as_mut());
+        let draws = drawn.is_some();
+        if let Some((request, drawing)) = drawn {
+            record_graphics(slot, index, &resources.playback, drawing, request)?;
+        }
+        self.lap(index, passes::RECORD);
+
+        // The CPU has already waited for the frame that last drew from this slot's buffers. The
+        // queue waits too: it costs nothing, and stays right in an engine that runs further ahead.
+        let slot = &mut self.slots[index];
+        let buffers_free = self.drawn.at(slot.last_drawn, Stage::COMPUTE_SHADER);
+        slot.times.submitted = slot.times.end;
+        slot.compute.submit(&[buffers_free], &[self.simulated.at(number, Stage::ALL_COMMANDS)])?;
+
+        // At each submit, RenderDoc records whatever has changed in mapped memory as a write by the
+        // CPU. Where all memory is mapped, it would catch the compute work half done, and replay that.
+        if self.under_renderdoc {
+            self.simulated.wait(number)?;
+        }
+
+        if draws {
+            let (written, drawn) = (self.simulated.at(number, READ_STAGES), self.drawn.at(number, Stage::ALL_COMMANDS));
+            match swapchain {
+                None => slot.graphics.submit(&[written], &[drawn])?,
+                Some(Handover { acquired, rendered }) => slot.graphics.submit(
+                    &[written, semaphore_at(acquired, Stage::COLOR_ATTACHMENT_OUTPUT)],
+                    &[drawn, semaphore_at(rendered, Stage::ALL_COMMANDS)],
+                )?,
+            }
+            slot.last_drawn = number;
+        }
+        slot.unfinished = Some(number);
+        slot.times.steps = steps;
+        self.number = number;
+        self.lap(index, passes::SUBMIT);
+        Ok(())
+    }
+
+    /// Waits for every frame so far, and takes in their counts and times.
+    pub fn finish(&mut self, resources: &mut SceneResources) -> Result<()> {
+        let oldest = self.next_slot();
+        (0..FRAMES_IN_FLIGHT).try_for_each(|age| self.collect(resources, (oldest + age) % FRAMES_IN_FLIGHT))
+    }
+
+    /// Moves the simulation to the second queue, or onto the graphics queue. Its buffers are shared
+    /// by both, so it carries on from where it is.
+    pub fn use_second_queue(&mut self, resources: &mut SceneResources, second_queue: bool) -> Result<()> {
+        self.finish(resources)?;
+        self.gpu.wait_idle();
+        self.compute_queue = self.gpu.compute.filter(|_| second_queue).unwrap_or(self.gpu.graphics);
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            slot.compute = Recorder::new(&self.gpu, &format!("compute {index}"), self.compute_queue)?;
+        }
+        Ok(())
+    }
+
+    pub fn has_two_queues(&self) -> bool {
+        self.compute_queue != self.gpu.graphics
+    }
+
+    /// Books the CPU time since the frame's last lap.
+    pub fn lap(&mut self, slot: usize, activity: Pass) {
+        let now = self.profiler.now();
+        self.slots[slot].times.lap(activity, now);
+    }
+
+    fn collect(&mut self, resources: &mut SceneResources, index: usize) -> Result<()> {
+        let slot = &mut self.slots[index];
+        let Some(number) = slot.unfinished.take() else { return Ok(()) };
+        self.simulated.wait(number)?;
+        self.drawn.wait(slot.last_drawn)?;
+        // SAFETY: frames are collected in order, and both halves of this one have just been waited for.
+        let report = unsafe { resources.playback.beams.collect() }.unwrap_or_default();
+        let timings = resources.playback.take(report);
+        if slot.last_drawn == number {
+            let times = &mut slot.times;
+            let library = timings.iter().map(|&Timing { pass, ticks, .. }| (pass, ticks));
+            let is_compute = |(label, _): &(&str, _)| passes::COMPUTE.iter().any(|pass| pass.label == *label);
+            let own = slot.timestamps.read().map(|it| (it.name, it.ticks));
+            self.profiler.place(library.clone().filter(is_compute), times.submitted, &mut times.compute);
+            self.profiler.place(own.chain(library.filter(|it| !is_compute(it))), times.submitted, &mut times.graphics);
+            times.invocations = slot.invocations.as_ref().and_then(Invocations::read);
+            times.beams = resources.playback.alive();
+            self.history.push(times);
+        }
+        Ok(())
+    }
+
+    fn next_slot(&self) -> usize {
+        self.number as usize % FRAMES_IN_FLIGHT
+    }
+}
+
+impl Drop for Frames {
+    fn drop(&mut self) {
+        self.gpu.wait_idle();
+    }
+}
+
+/// The steps, then the copy of what this frame shows into buffers of its own.
+fn record_compute(
+    commands: Commands,
+    resources: &mut SceneResources,
+    steps: u32,
+    request: Option<&DrawRequest>,
+) -> Result<()> {
+    let SceneResources { playback, drawing, .. } = resources;
+    // SAFETY: `Frames::begin` has waited for the frame that last used this slot.
+    let report = unsafe { playback.beams.begin_frame() };
+    playback.take(report);
+    playback.advance(steps)?;
+    // SAFETY: the buffer is recording, and the GPU is idled whenever its queue changes.
+    unsafe { playback.beams.cmd_simulate(commands.raw) }?;
+
+    let (Some(request), Some(drawing)) = (request, drawing) else { return Ok(()) };
+    let mut view = request.viewpoint.view(drawing.targets.light.image.extent).fog(playback.fog());
+    // The study views are about quads, and a view that is frozen, even where it stands, draws only those.
+    if request.study.is_some() {
+        view.frozen_view.get_or_insert(view.view);
+    }
+    // SAFETY: it follows `cmd_simulate` in the same buffer.
+    Ok(unsafe { playback.beams.cmd_write_instances(commands.raw, request.lag as f32, &[view]) }?)
+}
+
+/// The opaque scenery, all that adds light to it, and the way from there to the screen.
+fn record_graphics(
+    slot: &Slot,
+    index: usize,
+    playback: &Playback,
+    drawing: &mut Drawing,
+    request: DrawRequest,
+) -> Result<()> {
+    let (Playback { scene, beams, .. }, Drawing { scenery, renderer, post, targets, .. }) = (playback, drawing);
+    let (commands, timestamps) = (slot.graphics.begin()?, &slot.timestamps);
+    let (light, depth) = (targets.light.image, targets.depth.image);
+    let overdraw = request.study == Some(Layer::Overdraw);
+    let depth_readers = FRAGMENT_READ.and(COMPUTE_READ);
+    timestamps.reset(commands);
+
+    // The last frame may still be sampling both images. Wait for it, but keep nothing.
+    commands.transition(light, FRAGMENT_READ.discarded(), COLOR);
+    commands.transition(depth, depth_readers.discarded(), DEPTH);
+    timestamps.pass(commands, passes::STAGE.label, || {
+        let load = if scene.sky.is_some() && !overdraw { Load::Anything } else { Load::Black };
+        commands.render(light, load, Some((depth, scenery.far)), || {
+            if !overdraw {
+                scenery.draw(commands, index, &request.viewpoint, light.extent, scene, playback.seconds(request.lag));
+            }
+        });
+    });
+    // Beams sample the depth instead of testing against it.
+    commands.transition(depth, DEPTH, depth_readers);
+
+    // A game would call `cmd_draw` in one render pass. Here each layer has its own, with timestamps
+    // round it, because not every device can time a draw inside one.
+    let draw_layer = |renderer: &homing_beams::Renderer, pass: Pass, layer: Layer| {
+        // SAFETY: this is the kind of render pass that the renderer was made for, after `cmd_prepare`.
+        let draw = || unsafe { renderer.cmd_draw_layer(commands.raw, beams, 0, layer) };
+        timestamps.time(commands, pass.label, || draw_over(commands, light, draw))
+    };
+    let mut draw_beams = || {
+        // SAFETY: the submit waits at READ_STAGES, and the depth has just been made readable.
+        unsafe { renderer.cmd_prepare(commands.raw, beams, scene.has_solids().then_some(depth.view)) }?;
+        draw_layer(renderer, passes::DRAW_BEAMS, if overdraw { Layer::Overdraw } else { Layer::Beams })
+    };
+    match &slot.invocations {
+        Some(invocations) => invocations.count(commands, draw_beams),
+        None => draw_beams(),
+    }?;
+    if !overdraw {
+        if scene.emitters.iter().any(|emitter| emitter.trail.is_some()) {
+            draw_layer(renderer, passes::DRAW_TRAILS, Layer::Trails)?;
+        }
+        if scene.emitters.iter().any(|emitter| emitter.impact.is_some()) {
+            draw_layer(renderer, passes::DRAW_SPARKS, Layer::Impacts)?;
+        }
+        if let Some(lines) = request.study {
+            draw_layer(renderer, passes::STUDY, lines)?;
+        }
+    }
+    commands.transition(light, COLOR, FRAGMENT_READ);
+
+    let (Some(output), Some(post), Some(images)) = (request.output, post, &targets.post) else { return Ok(()) };
+    if scene.bloom.is_some() {
+        timestamps.pass(commands, passes::BLOOM.label, || post.bloom(commands, images));
+    }
+    // The source stage is the one that waits for `acquired`, which puts the layout change after it.
+    commands.transition(output, COLOR.discarded(), COLOR);
+    timestamps.pass(commands, passes::TONE_MAP.label, || post.tone_map(commands, images, output, overdraw));
+    if let Some(overlay) = request.overlay {
+        timestamps.pass(commands, passes::PANEL.label, || draw_over(commands, output, || overlay(commands)))?;
+    }
+    if request.swapchain.is_some() {
+        commands.transition(output, COLOR, PRESENT);
+    }
+    Ok(())
+}
+
+/// Blending is ordered within a render pass, but not from one to the next. The barrier belongs
+/// inside the timed pass: without one, lavapipe takes the first timestamp after the drawing.
+fn draw_over<R>(commands: Commands, image: Image, draw: impl FnOnce() -> R) -> R {
+    commands.barrier(COLOR, COLOR);
+    commands.render(image, Load::Kept, None, draw)
+}

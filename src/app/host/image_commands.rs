@@ -1,0 +1,88 @@
+//! The commands that only a host records: render passes, and copies of images.
+
+use ash::vk;
+
+use crate::gpu::{Buffer, Commands, Image, sync};
+
+/// What an attachment holds when rendering begins.
+#[derive(Clone, Copy)]
+pub enum Load {
+    Black,
+    Kept,
+    /// Every pixel is about to be replaced.
+    Anything,
+}
+
+impl Commands<'_> {
+    /// A render pass over the whole of `color`. A depth buffer comes with the value that it is cleared to.
+    pub fn render<R>(&self, color: Image, load: Load, depth: Option<(Image, f32)>, draw: impl FnOnce() -> R) -> R {
+        let attachment = |image: Image, layout: vk::ImageLayout, load: vk::AttachmentLoadOp| {
+            vk::RenderingAttachmentInfo::default()
+                .image_view(image.view)
+                .image_layout(layout)
+                .load_op(load)
+                .store_op(vk::AttachmentStoreOp::STORE)
+        };
+        let load = match load {
+            Load::Black => vk::AttachmentLoadOp::CLEAR,
+            Load::Kept => vk::AttachmentLoadOp::LOAD,
+            Load::Anything => vk::AttachmentLoadOp::DONT_CARE,
+        };
+        let colors = [attachment(color, sync::COLOR.layout, load)];
+        let depth = depth.map(|(image, depth)| {
+            let far = vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } };
+            attachment(image, sync::DEPTH.layout, vk::AttachmentLoadOp::CLEAR).clear_value(far)
+        });
+        let area = vk::Rect2D::from(color.extent);
+        let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
+        if let Some(depth) = &depth {
+            info = info.depth_attachment(depth);
+        }
+        let viewport =
+            vk::Viewport::default().width(area.extent.width as f32).height(area.extent.height as f32).max_depth(1.0);
+        // SAFETY: the attachments are in their attachment layouts, and the pass is ended below.
+        unsafe { self.device.dynamic_rendering.cmd_begin_rendering(self.raw, &info) };
+        self.set_viewport(viewport);
+        let result = draw();
+        // SAFETY: it ends the pass begun above.
+        unsafe { self.device.dynamic_rendering.cmd_end_rendering(self.raw) };
+        result
+    }
+
+    pub fn copy_to_buffer(&self, image: Image, to: &Buffer) {
+        let layout = sync::TRANSFER_READ.layout;
+        // SAFETY: the image is in that layout, and the buffer holds all its pixels.
+        unsafe { self.device.cmd_copy_image_to_buffer(self.raw, image.raw, layout, *to.raw, &[whole(image)]) };
+    }
+
+    pub fn copy_to_image(&self, from: &Buffer, image: Image) {
+        let layout = sync::TRANSFER_WRITE.layout;
+        // SAFETY: the image is in that layout, and the buffer holds all its pixels.
+        unsafe { self.device.cmd_copy_buffer_to_image(self.raw, *from.raw, image.raw, layout, &[whole(image)]) };
+    }
+
+    /// Fills a mip level by filtering the one before it.
+    pub fn blit_level(&self, image: Image, level: u32) {
+        let corners = |level: u32| {
+            let side = |full: u32| (full >> level).max(1) as i32;
+            [vk::Offset3D::default(), vk::Offset3D { x: side(image.extent.width), y: side(image.extent.height), z: 1 }]
+        };
+        let blit = vk::ImageBlit {
+            src_subresource: color_level(level - 1),
+            src_offsets: corners(level - 1),
+            dst_subresource: color_level(level),
+            dst_offsets: corners(level),
+        };
+        let (from, to) = (sync::TRANSFER_READ.layout, sync::TRANSFER_WRITE.layout);
+        // SAFETY: the two levels exist, and are in those layouts.
+        unsafe { self.device.cmd_blit_image(self.raw, image.raw, from, image.raw, to, &[blit], vk::Filter::LINEAR) };
+    }
+}
+
+fn color_level(level: u32) -> vk::ImageSubresourceLayers {
+    vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).mip_level(level).layer_count(1)
+}
+
+fn whole(image: Image) -> vk::BufferImageCopy {
+    vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(image.extent.into())
+}

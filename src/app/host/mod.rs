@@ -1,0 +1,34 @@
+//! All that an engine would own: the instance, the device, the queues, the frame, the opaque
+//! scenery and the way from linear light to the screen.
+
+pub mod adapter;
+pub mod capture;
+pub mod ceiling;
+pub mod frame;
+mod gpu;
+mod image_commands;
+mod instance;
+pub mod offscreen;
+pub mod post;
+mod profiler;
+mod queues;
+pub mod resources;
+mod scenery;
+pub mod shader_folder;
+pub mod shaders;
+mod spirv;
+mod submit;
+mod upload;
+
+pub use gpu::{Gpu, Queue};
+pub use image_commands::Load;
+pub use instance::{Instance, validation_errors};
+pub use submit::{Recorder, Timeline, semaphore_at};
+
+/// How many frames may be unfinished at once: one being drawn, and the next being simulated.
+pub const FRAMES_IN_FLIGHT: usize = 2;
+
+/// One of something for each frame in flight.
+pub fn per_frame<T>(create: impl FnMut(usize) -> anyhow::Result<T>) -> anyhow::Result<Vec<T>> {
+    (0..FRAMES_IN_FLIGHT).map(create).collect()
+}

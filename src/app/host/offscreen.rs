@@ -1,0 +1,133 @@
+//! Runs frames without a window, and reads their pictures back.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use ash::vk;
+use half::f16;
+use homing_beams::Layer;
+use image::{Rgb32FImage, RgbaImage};
+use indicatif::ProgressBar;
+
+use super::frame::{DrawRequest, Frames};
+use super::resources::SceneResources;
+use super::shader_folder::ShaderFolder;
+use super::shaders::Shaders;
+use super::{Gpu, Recorder};
+use crate::app::camera::Camera;
+use crate::app::cli::{DeviceOptions, DrawOptions};
+use crate::app::scene::{MOST_STEPS_PER_FRAME, Scene};
+use crate::gpu::sync::{self, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
+use crate::gpu::{Buffer, Image, Texture};
+
+/// The tone mapper writes sRGB values itself, as it does for most windows.
+const OUTPUT_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Picture,
+    LinearLight,
+    Timings,
+}
+
+pub struct Offscreen {
+    // Dropping `frames` waits for the GPU, so it comes first.
+    pub frames: Frames,
+    pub resources: SceneResources,
+    pub shaders: Shaders,
+    output: Option<Texture>,
+    study: Option<Layer>,
+    first_step: u64,
+}
+
+impl Offscreen {
+    pub fn new(device: &DeviceOptions, scene: Scene, start: f64, draw: &DrawOptions, goal: Goal) -> Result<Self> {
+        let gpu = device.open()?;
+        let mut folder = draw.shaders.as_deref().map(ShaderFolder::new).transpose()?;
+        let mut shaders = Shaders::new(&gpu);
+        let format = (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT);
+        let mut resources = SceneResources::for_drawing(&shaders, scene, start, draw.size, format, draw.small_beams)?;
+        if let Some(folder) = &mut folder {
+            folder.load_changes(&mut shaders, &mut resources.playback.beams, Err)?;
+        }
+        Ok(Self {
+            frames: Frames::new(&gpu, device.second_queue, goal == Goal::Timings)?,
+            output: format.map(|format| Texture::attachment(&gpu, "output", format, draw.size)).transpose()?,
+            study: draw.view,
+            first_step: resources.playback.next_step,
+            resources,
+            shaders,
+        })
+    }
+
+    /// Simulates without drawing, until the rest of the way to `seconds` fits in `last_frame` steps.
+    pub fn skip_toward(&mut self, seconds: f64, last_frame: u32, progress: &ProgressBar) -> Result<()> {
+        while let steps @ 1.. = self.steps_to(seconds).saturating_sub(last_frame.into()) {
+            let steps = steps.min(MOST_STEPS_PER_FRAME.into());
+            self.frames.begin(&mut self.resources)?;
+            self.frames.submit(&mut self.resources, steps as u32, None)?;
+            progress.inc(steps);
+        }
+        Ok(())
+    }
+
+    /// One frame: the steps that remain to `seconds`, and the picture at that time.
+    pub fn draw_at(&mut self, seconds: f64) -> Result<()> {
+        let scene = &self.resources.playback.scene;
+        let lag = (scene.steps_until(seconds) as f64 - seconds * scene.step_rate).max(0.0);
+        self.draw(self.steps_to(seconds) as u32, lag)
+    }
+
+    pub fn draw(&mut self, steps: u32, lag: f64) -> Result<()> {
+        let viewpoint = Camera::new(&self.resources.playback.scene.camera).viewpoint();
+        let output = self.output.as_ref().map(|texture| texture.image);
+        let request = DrawRequest { viewpoint, lag, study: self.study, output, swapchain: None, overlay: None };
+        self.frames.begin(&mut self.resources)?;
+        self.frames.submit(&mut self.resources, steps, Some(request))
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        self.frames.finish(&mut self.resources)
+    }
+
+    /// The last frame as the window would show it.
+    pub fn read_picture(&self) -> Result<RgbaImage> {
+        let image = self.output.as_ref().context("no picture was drawn")?.image;
+        let bytes = read_back(&self.shaders.gpu, image, sync::COLOR, 4)?.read().to_vec();
+        RgbaImage::from_raw(image.extent.width, image.extent.height, bytes).context("the picture has the wrong size")
+    }
+
+    /// The last frame before bloom and tone mapping.
+    pub fn read_light(&self) -> Result<Rgb32FImage> {
+        let image = self.resources.drawing.as_ref().context("no picture was drawn")?.targets.light.image;
+        let halves = image.format == vk::Format::R16G16B16A16_SFLOAT;
+        let buffer = read_back(&self.shaders.gpu, image, sync::FRAGMENT_READ, if halves { 8 } else { 16 })?;
+        let channels = match halves {
+            true => buffer
+                .read::<[u16; 4]>()
+                .iter()
+                .flat_map(|it| &it[..3])
+                .map(|&bits| f16::from_bits(bits).to_f32())
+                .collect(),
+            false => buffer.read::<[f32; 4]>().iter().flat_map(|it| &it[..3]).copied().collect(),
+        };
+        Rgb32FImage::from_raw(image.extent.width, image.extent.height, channels)
+            .context("the picture has the wrong size")
+    }
+
+    fn steps_to(&self, seconds: f64) -> u64 {
+        self.first_step + self.resources.playback.scene.steps_until(seconds) - self.resources.playback.next_step
+    }
+}
+
+/// `last_use` is how the frame left the image.
+fn read_back(gpu: &Rc<Gpu>, image: Image, last_use: sync::Use, bytes_per_pixel: usize) -> Result<Buffer> {
+    let bytes = image.extent.width as usize * image.extent.height as usize * bytes_per_pixel;
+    let buffer = Buffer::readback(gpu, "picture readback", bytes)?;
+    Recorder::run_once(gpu, "read picture", gpu.graphics, |commands| {
+        commands.transition(image, last_use, TRANSFER_READ);
+        commands.copy_to_buffer(image, &buffer);
+        commands.barrier(TRANSFER_WRITE, HOST_READ);
+    })?;
+    Ok(buffer)
+}

@@ -1,0 +1,126 @@
+//! A scene, and all that is made on the GPU for it.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use ash::vk;
+use homing_beams::{Attachments, Config, Material, Renderer, SmallBeams};
+
+use super::post::{Post, PostImages};
+use super::scenery::Scenery;
+use super::shaders::Shaders;
+use super::{FRAMES_IN_FLIGHT, Gpu};
+use crate::app::scene::{Playback, Scene};
+use crate::gpu::Texture;
+
+pub struct SceneResources {
+    pub playback: Playback,
+    /// Absent for a scene that is only simulated.
+    pub drawing: Option<Drawing>,
+    gpu: Rc<Gpu>,
+}
+
+pub struct Drawing {
+    pub scenery: Scenery,
+    pub renderer: Renderer,
+    pub post: Option<Post>,
+    pub targets: RenderTargets,
+    _texture: Option<Texture>,
+}
+
+/// All that depends on the picture's size. Frames share it, because they are drawn one after another.
+pub struct RenderTargets {
+    pub light: Texture,
+    pub depth: Texture,
+    pub post: Option<PostImages>,
+}
+
+impl SceneResources {
+    /// The clock starts at `start` seconds. The scene fills in the rest of `config`.
+    pub fn for_simulating(gpu: &Rc<Gpu>, scene: Scene, start: f64, config: Config) -> Result<Self> {
+        let playback = Playback::new(scene, start, config, |config| gpu.create_beams(config))?;
+        Ok(Self { playback, drawing: None, gpu: gpu.clone() })
+    }
+
+    /// With no `output` format, drawing stops at the linear light.
+    pub fn for_drawing(
+        shaders: &Shaders,
+        scene: Scene,
+        start: f64,
+        extent: vk::Extent2D,
+        output: Option<vk::Format>,
+        small_beams: SmallBeams,
+    ) -> Result<Self> {
+        let Shaders { gpu, pipelines, .. } = shaders;
+        let config = Config::default().frames_in_flight(FRAMES_IN_FLIGHT as u32).hit_capacity(0).timings(true);
+        let mut resources = Self::for_simulating(gpu, scene, start, config.small_beams(small_beams))?;
+        let Playback { scene, beams, .. } = &mut resources.playback;
+        shaders.apply_to(beams)?;
+
+        let format = light_format(gpu, scene, output.is_some());
+        let depth_layout = scene.has_solids().then_some(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL);
+        let attachments = Attachments::default().color_format(format).sampled_depth(depth_layout).time_draws(false);
+        let texture = upload_texture(gpu, scene)?;
+        let material = Material::default()
+            .texture(texture.as_ref().map(|texture| texture.image.view))
+            .tiling(scene.material.tiling.as_vec2().into())
+            .offset(scene.material.offset.as_vec2().into())
+            .fade_distance(scene.material.softness.map_or(0.0, |softness| 1.0 / softness) as f32);
+        let post = output.map(|output| Post::new(pipelines, scene.bloom, output)).transpose()?;
+        resources.drawing = Some(Drawing {
+            scenery: Scenery::new(pipelines, scene, format)?,
+            // SAFETY: the texture is dropped after it, and `drop` below waits for the GPU.
+            renderer: unsafe { Renderer::new(beams, &attachments, &material) }?,
+            targets: RenderTargets::new(gpu, post.as_ref(), format, extent)?,
+            post,
+            _texture: texture,
+        });
+        Ok(resources)
+    }
+
+    pub fn resize(&mut self, extent: vk::Extent2D) -> Result<()> {
+        if let Some(Drawing { post, targets, .. }) = &mut self.drawing
+            && targets.light.image.extent != extent
+        {
+            self.gpu.wait_idle();
+            *targets = RenderTargets::new(&self.gpu, post.as_ref(), targets.light.image.format, extent)?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for SceneResources {
+    fn drop(&mut self) {
+        self.gpu.wait_idle();
+    }
+}
+
+impl RenderTargets {
+    fn new(gpu: &Gpu, post: Option<&Post>, format: vk::Format, extent: vk::Extent2D) -> Result<Self> {
+        let light = Texture::attachment(gpu, "linear light", format, extent)?;
+        let depth = Texture::attachment(gpu, "scene depth", vk::Format::D32_SFLOAT, extent)?;
+        let post = post.map(|post| post.images(gpu, light.image)).transpose()?;
+        Ok(Self { light, depth, post })
+    }
+}
+
+/// A half float stops growing at about 2,048 times what is added to it. That shows where more beams
+/// than that can pile up, and where the light itself is the result, not `shown` through the tone
+/// curve. Blending and filtering in float32 are optional.
+fn light_format(gpu: &Gpu, scene: &Scene, shown: bool) -> vk::Format {
+    use vk::FormatFeatureFlags as Feature;
+    let float32 = vk::Format::R32G32B32A32_SFLOAT;
+    let features = gpu.format_features(float32);
+    let piles_up = scene.most_alive() > 2048 && features.contains(Feature::SAMPLED_IMAGE_FILTER_LINEAR);
+    if features.contains(Feature::COLOR_ATTACHMENT_BLEND) && (piles_up || !shown) {
+        float32
+    } else {
+        vk::Format::R16G16B16A16_SFLOAT
+    }
+}
+
+fn upload_texture(gpu: &Gpu, scene: &Scene) -> Result<Option<Texture>> {
+    let Some(texture) = &scene.material.texture else { return Ok(None) };
+    let (width, height) = texture.pixels.dimensions();
+    Texture::upload(gpu, "the beam texture", vk::Extent2D { width, height }, texture.pixels.as_raw()).map(Some)
+}

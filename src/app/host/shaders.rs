@@ -1,0 +1,49 @@
+//! The shaders in use: the program's own, and the replacements that `--shaders` has brought.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use homing_beams::{Beams, built_in_shader};
+
+use super::{Gpu, spirv};
+use crate::app::shared::SHADERS;
+use crate::gpu::Pipelines;
+
+pub struct Shaders {
+    pub gpu: Rc<Gpu>,
+    /// Builds the program's own pipelines.
+    pub pipelines: Pipelines,
+    /// Those of the library's shaders that have been replaced, to be given to each new scene's beams.
+    replaced: HashMap<String, Vec<u32>>,
+}
+
+impl Shaders {
+    pub fn new(gpu: &Rc<Gpu>) -> Self {
+        Self { gpu: gpu.clone(), pipelines: Pipelines::new(gpu, SHADERS), replaced: HashMap::new() }
+    }
+
+    /// If the SPIR-V cannot be used, every pipeline stays as it was.
+    pub fn replace(&mut self, beams: &mut Beams, name: &str, bytes: &[u8]) -> Result<()> {
+        let (own, in_library) = (SHADERS.iter().find(|it| it.0 == name).map(|it| it.1), built_in_shader(name));
+        let unknown = "no built-in shader has that name; name it after its source, as in classic.vert.spv";
+        let words = spirv::check_replacement(name, own.or(in_library).context(unknown)?, bytes)?;
+        self.gpu.wait_idle();
+        if own.is_some() {
+            // SAFETY: it has been checked against the original, and the GPU is idle.
+            unsafe { self.pipelines.replace_shader(name, &words) }?;
+        }
+        if in_library.is_some() {
+            // SAFETY: likewise.
+            unsafe { beams.replace_shader(name, &words) }?;
+            self.replaced.insert(name.to_owned(), words);
+        }
+        Ok(())
+    }
+
+    /// For beams that have recorded nothing yet.
+    pub fn apply_to(&self, beams: &mut Beams) -> Result<()> {
+        // SAFETY: each was checked when it was loaded, and no pipeline of these beams is in use.
+        Ok(self.replaced.iter().try_for_each(|(name, words)| unsafe { beams.replace_shader(name, words) })?)
+    }
+}

@@ -1,0 +1,36 @@
+//! How large things may be. Whatever passes a limit is refused before anything is allocated for it.
+
+use std::ops::RangeInclusive;
+
+pub const FILE_BYTES: u64 = 1 << 20;
+pub const NAME_CHARACTERS: usize = 200;
+pub const TEXTURE_SIDE: u32 = 8192;
+pub const IMAGE_SIDE: u32 = 8192;
+
+/// Each is one of the library's weapons.
+pub const EMITTERS: usize = 256;
+pub const TARGETS: usize = crate::app::shared::MAX_SPHERES as usize;
+/// The entries of all the emitters' target lists together.
+pub const TARGET_ENTRIES: usize = 4096;
+
+/// Every buffer for this many fits in the 128 MiB that Vulkan guarantees for a storage buffer.
+pub const BEAMS: u32 = 2_500_000;
+pub const RATE: f64 = 1e8;
+/// Keeps a step's births well within 32 bits.
+pub const BIRTHS_PER_STEP: u64 = 50_000_000;
+pub const BURSTS_PER_STEP: f64 = 20.0;
+pub const SPARKS: u32 = 255;
+
+pub const STEP_RATE: RangeInclusive<f64> = 1.0..=10_000.0;
+/// The steps that one command may run, and that one beam may live: a float32 counts them exactly.
+pub const STEPS: u64 = 16_000_000;
+
+// With these, no product in the shaders overflows a float32.
+pub const COORDINATE: RangeInclusive<f64> = -1e6..=1e6;
+pub const MAGNITUDE: RangeInclusive<f64> = 0.0..=1e6;
+pub const SIZE: RangeInclusive<f64> = 1e-4..=1e4;
+pub const VIEW_HEIGHT: RangeInclusive<f64> = 1e-3..=1e6;
+pub const DURATION: RangeInclusive<f64> = 1e-6..=1e6;
+pub const EFFECT_DURATION: RangeInclusive<f64> = 1e-3..=60.0;
+pub const COLOR: RangeInclusive<f64> = 0.0..=1e4;
+pub const FRACTION: RangeInclusive<f64> = 0.0..=1.0;

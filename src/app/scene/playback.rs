@@ -1,0 +1,127 @@
+//! Plays a scene through the library. Targets follow their formulas and emitters their schedules,
+//! where a game would follow its own rules.
+
+use anyhow::Result;
+use homing_beams::{Beams, Config, Counts, Report, Target, TargetId, Timing, WeaponId};
+
+use super::pools::Pools;
+use super::weapons::{self, floats};
+use super::{Fog, Scene, schedule};
+
+pub const MOST_STEPS_PER_FRAME: u32 = 64;
+
+pub struct Playback {
+    /// Edits to an emitter show in the next frame.
+    pub scene: Scene,
+    pub beams: Beams,
+    pub next_step: u64,
+    /// Of each of the scene's targets.
+    pub targets: Vec<TargetId>,
+    /// What finished frames have told, until someone takes it. A beam's tag is its emitter's index.
+    pub report: Report,
+    emitters: Vec<Firing>,
+    pools: Pools,
+    by_hand: Vec<HandVolley>,
+}
+
+struct Firing {
+    weapon: WeaponId,
+    targets: Vec<TargetId>,
+}
+
+/// Beams fired by hand from one emitter at one target.
+#[derive(Clone, Copy, Debug)]
+pub struct HandVolley {
+    pub emitter: usize,
+    pub target: usize,
+    pub count: u32,
+}
+
+impl Playback {
+    /// No beam is in flight at `start` seconds. `create` gets `config`, with the scene's needs filled in.
+    pub fn new(scene: Scene, start: f64, config: Config, create: impl FnOnce(Config) -> Result<Beams>) -> Result<Self> {
+        let (pools, next_step) = (Pools::new(&scene), scene.steps_until(start));
+        let config =
+            config.capacity(scene.capacity()).step_rate(scene.step_rate).seed(scene.seed).first_step(next_step);
+        let mut beams = create(config.trails(pools.trails.iter().sum()).impacts(pools.impacts).sparks(pools.sparks))?;
+
+        let targets = scene.targets.iter().map(|_| beams.add_target(Target::default()));
+        let targets = targets.collect::<homing_beams::Result<Vec<_>>>()?;
+        let id_of = |name: &String| Some(targets[scene.targets.iter().position(|target| target.name == *name)?]);
+        let emitters = scene.emitters.iter().enumerate().map(|(index, emitter)| {
+            let weapon = beams.add_weapon(weapons::weapon(&scene, &pools, index))?;
+            Ok(Firing { weapon, targets: emitter.targets.iter().filter_map(id_of).collect() })
+        });
+        let emitters = emitters.collect::<Result<_>>()?;
+        Ok(Self { scene, beams, next_step, targets, report: Report::default(), emitters, pools, by_hand: Vec::new() })
+    }
+
+    /// Fires in the next step.
+    pub fn fire(&mut self, volley: HandVolley) {
+        self.by_hand.push(volley);
+    }
+
+    /// Passes on any edits, and then takes this many steps, which may be none.
+    pub fn advance(&mut self, steps: u32) -> Result<()> {
+        for (index, firing) in self.emitters.iter().enumerate() {
+            self.beams.set_weapon(firing.weapon, weapons::weapon(&self.scene, &self.pools, index))?;
+        }
+        (0..steps).try_for_each(|_| self.step())
+    }
+
+    fn step(&mut self) -> Result<()> {
+        let Self { scene, beams, next_step: step, .. } = self;
+        for (target, &id) in scene.targets.iter().zip(&self.targets) {
+            let [start, end] = [*step, *step + 1].map(|step| target.motion.at(step as f64 / scene.step_rate));
+            let moving = Target::default().position(floats(start)).velocity(floats((end - start) * scene.step_rate));
+            beams.set_target(id, moving.radius(target.radius as f32))?;
+        }
+
+        // Where capacity runs out, births take the room in this order.
+        for (index, (emitter, firing)) in scene.emitters.iter().zip(&self.emitters).enumerate() {
+            for &HandVolley { target, count, .. } in self.by_hand.iter().filter(|it| it.emitter == index) {
+                let volley =
+                    weapons::hand_volley(scene, emitter, *step, target, count).targets(&self.targets[target..=target]);
+                beams.fire(firing.weapon, &volley.tag(index as u32))?;
+            }
+            for run in schedule::births(emitter, *step, scene.step_rate) {
+                let volley = weapons::volley(scene, emitter, *step, run).targets(&firing.targets);
+                beams.fire(firing.weapon, &volley.tag(index as u32))?;
+            }
+        }
+        self.by_hand.clear();
+        beams.step();
+        *step += 1;
+        Ok(())
+    }
+
+    /// Keeps a finished frame's hits and beams, and returns its timings.
+    pub fn take(&mut self, report: Report) -> Vec<Timing> {
+        self.report.hits.extend(report.hits);
+        self.report.hits_lost += report.hits_lost;
+        self.report.beams = report.beams.or(self.report.beams.take());
+        report.timings
+    }
+
+    /// For each emitter, as of the last frame that was reported.
+    pub fn counts(&self) -> Vec<Counts> {
+        self.emitters.iter().filter_map(|firing| self.beams.counts(firing.weapon).ok()).collect()
+    }
+
+    pub fn alive(&self) -> u64 {
+        self.counts().iter().map(|counts| counts.alive).sum()
+    }
+
+    /// The time that a frame shows, if it is `lag` steps behind the simulation.
+    pub fn seconds(&self, lag: f64) -> f64 {
+        (self.next_step as f64 - lag) / self.scene.step_rate
+    }
+
+    pub fn fog(&self) -> Option<homing_beams::Fog> {
+        self.scene.fog.map(|fog| match fog {
+            Fog::Linear { start, end } => homing_beams::Fog::Linear { start: start as f32, end: end as f32 },
+            Fog::Exponential { density } => homing_beams::Fog::Exponential { density: density as f32 },
+            Fog::ExponentialSquared { density } => homing_beams::Fog::ExponentialSquared { density: density as f32 },
+        })
+    }
+}

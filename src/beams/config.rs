@@ -1,0 +1,79 @@
+//! What is fixed for the life of a [`Beams`](super::Beams).
+
+use ash::vk;
+
+use super::shared::{BeamMotion, GROUP_SIZE, HitMotion, HitName, Instance, MAX_IMPACTS};
+use crate::Result;
+use crate::error::check;
+use crate::settings::settings;
+
+settings! {
+    /// How much room there is, and how time passes. None of it can change later.
+    pub struct Config {
+        /// How many beams can be alive at once. Births past it are dropped, and counted. Every device
+        /// has room for 4,194,304. A beam takes 44 bytes, and 32 more for each frame in flight.
+        capacity: u32 = 16_384,
+        /// Steps in a second, from 1 to 10,000.
+        step_rate: f64 = 60.0,
+        /// How many of your frames can be unfinished at once, from 1 to 4.
+        frames_in_flight: u32 = 2,
+        /// How many hits one frame can report. The rest are counted in
+        /// [`Report::hits_lost`](crate::Report::hits_lost). Each takes 48 bytes for each frame in flight.
+        hit_capacity: u32 = 4096,
+        /// Room for trails, up to 32,768, from which each weapon takes its
+        /// [`Trail::capacity`](crate::Trail#structfield.capacity). One takes about 6 kB with two frames in flight.
+        trails: u32 = 1024,
+        /// How many impacts can show at once, up to 1,024. A new one replaces the oldest.
+        impacts: u32 = 256,
+        /// The most sparks that a weapon's impact can have, up to 255.
+        sparks: u32 = 32,
+        /// For the random numbers. On one GPU and driver, the same seed and calls give the same paths.
+        seed: u64 = 0,
+        /// The number of the first step. Step *n* begins at the time *n* / `step_rate`.
+        first_step: u64 = 0,
+        /// How beams of a few pixels are drawn.
+        small_beams: SmallBeams = SmallBeams::Auto,
+        /// Whether to time each pass on the GPU. See [`Timing`](crate::Timing).
+        timings: bool = false,
+        /// Whether to name objects and label passes. The instance must then have `VK_EXT_debug_utils`.
+        debug_names: bool = false,
+    }
+}
+
+/// Which way beams of a few pixels are drawn. Larger ones are always quads, and so are all of them
+/// where the device or the view does not allow the other way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SmallBeams {
+    /// By quads, until so many are alive that a compute shader is faster.
+    Auto,
+    /// By quads.
+    Quads,
+    /// By a compute shader.
+    Compute,
+}
+
+impl Config {
+    pub(super) fn check(&self, limits: &vk::PhysicalDeviceLimits) -> Result<()> {
+        let fit = |bytes: usize| limits.max_storage_buffer_range / bytes as u32;
+        let threads = limits.max_compute_work_group_count[0].saturating_mul(GROUP_SIZE);
+        check("capacity", &[self.capacity], 0..=threads.min(fit(size_of::<BeamMotion>().max(size_of::<Instance>()))))?;
+        check("hit_capacity", &[self.hit_capacity], 0..=fit(size_of::<HitMotion>().max(size_of::<HitName>())))?;
+        check("step_rate", &[self.step_rate], 1.0..=10_000.0)?;
+        check("frames_in_flight", &[self.frames_in_flight], 1..=4)?;
+        check("trails", &[self.trails], 0..=32_768)?;
+        check("impacts", &[self.impacts], 0..=MAX_IMPACTS)?;
+        check("sparks", &[self.sparks], 0..=255)?;
+        check("first_step", &[self.first_step], 0..=1 << 52)
+    }
+
+    /// The length of a step, in seconds.
+    pub(super) fn dt(&self) -> f64 {
+        1.0 / self.step_rate
+    }
+
+    /// One of something for each frame in flight.
+    pub(super) fn per_frame<T>(&self, create: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
+        (0..self.frames_in_flight as usize).map(create).collect()
+    }
+}

@@ -1,0 +1,146 @@
+//! The calls that make up a frame, and the checks that they come in order.
+
+use ash::vk;
+
+use super::instance_writer::{FrameContents, ShownTime};
+use super::readback::BeamCopy;
+use super::shared::MAX_VIEWS;
+use super::simulation::Operation;
+use super::view::Camera;
+use super::{Beams, Instances, Report, View, splats};
+use crate::error::check;
+use crate::gpu::Commands;
+use crate::{Error, Result};
+
+/// How far the present frame has got.
+pub enum Progress {
+    Idle,
+    Begun,
+    Simulated,
+    Written(FrameContents),
+}
+
+impl Beams {
+    /// Starts a frame, and returns the report of the one *F* frames back, where *F* is
+    /// [`Config::frames_in_flight`](crate::Config#structfield.frames_in_flight). The report is empty if
+    /// there is no such frame, or if it has been reported already.
+    ///
+    /// A frame that never reaches [`Self::cmd_simulate`] does not count, so you can give up on one,
+    /// as when the swapchain is out of date.
+    ///
+    /// # Safety
+    /// The GPU has finished all the work of the frame *F* frames back, compute and drawing alike,
+    /// and the CPU has waited for that.
+    #[must_use = "each hit is reported only once"]
+    pub unsafe fn begin_frame(&mut self) -> Report {
+        let is_slot_taken = self.readback.in_flight.len() == self.config.frames_in_flight as usize;
+        // SAFETY: with this many in flight, the oldest is the one that the caller has waited for.
+        let report = if is_slot_taken { unsafe { self.collect() } } else { None };
+        self.progress = Progress::Begun;
+        report.unwrap_or_default()
+    }
+
+    /// Returns the report of the oldest frame that has not been reported, if there is one. Use it to
+    /// get a report sooner than [`Self::begin_frame`] would give it, and for the last frames of a run.
+    ///
+    /// # Safety
+    /// The GPU has finished all the work of that frame, and the CPU has waited for that.
+    #[must_use = "each hit is reported only once"]
+    pub unsafe fn collect(&mut self) -> Option<Report> {
+        self.readback.collect(&self.simulation.hit_logs, &self.config, self.origin)
+    }
+
+    /// Records all the steps and shifts since the last frame. Call it once in each frame, even if
+    /// there are none. The first frame with a step also builds a pipeline.
+    ///
+    /// # Safety
+    /// `commands` is recording, outside a render pass, for a queue that computes. It will be
+    /// submitted once, after the compute work of the frame before, and to the same queue. To change
+    /// queues, wait for the old one first.
+    pub unsafe fn cmd_simulate(&mut self, commands: vk::CommandBuffer) -> Result<()> {
+        let Progress::Begun = self.progress else {
+            return Err(Error::OutOfOrder("call `cmd_simulate` once after each `begin_frame`"));
+        };
+        let (device, steering) = (&self.pipelines.device, self.weapons.steering);
+        let copy_beams = || BeamCopy::new(device, self.most_alive(), self.targets.generations());
+        let beam_copy = self.wants_readback.then(copy_beams).transpose()?;
+        if self.operations.iter().any(|it| matches!(it, Operation::Step { .. })) {
+            self.simulation.specialise(&self.pipelines, &self.config, steering)?;
+        }
+
+        // Nothing fails from here on.
+        (self.progress, self.wants_readback) = (Progress::Simulated, false);
+        self.frames_recorded += 1;
+        let (commands, slot) = (Commands { device, raw: commands }, self.slot());
+        let timestamps = &self.readback.timestamps[slot];
+        timestamps.reset(commands);
+        timestamps.pass(commands, "simulate", || {
+            self.simulation.record(commands, &self.config, slot, steering, &self.operations);
+        });
+        let fired = self.weapons.entries.iter().map(|entry| entry.stepped).collect();
+        self.readback.record(commands, &self.simulation.state, slot, &self.operations, fired, beam_copy);
+        self.operations.clear();
+        Ok(())
+    }
+
+    /// Records the copy of what this frame shows, which is all that drawing reads. Leave it out of a
+    /// frame that draws nothing.
+    ///
+    /// `lag` is how far the picture is behind the end of the last step, from 0 to 1 steps. Beams are
+    /// drawn that far back along their paths, so that they move smoothly at any frame rate. `views`
+    /// are all that will be drawn in this frame, from 1 to 8. A beam that none of them sees is left out.
+    ///
+    /// # Safety
+    /// `commands` is recording, outside a render pass. It runs after this frame's
+    /// [`Self::cmd_simulate`], on the same queue.
+    pub unsafe fn cmd_write_instances(&mut self, commands: vk::CommandBuffer, lag: f32, views: &[View]) -> Result<()> {
+        let Progress::Simulated = self.progress else {
+            return Err(Error::OutOfOrder("call `cmd_write_instances` once after each `cmd_simulate`"));
+        };
+        check("lag", &[lag], 0.0..=1.0)?;
+        check("views.len()", &[views.len()], 1..=MAX_VIEWS as usize)?;
+        let device = &self.pipelines.device;
+        let cameras = views.iter().map(|view| Camera::new(view, &device.limits)).collect::<Result<Vec<_>>>()?;
+
+        // A frozen view is for studying quads, and the splat buffer has room for one view.
+        let splats =
+            matches!(views, [View { frozen_view: None, .. }]) && self.config.small_beams.splats(self.most_alive());
+        let small_pixels = if splats { splats::longest_in_pixels(&cameras[0]) } else { 0.0 };
+        let contents = FrameContents::new(&self.weapons.entries, cameras, small_pixels);
+
+        let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
+        let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);
+        passes.record(Commands { device, raw: commands }, &self.readback.timestamps[slot], &self.simulation.state);
+        self.progress = Progress::Written(contents);
+        Ok(())
+    }
+
+    /// This frame's instances, for your own shaders, after [`Self::cmd_write_instances`].
+    ///
+    /// Read them in this frame only, after a semaphore or a barrier that waits for compute shaders'
+    /// writes. The same buffers come back every *F* frames.
+    pub fn instances(&self) -> Result<Instances> {
+        let frame = &self.instance_writer.frames[self.written()?.0];
+        Ok(Instances { buffer: *frame.instances.raw, draws: *frame.draws.raw })
+    }
+
+    /// The present frame's slot, and what its buffers hold.
+    pub(super) fn written(&self) -> Result<(usize, &FrameContents)> {
+        match &self.progress {
+            Progress::Written(contents) => Ok((self.slot(), contents)),
+            _ => Err(Error::OutOfOrder("call `cmd_write_instances` in each frame before you draw")),
+        }
+    }
+
+    /// Which of the buffers for frames in flight the last frame that was recorded uses.
+    fn slot(&self) -> usize {
+        ((self.frames_recorded - 1) % u64::from(self.config.frames_in_flight)) as usize
+    }
+
+    /// An upper bound that is up to date: it adds what was fired since the last report.
+    fn most_alive(&self) -> u32 {
+        let weapons = self.weapons.entries.iter().zip(&self.readback.counts);
+        let most: u64 = weapons.map(|(entry, counts)| counts.alive + (entry.stepped - counts.fired)).sum();
+        most.min(self.config.capacity.into()) as u32
+    }
+}

@@ -1,0 +1,191 @@
+//! Brings each frame's counters, hits and beams back to the CPU, once the host says it has finished.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use glam::{DVec3, Vec3};
+
+use super::shared::{BeamMotion, BeamName, Counters, HitMotion, HitName, MAX_WEAPONS, NO_TARGET};
+use super::simulation::{HitLog, Operation, State};
+use super::{Beam, Config, Counts, Hit, Report, TargetId, Timing, WeaponId};
+use crate::Result;
+use crate::gpu::sync::{COMPUTE, HOST_READ, TRANSFER_WRITE};
+use crate::gpu::{Buffer, Commands, Device, Timestamps, lock};
+
+pub struct Readback {
+    owner: u32,
+    /// For each weapon, as of the last frame collected.
+    pub counts: Vec<Counts>,
+    /// One of each for each frame in flight.
+    pub timestamps: Vec<Timestamps>,
+    counters: Vec<Buffer>,
+    /// Oldest first.
+    pub in_flight: VecDeque<RecordedFrame>,
+    /// The step and the origin that the frames recorded so far leave the GPU at.
+    pub next_step: u64,
+    origin: DVec3,
+}
+
+/// What the CPU knew when it recorded a frame.
+pub struct RecordedFrame {
+    slot: usize,
+    /// By each weapon, in all the steps so far.
+    fired: Vec<u64>,
+    first_step: u64,
+    /// The origin during each of its steps, and at its end.
+    origins: Vec<DVec3>,
+    last_origin: DVec3,
+    beams: Option<BeamCopy>,
+    /// Of each renderer that has drawn it.
+    drawing: Mutex<Vec<Arc<Timestamps>>>,
+}
+
+/// Room for a copy of the live beams.
+pub struct BeamCopy {
+    motions: Buffer,
+    names: Buffer,
+    routes: Buffer,
+    /// Of each row of the target table.
+    generations: Vec<u32>,
+}
+
+impl Readback {
+    pub fn new(device: &Arc<Device>, config: &Config, owner: u32) -> Result<Self> {
+        Ok(Self {
+            owner,
+            counts: vec![Counts::default(); MAX_WEAPONS as usize],
+            timestamps: config
+                .per_frame(|slot| Timestamps::new(device, &format!("compute times {slot}"), config.timings, 0))?,
+            counters: config.per_frame(|slot| {
+                Buffer::readback(device, &format!("counters readback {slot}"), size_of::<Counters>())
+            })?,
+            in_flight: VecDeque::new(),
+            next_step: config.first_step,
+            origin: DVec3::ZERO,
+        })
+    }
+
+    /// Records the copies that end a frame's simulation, and notes what that frame did.
+    pub fn record(
+        &mut self,
+        commands: Commands,
+        state: &State,
+        slot: usize,
+        operations: &[Operation],
+        fired: Vec<u64>,
+        beams: Option<BeamCopy>,
+    ) {
+        commands.copy(&state.counters, &self.counters[slot]);
+        if let Some(copy) = &beams {
+            commands.copy(&state.motions, &copy.motions);
+            commands.copy(&state.names, &copy.names);
+            commands.copy(&state.routes, &copy.routes);
+        }
+        commands.barrier(COMPUTE.and(TRANSFER_WRITE), HOST_READ);
+
+        let mut origins = Vec::new();
+        for operation in operations {
+            match operation {
+                Operation::Step { .. } => origins.push(self.origin),
+                Operation::ShiftOrigin(offset) => self.origin += offset.as_dvec3(),
+                _ => {}
+            }
+        }
+        let first_step = self.next_step;
+        self.next_step += origins.len() as u64;
+        self.in_flight.push_back(RecordedFrame {
+            slot,
+            fired,
+            first_step,
+            origins,
+            last_origin: self.origin,
+            beams,
+            drawing: Mutex::default(),
+        });
+    }
+
+    /// Adds a renderer's timings to the report of the frame that was recorded last.
+    pub fn also_report(&self, timestamps: &Arc<Timestamps>) {
+        self.in_flight.back().inspect(|frame| lock(&frame.drawing).push(timestamps.clone()));
+    }
+
+    /// Reads the oldest frame, which the GPU has finished. `origin` is the host's present one.
+    pub fn collect(&mut self, hit_logs: &[HitLog], config: &Config, origin: DVec3) -> Option<Report> {
+        let frame = self.in_flight.pop_front()?;
+        let counters = &self.counters[frame.slot].read::<Counters>()[0];
+        let hits_before: u64 = self.counts.iter().map(|counts| counts.hit).sum();
+        for ((counts, &fired), &tally) in self.counts.iter_mut().zip(&frame.fired).zip(&counters.tallies) {
+            counts.update(fired, tally);
+        }
+        let hits_since = self.counts.iter().map(|counts| counts.hit).sum::<u64>() - hits_before;
+
+        let hits = self.read_hits(&frame, &hit_logs[frame.slot], counters.hits as usize, config, origin);
+        let shift = frame.last_origin - origin;
+        let drawing: Vec<_> = lock(&frame.drawing).iter().flat_map(|timestamps| timestamps.read()).collect();
+        Some(Report {
+            hits_lost: hits_since.saturating_sub(hits.len() as u64),
+            hits,
+            beams: frame.beams.map(|copy| self.read_beams(&copy, counters.beams as usize, config, shift)),
+            timings: self.timestamps[frame.slot].read().chain(drawing).map(Timing::new).collect(),
+        })
+    }
+
+    fn read_hits(&self, frame: &RecordedFrame, log: &HitLog, count: usize, config: &Config, origin: DVec3) -> Vec<Hit> {
+        let hit = |(motion, name): (&HitMotion, &HitName)| {
+            let (weapon, row) = split_route(self.owner, name.route);
+            let nth_step = name.step.wrapping_sub(frame.first_step as u32);
+            Some(Hit {
+                weapon,
+                beam: self.counts[weapon.index as usize].whole_id(name.beam.id),
+                tag: name.beam.tag,
+                target: TargetId { owner: self.owner, row, generation: name.generation },
+                time: ((frame.first_step + u64::from(nth_step)) as f64 + f64::from(name.fraction)) / config.step_rate,
+                position: moved(motion.position, frame.origins.get(nth_step as usize)? - origin),
+                velocity: motion.velocity,
+            })
+        };
+        let mut hits: Vec<Hit> = log.motions.read().iter().zip(log.names.read()).take(count).filter_map(hit).collect();
+        // Threads log them in any order.
+        hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
+        hits
+    }
+
+    fn read_beams(&self, copy: &BeamCopy, count: usize, config: &Config, shift: DVec3) -> Vec<Beam> {
+        let beam = |((motion, name), &route): ((&BeamMotion, &BeamName), &u32)| {
+            let (weapon, row) = split_route(self.owner, route);
+            let ([position @ .., steps], [velocity @ .., lifetime]) = (motion.position_age, motion.velocity_lifetime);
+            let generation = copy.generations.get(row as usize).filter(|_| row != NO_TARGET);
+            Beam {
+                weapon,
+                id: self.counts[weapon.index as usize].whole_id(name.id),
+                tag: name.tag,
+                target: generation.map(|&generation| TargetId { owner: self.owner, row, generation }),
+                age: (f64::from(steps) * config.dt()) as f32,
+                lifetime,
+                position: moved(position, shift),
+                velocity,
+            }
+        };
+        let stored = copy.motions.read().iter().zip(copy.names.read()).zip(copy.routes.read());
+        let mut beams: Vec<Beam> = stored.take(count).map(beam).collect();
+        beams.sort_unstable_by_key(|beam| (beam.weapon, beam.id));
+        beams
+    }
+}
+
+impl BeamCopy {
+    pub fn new(device: &Arc<Device>, beams: u32, generations: Vec<u32>) -> Result<Self> {
+        let buffer = |bytes: usize| Buffer::readback(device, "beam readback", beams as usize * bytes);
+        let (motions, names) = (buffer(size_of::<BeamMotion>())?, buffer(size_of::<BeamName>())?);
+        Ok(Self { motions, names, routes: buffer(size_of::<u32>())?, generations })
+    }
+}
+
+/// The weapon, and the target's row.
+fn split_route(owner: u32, route: u32) -> (WeaponId, u32) {
+    (WeaponId { owner, index: route % MAX_WEAPONS }, route / MAX_WEAPONS)
+}
+
+fn moved(position: [f32; 3], shift: DVec3) -> [f32; 3] {
+    (Vec3::from(position).as_dvec3() + shift).as_vec3().into()
+}

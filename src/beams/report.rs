@@ -1,0 +1,85 @@
+//! What a host learns from a frame that has finished.
+
+use super::{TargetId, WeaponId};
+use crate::gpu::TimedPass;
+
+/// What one finished frame has to tell. Its positions are measured from the present origin, even if
+/// that has been shifted since.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The hits of that frame's steps, by time, then weapon, then beam. Each is reported once.
+    pub hits: Vec<Hit>,
+    /// How many more there were than [`Config::hit_capacity`](crate::Config#structfield.hit_capacity).
+    /// Which ones are lost is left to chance.
+    pub hits_lost: u64,
+    /// The beams that were alive after those steps, by weapon and then id, if
+    /// [`Beams::request_readback`](crate::Beams::request_readback) asked for them.
+    pub beams: Option<Vec<Beam>>,
+    /// Those of these passes that it had: `simulate`, `write instances`, `write trails` and
+    /// `write sparks`, and then `splat small beams`, `draw beams`, `draw trails`, `draw sparks` and
+    /// `study lines`, in the order and as often as they were drawn, up to 64 for each renderer.
+    pub timings: Vec<Timing>,
+}
+
+/// A beam's first contact with its target, which ends the beam.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What fired it.
+    pub weapon: WeaponId,
+    /// The beam's id: its number among that weapon's beams. It is off by a multiple of 2³² if the
+    /// weapon has fired that many more since.
+    pub beam: u64,
+    /// Its volley's.
+    pub tag: u32,
+    /// What it hit. You may have removed that since.
+    pub target: TargetId,
+    /// In seconds since the start of step 0.
+    pub time: f64,
+    /// Of the beam's centre.
+    pub position: [f32; 3],
+    /// The beam's, in m/s.
+    pub velocity: [f32; 3],
+}
+
+/// A beam in flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Beam {
+    /// What fired it.
+    pub weapon: WeaponId,
+    /// Its number among that weapon's beams.
+    pub id: u64,
+    /// Its volley's.
+    pub tag: u32,
+    /// It may have been removed. It is `None` if the beam never had one, or has given it up.
+    pub target: Option<TargetId>,
+    /// In seconds.
+    pub age: f32,
+    /// The age at which it expires.
+    pub lifetime: f32,
+    /// Of its centre.
+    pub position: [f32; 3],
+    /// In m/s.
+    pub velocity: [f32; 3],
+}
+
+/// How long a pass took on the GPU. There are none unless
+/// [`Config::timings`](crate::Config#structfield.timings) is set and the queues have timestamps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Timing {
+    /// Its name, which is also its debug label. Later versions may have other passes.
+    pub pass: &'static str,
+    /// From its start to its end.
+    pub milliseconds: f64,
+    /// The raw timestamps of those two, to place it on your profiler's timeline.
+    pub ticks: [u64; 2],
+}
+
+impl Timing {
+    pub(super) fn new(timed: TimedPass) -> Self {
+        Self { pass: timed.name, milliseconds: timed.milliseconds, ticks: timed.ticks }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a host says about a kind of beam.
+
+use std::ops::RangeInclusive;
+
+use super::{Config, Law, Technique};
+use crate::Result;
+use crate::error::{UNSIGNED, check, require};
+use crate::settings::settings;
+
+settings! {
+    /// A kind of beam: how it flies, and how it looks.
+    #[derive(PartialEq)]
+    pub struct Weapon {
+        /// The least and the most, in m/s. Each beam draws its own at birth.
+        speed: [f32; 2] = [30.0, 30.0],
+        /// The least and the most, in seconds, up to 2²⁴ steps. Each beam draws its own at birth.
+        /// It expires at the end of the step in which it reaches that age, and can hit until then.
+        lifetime: [f32; 2] = [2.0, 2.0],
+        /// Without it a beam flies straight, and can still hit its target.
+        homing: Option<Homing> = Some(Homing::default()),
+        /// Its shape and colour.
+        appearance: Appearance = Appearance::default(),
+        /// What it leaves behind.
+        trail: Option<Trail> = None,
+        /// What shows where it hits.
+        impact: Option<Impact> = None,
+    }
+
+    /// How a beam steers toward its target.
+    #[derive(PartialEq)]
+    pub struct Homing {
+        /// The law, with its numbers.
+        law: Law = Law::Intercept { arrival: 0.9, max_acceleration: f64::INFINITY },
+        /// Seconds of straight flight first.
+        delay: f32 = 0.0,
+        /// What it does while its target is dormant or removed.
+        lost: Lost = Lost::Straight,
+    }
+
+    /// The shape and colour of a beam.
+    #[derive(PartialEq)]
+    pub struct Appearance {
+        /// How it is drawn.
+        technique: Technique = Technique::Exact,
+        /// In metres.
+        width: f32 = 0.3,
+        /// In metres, from tip to tip. It is drawn at least `width` long, and round at rest.
+        length: f32 = 2.0,
+        /// Seconds of travel that are added to the length.
+        stretch: f32 = 0.0,
+        /// The light through its middle.
+        color: [f32; 3] = [0.3, 1.2, 4.0],
+        /// A white-hot centre, as a multiple of the brightest channel.
+        core: f32 = 0.0,
+    }
+
+    /// A fading line along a beam's path.
+    #[derive(PartialEq)]
+    pub struct Trail {
+        /// The seconds of path that it shows, and that it lingers.
+        duration: f32 = 0.5,
+        /// In metres, at the head.
+        width: f32 = 0.15,
+        /// Its light, at the head.
+        color: [f32; 3] = [0.15, 0.6, 2.0],
+        /// How many of this weapon's trails can show at once. A new one replaces the oldest. They come
+        /// out of [`Config::trails`](Config#structfield.trails). Changing it clears the trails that are
+        /// showing, of this weapon and of those added after it.
+        capacity: u32 = 256,
+        /// Only every n-th beam leaves one, as with tracer rounds.
+        every: u32 = 1,
+    }
+
+    /// A flash and sparks.
+    #[derive(PartialEq)]
+    pub struct Impact {
+        /// In seconds.
+        duration: f32 = 0.6,
+        /// The flash's diameter in metres, or 0 for none.
+        flash: f32 = 1.5,
+        /// How many sparks, up to [`Config::sparks`](Config#structfield.sparks).
+        sparks: u32 = 16,
+        /// Of the fastest spark, in m/s.
+        speed: f32 = 10.0,
+        /// Its light.
+        color: [f32; 3] = [0.3, 1.2, 4.0],
+    }
+}
+
+/// What a homing beam does while its target is dormant or removed. It cannot hit it then.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lost {
+    /// It flies straight on, and homes again if the target wakes.
+    Straight,
+    /// It steers to where the target was last. If it gets there, it flies straight on for good.
+    LastPlace,
+}
+
+/// The shaders divide by sizes and durations, so they cannot be 0.
+const POSITIVE: RangeInclusive<f32> = 1e-9..=1e9;
+
+impl Weapon {
+    pub(super) fn trail_capacity(&self) -> u32 {
+        self.trail.map_or(0, |trail| trail.capacity)
+    }
+
+    pub(super) fn check(&self, config: &Config) -> Result<()> {
+        check("speed", &self.speed, 0.0..=1e9)?;
+        // A float32 counts this many steps exactly.
+        check("lifetime", &self.lifetime, 1e-9..=(f64::from(1 << 24) * config.dt()) as f32)?;
+        require(self.speed.is_sorted(), "speed", "the least and then the most")?;
+        require(self.lifetime.is_sorted(), "lifetime", "the least and then the most")?;
+
+        let Appearance { width, length, stretch, color, core, .. } = self.appearance;
+        check("appearance.width", &[width], POSITIVE)?;
+        check("appearance.length", &[length], UNSIGNED)?;
+        check("appearance.stretch", &[stretch], UNSIGNED)?;
+        check("appearance.color", &color, UNSIGNED)?;
+        check("appearance.core", &[core], UNSIGNED)?;
+
+        if let Some(homing) = self.homing {
+            homing.law.check()?;
+            check("homing.delay", &[homing.delay], UNSIGNED)?;
+        }
+        if let Some(trail) = self.trail {
+            check("trail.duration", &[trail.duration], POSITIVE)?;
+            check("trail.width", &[trail.width], 1e-9..=6e4)?;
+            check("trail.color", &trail.color, UNSIGNED)?;
+            check("trail.every", &[trail.every], 1..=u32::MAX)?;
+        }
+        if let Some(impact) = self.impact {
+            require(config.impacts > 0, "impact", "`None`, since `Config::impacts` is 0")?;
+            check("impact.duration", &[impact.duration], POSITIVE)?;
+            check("impact.flash", &[impact.flash], UNSIGNED)?;
+            check("impact.sparks", &[impact.sparks], 0..=config.sparks)?;
+            check("impact.speed", &[impact.speed], 0.0..=1e9)?;
+            check("impact.color", &impact.color, UNSIGNED)?;
+        }
+        Ok(())
+    }
+}

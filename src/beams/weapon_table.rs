@@ -1,0 +1,164 @@
+//! The weapons that have been added, and their rows in the shaders' tables.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use half::f16;
+
+use super::shared::{self, AppearanceParams, EffectParams, HomingParams, MAX_WEAPONS, TRAIL_POINTS};
+use super::{Config, Lost, Weapon};
+use crate::{Error, Result};
+
+/// A weapon that has been added. Another [`Beams`](super::Beams) refuses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WeaponId {
+    pub(super) owner: u32,
+    pub(super) index: u32,
+}
+
+pub struct WeaponTable {
+    owner: u32,
+    pub entries: Vec<Entry>,
+    /// All that its weapons have ever asked of the pass `fly`.
+    pub steering: Steering,
+    has_changed: bool,
+}
+
+pub struct Entry {
+    pub weapon: Weapon,
+    /// Its part of the pool of trails.
+    pub trails: Range<u32>,
+    /// Beams so far, which is also the next one's id.
+    pub fired: u64,
+    /// The same, without those that wait for the next step.
+    pub stepped: u64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Steering {
+    /// A bit for each.
+    pub laws: u32,
+    pub last_places: bool,
+}
+
+impl WeaponTable {
+    pub fn new(owner: u32) -> Self {
+        Self { owner, entries: Vec::new(), steering: Steering::default(), has_changed: false }
+    }
+
+    pub fn index_of(&self, id: WeaponId) -> Result<usize> {
+        if id.owner == self.owner { Ok(id.index as usize) } else { Err(Error::UnknownWeapon) }
+    }
+
+    pub fn add(&mut self, weapon: Weapon, config: &Config) -> Result<WeaponId> {
+        let index = self.entries.len();
+        if index == MAX_WEAPONS as usize {
+            return Err(Error::Full { what: "weapons", limit: MAX_WEAPONS });
+        }
+        self.admit(index, &weapon, config)?;
+        self.entries.push(Entry { weapon, trails: 0..0, fired: 0, stepped: 0 });
+        self.share_out_trails();
+        Ok(WeaponId { owner: self.owner, index: index as u32 })
+    }
+
+    /// Returns the trails that have changed hands, if any.
+    pub fn set(&mut self, id: WeaponId, weapon: Weapon, config: &Config) -> Result<Option<Range<u32>>> {
+        let index = self.index_of(id)?;
+        if self.entries[index].weapon == weapon {
+            return Ok(None);
+        }
+        self.admit(index, &weapon, config)?;
+        let before = self.entries[index].trails.clone();
+        self.entries[index].weapon = weapon;
+        self.share_out_trails();
+        Ok((self.entries[index].trails != before).then_some(before.start..config.trails))
+    }
+
+    /// Checks a weapon that is about to go in at `index`, and notes what it needs.
+    fn admit(&mut self, index: usize, weapon: &Weapon, config: &Config) -> Result<()> {
+        weapon.check(config)?;
+        let others = self.entries.iter().enumerate().filter(|&(other, _)| other != index);
+        let taken: u32 = others.map(|(_, entry)| entry.weapon.trail_capacity()).sum();
+        if weapon.trail_capacity() > config.trails - taken {
+            return Err(Error::Full { what: "trails", limit: config.trails });
+        }
+        if let Some(homing) = weapon.homing {
+            self.steering.laws |= 1 << homing.law.for_shaders(config.dt()).0;
+            self.steering.last_places |= homing.lost == Lost::LastPlace;
+        }
+        self.has_changed = true;
+        Ok(())
+    }
+
+    /// The weapons' parts of the pool lie end to end.
+    fn share_out_trails(&mut self) {
+        let mut end = 0;
+        for entry in &mut self.entries {
+            entry.trails = end..end + entry.weapon.trail_capacity();
+            end = entry.trails.end;
+        }
+    }
+
+    /// Call at each step. Returns the table of how they fly, or nothing if that has not changed.
+    pub fn step(&mut self, config: &Config) -> Vec<HomingParams> {
+        self.entries.iter_mut().for_each(|entry| entry.stepped = entry.fired);
+        let changed = if std::mem::take(&mut self.has_changed) { &self.entries[..] } else { &[] };
+        changed.iter().map(|entry| entry.homing(config)).collect()
+    }
+}
+
+impl Entry {
+    fn homing(&self, config: &Config) -> HomingParams {
+        let Weapon { homing, trail, impact, lifetime, .. } = self.weapon;
+        let (law, parameters) = homing.map_or((shared::STRAIGHT, [0.0; 3]), |it| it.law.for_shaders(config.dt()));
+        // A trail's points span its duration, or the whole flight if that is shorter. The newest is
+        // still moving and the oldest is partly faded, so two are not counted.
+        let trail_steps = trail.map_or(0.0, |it| f64::from(it.duration.min(lifetime[1])) * config.step_rate);
+        HomingParams {
+            parameters,
+            law,
+            delay: homing.map_or(0.0, |it| it.delay),
+            seeks_last_place: homing.is_some_and(|it| it.lost == Lost::LastPlace).into(),
+            has_impact: impact.is_some().into(),
+            first_trail: self.trails.start,
+            trails: self.trails.len() as u32,
+            trail_every: trail.map_or(1, |it| it.every),
+            trail_interval: ((trail_steps + 1.0) / f64::from(TRAIL_POINTS - 2)).ceil() as u32,
+        }
+    }
+
+    pub fn appearance(&self) -> AppearanceParams {
+        let look = self.weapon.appearance;
+        let [r, g, b] = within_half_floats(look.color);
+        AppearanceParams {
+            color: bytemuck::cast(
+                within_half_floats([r, g, b, look.core * r.max(g).max(b)]).map(|it| f16::from_f32(it).to_bits()),
+            ),
+            width: look.width,
+            rest_length: look.length,
+            stretch: look.stretch,
+            technique: look.technique as u32,
+        }
+    }
+
+    pub fn effects(&self, config: &Config) -> EffectParams {
+        let mut params = EffectParams::zeroed();
+        if let Some(trail) = self.weapon.trail {
+            params.trail_color = within_half_floats(trail.color);
+            params.trail_width = trail.width;
+            params.trail_steps = (f64::from(trail.duration) * config.step_rate) as f32;
+        }
+        if let Some(impact) = self.weapon.impact {
+            params.impact_color = impact.color;
+            params.impact_seconds = impact.duration;
+            params.flash = impact.flash;
+            params.sparks = impact.sparks;
+            params.spark_speed = impact.speed;
+        }
+        params
+    }
+}
+
+fn within_half_floats<const N: usize>(color: [f32; N]) -> [f32; N] {
+    color.map(|channel| channel.min(f16::MAX.into()))
+}
