@@ -90,6 +90,8 @@ impl Window {
         });
         let window = Self { program, folder, id, screen };
         window.send("windowmove WINDOW 0 0 windowfocus --sync WINDOW mousemove 1279 719");
+        // The first frames compile shaders, and a click that comes before the panel is laid out is lost.
+        wait_until(|| window.reading("ms") > 0.0);
         window
     }
 
