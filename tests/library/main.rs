@@ -1,0 +1,15 @@
+//! Calls the library as a host does, under validation, on one queue and on two. Pictures and paths
+//! are held against maths that is computed another way. Without a Vulkan device these tests fail.
+
+mod cameras;
+mod guest;
+mod hits;
+mod instances;
+mod mistakes;
+mod origin;
+mod random_calls;
+mod render_passes;
+mod support;
+mod targets;
+mod volleys;
+mod weapons;
