@@ -4,7 +4,7 @@ mod desktop;
 mod picture;
 mod scenes;
 #[path = "../../two-queues/mod.rs"]
-mod two_queues;
+pub mod two_queues;
 
 use std::collections::HashMap;
 use std::ffi::OsString;

@@ -1,4 +1,4 @@
-//! `examples/minimal.rs`.
+//! The programs in `examples`.
 
 use std::path::Path;
 use std::process::Command;
@@ -34,6 +34,29 @@ fn the_minimal_example_draws_beams_that_curve_into_their_target() {
         assert!(at(p).z > 0.9, "beam {beam} is not at {p}");
     }
     assert!(at(target).z > 0.9 && picture.count(is_lit) < 960 * 540 / 5);
+}
+
+#[test]
+fn the_host_example_shoots_its_drones_down_on_one_queue_and_two() {
+    let run = |hold: Option<Hold>| {
+        let folder = Folder::new();
+        let mut example = Command::new(Path::new(PROGRAM).with_file_name("examples/host"));
+        example.env("VK_INSTANCE_LAYERS", layers()).envs(hold.map(two_queues::environment).unwrap_or_default());
+        let log = succeed(example.current_dir(folder.path("")));
+        assert!(!log.contains("Validation"), "{log}");
+        (log, Picture::open(&folder.path("host.png")))
+    };
+    // Its beams cannot miss, and 12 of them destroy a drone.
+    let (log, picture) = run(None);
+    let numbers: Vec<u32> = log.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    let [fired, hit, in_flight, destroyed] = numbers[..] else { panic!("{log}") };
+    assert!(fired == hit + in_flight && destroyed >= 8 && destroyed == hit / 12, "{log}");
+    assert!(picture.count(|pixel| pixel.z > 0.9) > 500);
+    for hold in [Hold::Compute, Hold::Graphics] {
+        let (same_log, same_picture) = run(Some(hold));
+        assert_eq!(same_log, log);
+        same_picture.assert_matches(&picture, 0.01);
+    }
 }
 
 fn layers() -> String {
