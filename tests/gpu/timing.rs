@@ -71,7 +71,7 @@ fn a_baseline_shows_each_change_against_the_noise() {
 }
 
 #[test]
-fn the_most_beams_take_at_most_108_bytes_each() {
+fn two_million_beams_take_at_most_108_bytes_each() {
     let report = |count: u32| {
         let folder = Folder::with(&format!(
             "capacity = {count}\n{CAMERA}{}",
@@ -82,6 +82,7 @@ fn the_most_beams_take_at_most_108_bytes_each() {
         assert_eq!(json["beams"], f64::from(count));
         json["memory_bytes"].as_f64().unwrap()
     };
-    let each = (report(2_500_000) - report(500_000)) / 2e6;
+    // With these counts no buffer is rounded up to the driver's alignment.
+    let each = (report(2 << 20) - report(1 << 20)) / f64::from(1 << 20);
     assert!((32.0..=108.0).contains(&each), "{each}");
 }

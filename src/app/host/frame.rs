@@ -133,8 +133,8 @@ impl Frames {
         }
         self.lap(index, passes::RECORD);
 
-        // The CPU has already waited for the frame that last drew from this slot's buffers. The
-        // queue waits too: it costs nothing, and stays right in an engine that runs further ahead.
+        // The CPU has already waited for the frame that last drew from this slot's buffers, which is
+        // all that the library asks. The queue's wait costs nothing, and shows that order to tools.
         let slot = &mut self.slots[index];
         let buffers_free = self.drawn.at(slot.last_drawn, Stage::COMPUTE_SHADER);
         slot.times.submitted = slot.times.end;
