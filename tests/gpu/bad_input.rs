@@ -1,4 +1,4 @@
-//! Wrong calls, wrong files and missing parts. The loader's messages are tested in `src/scene`.
+//! Wrong calls, wrong files and missing parts. The loader's messages are tested in `src/app/scene`.
 
 use std::io::Read;
 use std::os::unix::process::ExitStatusExt;
