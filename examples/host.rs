@@ -15,7 +15,7 @@ use glam::{Mat4, Vec3, Vec4, vec3};
 use gpu_allocator::vulkan::{Allocator as GpuAllocator, AllocatorCreateDesc};
 use homing_beams::{
     Allocation, Allocator, Appearance, Attachments, Beams, Config, Impact, Material, MemoryLocation, MemoryRequest,
-    READ_STAGES, Renderer, Report, Requirements, Target, TargetId, Trail, View, Volley, Weapon, WeaponId,
+    READ_STAGES, Renderer, Report, Requirements, Shape, Target, TargetId, Trail, View, Volley, Weapon, WeaponId,
 };
 
 const EXTENT: vk::Extent2D = vk::Extent2D { width: 960, height: 540 };
@@ -115,6 +115,7 @@ struct Drone {
     doomed: u32,
 }
 
+const DRONE_RADIUS: f32 = 0.9;
 const HIT_POINTS: u32 = 24;
 
 impl Game {
@@ -132,8 +133,8 @@ impl Game {
     fn tick(&mut self, beams: &mut Beams) -> Result<()> {
         if self.steps.is_multiple_of(30) {
             let lane = (self.steps / 30 * 3 % 5) as f32;
-            let drone =
-                Target::default().position([24.0, 2.5 * lane - 4.0, -30.0]).velocity([-9.0, 0.0, 0.0]).radius(0.9);
+            let drone = Target::default().position([24.0, 2.5 * lane - 4.0, -30.0]).velocity([-9.0, 0.0, 0.0]);
+            let drone = drone.shape(Shape::Sphere { radius: DRONE_RADIUS });
             self.drones.insert(beams.add_target(drone)?, Drone { hit_points: HIT_POINTS, doomed: 0 });
         }
 
@@ -176,7 +177,7 @@ impl Game {
             let target = beams.target(id)?;
             let centre = Vec3::from(target.position) - Vec3::from(target.velocity) * lag / STEPS_A_SECOND as f32;
             let color = vec3(0.8, 0.03, 0.02).lerp(vec3(0.25, 0.3, 0.35), drone.hit_points as f32 / HIT_POINTS as f32);
-            Ok(Square { centre, half_side: 0.7 * target.radius, color })
+            Ok(Square { centre, half_side: 0.7 * DRONE_RADIUS, color })
         };
         self.drones.iter().map(square).collect()
     }

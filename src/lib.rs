@@ -71,9 +71,9 @@ mod settings;
 pub use allocator::{Allocation, Allocator, MemoryLocation, MemoryRequest};
 pub use attachments::Attachments;
 pub use beams::{
-    Appearance, Beam, Beams, Config, Counts, Fog, Hit, Homing, Impact, Instances, Law, Layer, Lost, Material,
-    Parameter, READ_STAGES, Renderer, Report, SmallBeams, Sway, Target, TargetId, Technique, Timing, Trail, View,
-    Volley, Weapon, WeaponId, built_in_shader,
+    Anchor, Appearance, Beam, Beams, Config, Counts, Curve, Fog, Hit, Homing, Impact, Instances, Law, Layer, Lost,
+    Material, Parameter, Pattern, READ_STAGES, Renderer, Report, Shape, SmallBeams, Sway, Target, TargetId, Technique,
+    Timing, Trail, View, Volley, Weapon, WeaponId, built_in_shader,
 };
 pub use error::{Error, Result};
 pub use requirements::Requirements;

@@ -16,16 +16,24 @@ const uint MAX_WEAPONS = 256;
 const uint MAX_VIEWS = 8;
 const uint MAX_IMPACTS = 1024;
 const uint MAX_TECHNIQUES = 8;
+const uint MAX_TARGETS = 4096;
 const uint TARGET_ROWS = 32768; // for the targets that exist, and the last places of removed ones
 const uint NO_TARGET = 0;       // a row that is always nowhere
 const uint VOLLEYS_PER_DISPATCH = 512;
 const uint TARGET_LIST_ENTRIES = 16384; // for one dispatch's volleys together
 const uint TRAIL_POINTS = 64;
-const uint FLASH_PARTS = 2; // a ball and a streak
+const uint FLASH_PARTS = 3; // a ball, a halo and a streak
+const uint GRID_CELLS = 65536;
+const uint GRID_ENTRIES = 65536;
+const uint CURVE_POINTS = 8;
+const uint MAX_LIGHTS = 12;
+const uint LIGHT_SCORES = 13; // theirs, and that of the best one that is left out
+const uint LIGHT_GROUPS = 64; // that search for them
 
 // A beam is kept in three arrays, so that each has an aligned stride and a pass reads only those
 // that it needs: its motion, its name, and its route. From the lowest bit up, a route holds the
-// weapon in 8 bits, the target's row in 15, and in 9 the try at which the beam found a free trail.
+// weapon in 8 bits, the target's row in 15, in 1 whether that is not the target that it was fired at,
+// and in 8 the try at which the beam found a free trail.
 //
 // A beam that ended during the last step is kept for drawing. Its lifetime is negated, and above the
 // weapon its route holds the fraction at which it ended.
@@ -39,7 +47,8 @@ struct BeamName {
     uint tag;
 };
 
-// A hit is kept in two arrays too, so that 5,000,000 fit in what every device can bind.
+// A hit is kept in three arrays too, so that 5,000,000 fit in what every device can bind. The third
+// holds its normal.
 struct HitMotion {
     vec3 position;
     vec3 velocity;
@@ -57,8 +66,53 @@ struct HitName {
 struct TargetRow {
     vec4 position_radius; // A negative radius marks a last place, and 0 a row that is nowhere.
     vec3 velocity;
-    uint generation;
+    uint generation; // how many targets had been added when this one was, or 0 for a free row
 };
+
+const uint SPHERE = 0;
+const uint BOX = 1;
+const uint PLANE = 2;
+
+// The rest of a target, which most beams never read.
+struct ShapeRow {
+    vec3 half_size;
+    float kind_and_group; // kind + 4 * group. A texel view of floats could flush an integer to zero.
+    vec4 rotation;        // a unit quaternion
+};
+
+// A target that exists, and a box round all that it covers during the step.
+struct Body {
+    vec3 low;
+    uint row;
+    vec3 high;
+    uint group;
+};
+
+// A grid of cubes over the bodies. Its outer cells reach on for ever, so nothing lies outside it.
+struct GridParams {
+    vec3 corner;
+    float cells_per_metre;
+    uvec3 cells;
+    uint planes; // They are the first of the bodies, and lie in no cell.
+    uint bodies;
+    uint groups; // a bit for each group that has a body other than a plane
+};
+
+struct GridEntry {
+    uint row;
+    uint next;
+};
+
+// Each cell has a linked list of the bodies that reach into it. Entry 0 ends a list.
+struct Grid {
+    uint used;
+    uint first_entries[GRID_CELLS];
+    GridEntry entries[GRID_ENTRIES];
+};
+
+const uint RANDOM = 0;
+const uint RING = 1;
+const uint FAN = 2;
 
 // Beams of one weapon that are born at even intervals within a step.
 struct VolleyParams {
@@ -76,6 +130,14 @@ struct VolleyParams {
     vec3 sway_rate;
     vec3 direction;
     float cone; // 1 - the cosine of the spread
+    float spread;
+    uint pattern;
+    uint first_place; // in the pattern
+    uint places;
+    float azimuth; // at the first birth. Angles are in radians.
+    float spin;
+    uint aims;
+    float inherit;
     float radius;
     vec2 speed;
     vec2 lifetime;
@@ -87,18 +149,26 @@ struct VolleyParams {
 // What the CPU writes before a step.
 struct Tables {
     TargetRow targets[TARGET_ROWS];
+    ShapeRow shapes[TARGET_ROWS];
+    Body bodies[MAX_TARGETS];
     VolleyParams volleys[VOLLEYS_PER_DISPATCH];
     uint target_lists[TARGET_LIST_ENTRIES];
     uint trail_births[MAX_WEAPONS]; // how many beams that want a trail each weapon fires
 };
+
+const uint COAST = 0;
+const uint SEEK_LAST_PLACE = 1;
+const uint SEEK_NEAREST = 2;
 
 // How one weapon's beams fly.
 struct HomingParams {
     vec3 parameters; // the law's own; simulate/laws.glsl names them
     uint law;
     float delay;
-    uint seeks_last_place;
-    uint has_impact;
+    uint lost;       // one of the three above
+    float top_speed; // at birth
+    uint collides;   // a bit for each group
+    uint has_impact; // or runs into what it hits
     uint trail_interval; // steps from one of a trail's points to the next, or 0 for no trail
     uint trail_steps;    // for which a trail outlives its beam
 };
@@ -145,6 +215,7 @@ struct StepParams {
     uint births;  // in the whole step, if all of them fit
     uint volleys; // in this dispatch
     vec3 shift;   // how far the origin moves
+    GridParams grid;
 };
 
 struct TrailHistory {
@@ -166,7 +237,10 @@ struct ImpactState {
     float fraction;
     vec3 velocity; // the target's
     uint weapon;
-    uint key; // for the sparks' random numbers
+    vec3 beam_velocity;
+    float beam_age; // in seconds
+    float spent;    // the share of its lifetime that this is
+    uint key;       // for the sparks' random numbers
     uint used;
 };
 
@@ -178,17 +252,29 @@ struct AppearanceParams {
     float rest_length;
     float stretch;
     uint technique;
+    uint is_tip; // whether a beam's position is its front tip, and not its centre
+    float light;
+};
+
+// Factors at evenly spaced points. With no points, there is no curve.
+struct CurveParams {
+    vec3 colors[CURVE_POINTS];
+    float widths[CURVE_POINTS];
+    uint color_points;
+    uint width_points;
 };
 
 struct EffectParams {
     vec3 trail_color;
     float trail_width;
     float trail_steps;
+    float trail_core;
     vec3 impact_color;
     float impact_seconds;
     float flash;
     uint sparks;
     float spark_speed;
+    float impact_light;
 };
 
 // The time that a frame shows, and how.
@@ -201,6 +287,9 @@ struct FrameParams {
     float small_pixels; // Beams shorter than this on screen are set aside as small; 0 for none.
     uint impacts;
     uint impact_threads; // FLASH_PARTS, and one for each spark of the weapon that has most
+    uint trail_segments; // the most that one trail may be drawn with
+    uint techniques;
+    uint has_scores; // whether `find_lights` has run once
 };
 
 // A beam's vertex attributes. Hosts read this too, so it never changes; `Instances` documents it.
@@ -213,9 +302,23 @@ struct Instance {
 
 // The vertex attributes of a piece of trail.
 struct Segment {
-    vec4 older;
-    vec4 newer;
-    uvec2 color_and_width;
+    vec4 older; // a position, and the segment's share of the trail
+    vec4 newer; // a position, and the white of the core
+    uvec2 older_color_and_width;
+    uvec2 newer_color_and_width;
+};
+
+// Hosts read these too, so they never change; `Instances` documents them.
+struct Light {
+    vec4 position_radius;
+    vec4 intensity;
+};
+
+struct Lights {
+    uint count;
+    uvec3 unused;
+    Light lights[MAX_LIGHTS];
+    uint best_scores[LIGHT_SCORES]; // in falling order
 };
 
 // VkDrawIndirectCommand
@@ -236,6 +339,7 @@ struct SmallDraw {
 struct Draws {
     DrawCommand quads[MAX_TECHNIQUES];
     SmallDraw small[MAX_TECHNIQUES];
+    DrawCommand remnants[MAX_TECHNIQUES];
     DrawCommand trails;
     DrawCommand sparks;
 };
@@ -263,6 +367,7 @@ struct MaterialParams {
     vec2 tiling;
     vec2 offset;
     float softness;
+    float focus;
 };
 
 // Which of a beam's quads, or which study lines, a draw is for.
@@ -273,11 +378,11 @@ struct Part {
 };
 // end shared with Rust
 
-const uint ROUTE_TRIES = MAX_WEAPONS * TARGET_ROWS;
+const uint RETARGETED = MAX_WEAPONS * TARGET_ROWS, ROUTE_TRIES = 2 * RETARGETED;
 uint route_of(uint weapon, uint target) { return weapon + MAX_WEAPONS * target; }
 uint weapon_of(uint route) { return route % MAX_WEAPONS; }
 uint target_of(uint route) { return route / MAX_WEAPONS % TARGET_ROWS; }
-uint without_target(uint route) { return route - MAX_WEAPONS * target_of(route); }
+uint with_target(uint route, uint target) { return route + MAX_WEAPONS * (target - target_of(route)); }
 
 uint ended_route(uint weapon, float fraction) { return weapon + MAX_WEAPONS * uint(fraction * 8388608.0); }
 float fraction_of(uint ended_route) { return float(ended_route / MAX_WEAPONS) / 8388608.0; }

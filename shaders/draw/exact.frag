@@ -26,5 +26,7 @@ void main() {
         float middle = ((s0 + s1) / 2.0 - chord.eye) / s_per_metre;
         sum += with_core(light, glow) * fog_at(middle);
     }
-    added = vec4(sum / float(SAMPLES), 0);
+    vec2 on_disc = ORTHOGRAPHIC ? ray.xy : D * normalize(ray).xy;
+    float focus = focusing(chord.h * chord.h * chord.h, pixel_in_radii(dFdx(on_disc), dFdy(on_disc)));
+    added = vec4(sum * focus / float(SAMPLES), 0);
 }

@@ -7,6 +7,7 @@
 #include "occlusion.glsl"
 
 layout(constant_id = 2) const bool TEXTURED = true;
+layout(constant_id = 6) const bool FOCUSED = false;
 
 layout(binding = 1) uniform Material { MaterialParams material; };
 layout(binding = 2) uniform sampler2D beam_texture;
@@ -24,6 +25,20 @@ vec4 round_texel(vec2 st) {
 
 // The core follows the fourth power of the body's brightness, so it is a narrow white centre.
 vec3 with_core(vec4 color, float glow) { return (color.rgb + color.a * glow * glow * glow) * glow; }
+
+// A factor that draws a beam's light toward its middle, and leaves the total alone. What remains outside
+// falls off smoothly, like the glare round a lamp. `glow` is the unfocused brightness.
+// `pixel` is the size of one, in the beam's radii: the middle must not get narrower than that.
+float focusing(float glow, float pixel) {
+    if (!FOCUSED) return 1.0;
+    float focus = clamp(0.5 / max(pixel * pixel, 1e-9) - 1.0, 1e-2, material.focus);
+    // The first factor makes up for what the divisor takes from the whole disc, to within 2%.
+    float divisor = 1.0 + focus * (1.0 - glow);
+    return (1.0 + 0.6 * focus + 0.2 * log(1.0 + focus)) / (divisor * divisor);
+}
+
+// From how a place on the beam's unit disc changes with a step across the screen, and with one down it.
+float pixel_in_radii(vec2 across, vec2 down) { return sqrt(dot(across, across) + dot(down, down)); }
 
 vec3 shade_sprite(vec4 color, vec4 texel, float depth, ivec2 pixel) {
     float soft = unhidden(pixel, depth, material.softness);

@@ -54,6 +54,7 @@ void main() {
     ivec2 high = ivec2(min(floor(centre + reach - 0.5), view.viewport - 1.0));
 
     float depth_per_radius = clip.w / exact_quad(beam.c, beam.a, beam.w, beam.l, E).D;
+    float pixel_size = 2.0 * pixel_in_radii(to_quad[0], to_quad[1]);
     // Rounding at random keeps the total right for beams dimmer than one step of the buffer.
     float dither = random(gl_GlobalInvocationID.x, 0);
 
@@ -67,7 +68,7 @@ void main() {
         if (TECHNIQUE == EXACT) {
             float h = sqrt(max(1.0 - 4.0 * dot(st, st), 0.0));
             float end = SOLIDS ? clamp((scene_depth(pixel, 0) - depth) / depth_per_radius, -h, h) : h;
-            light = with_core(beam.color, chord_glow(h, -h, end)) * fog_at(depth);
+            light = with_core(beam.color, chord_glow(h, -h, end)) * fog_at(depth) * focusing(h * h * h, pixel_size);
         } else {
             vec4 texel = round_texel(st + 0.5);
             if (TEXTURED) {
@@ -75,7 +76,7 @@ void main() {
                 texel = textureGrad(beam_texture, uv, to_quad[0] * material.tiling, to_quad[1] * material.tiling);
                 if (max(abs(st.s), abs(st.t)) > 0.5) texel.a = 0.0;
             }
-            light = shade_sprite(beam.color, texel, depth, pixel);
+            light = shade_sprite(beam.color, texel, depth, pixel) * (TEXTURED ? 1.0 : focusing(texel.a, pixel_size));
         }
         dither = fract(dither + 0.618034);
         add(pixel, uvec3(ivec3(light * SPLAT_ONE + dither)));

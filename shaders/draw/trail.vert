@@ -2,43 +2,45 @@
 // A box on screen round one segment of a trail: two discs and what lies between them.
 #include "../common/view.glsl"
 
-layout(location = 0) in vec4 older; // position, and how far it has faded, from 0 to 1
-layout(location = 1) in vec4 newer;
-layout(location = 2) in vec4 color_and_width;
+layout(location = 0) in vec4 older; // position, and the segment's share of the trail
+layout(location = 1) in vec4 newer; // position, and the white of the core
+layout(location = 2) in vec4 older_look; // colour and width
+layout(location = 3) in vec4 newer_look;
 
-layout(location = 0) out vec4 ends;          // from the pixel to each end, in that end's radii
-layout(location = 1) flat out vec4 shading;  // each end's brightness, then its depth
-layout(location = 2) flat out vec4 light;    // colour, and the segment's share of the trail
+layout(location = 0) out vec4 ends;             // from the pixel to each end, in that end's radii
+layout(location = 1) flat out vec4 older_light; // colour and depth
+layout(location = 2) flat out vec4 newer_light;
+layout(location = 3) flat out vec4 brush;       // the share and the core as above, then each end's radius
 
 struct End {
     vec2 centre;
     float radius;
-    float brightness;
-    float depth;
+    vec4 light;
 };
 
-End project(vec4 point) {
-    float width = color_and_width.a, left = max(1.0 - point.w, 0.0);
-    vec4 clip = to_clip(point.xyz - view.eye);
-    float depth = dot(point.xyz - view.eye, view.forward);
-    float radius = width * sqrt(left) / (2.0 * pixel_at(depth));
+// The point `t` of the way from the older end to the newer.
+End project(float t) {
+    vec3 offset = mix(older.xyz - view.eye, newer.xyz - view.eye, t);
+    vec4 look = mix(older_look, newer_look, t);
+    float width = max(look.a, 1e-9), depth = dot(offset, view.forward);
+    float radius = width / (2.0 * pixel_at(depth));
     float drawn = max(radius, THINNEST / 2.0);
 
     // A trail that brushes the camera would fill the screen for a frame, so it fades out first.
     float fade = ORTHOGRAPHIC ? 1.0 : smoothstep(2.0 * width, 8.0 * width, depth);
-    return End(to_pixels(clip), drawn, left * left * (radius / drawn) * fade, depth);
+    return End(to_pixels(to_clip(offset)), drawn, vec4(look.rgb * (radius / drawn) * fade, depth));
 }
 
 void main() {
     // Cut the segment where it has faded out in front of the camera.
-    float nearest = ORTHOGRAPHIC ? view.near : 2.0 * color_and_width.a;
+    vec2 nearest = ORTHOGRAPHIC ? vec2(view.near) : max(2.0 * vec2(older_look.a, newer_look.a), 0.01);
     vec2 past = vec2(dot(older.xyz - view.eye, view.forward), dot(newer.xyz - view.eye, view.forward)) - nearest;
     if (max(past.x, past.y) <= 0.0) {
         gl_Position = vec4(0, 0, 0, 1);
         return;
     }
-    End A = project(past.x < 0.0 ? mix(older, newer, past.x / (past.x - past.y)) : older);
-    End B = project(past.y < 0.0 ? mix(newer, older, past.y / (past.y - past.x)) : newer);
+    End A = project(past.x < 0.0 ? past.x / (past.x - past.y) : 0.0);
+    End B = project(past.y < 0.0 ? past.x / (past.x - past.y) : 1.0);
 
     float span = distance(A.centre, B.centre);
     vec2 along = span > 1e-3 ? (B.centre - A.centre) / span : vec2(1, 0);
@@ -48,7 +50,8 @@ void main() {
     vec2 pixel = A.centre + along * x + vec2(-along.y, along.x) * y;
 
     ends = vec4((A.centre - pixel) / A.radius, (B.centre - pixel) / B.radius);
-    shading = vec4(A.brightness, B.brightness, A.depth, B.depth);
-    light = vec4(color_and_width.rgb, older.w - newer.w);
+    older_light = A.light;
+    newer_light = B.light;
+    brush = vec4(older.w, newer.w, A.radius, B.radius);
     gl_Position = vec4(2.0 * pixel / view.viewport - 1.0, 0, 1);
 }

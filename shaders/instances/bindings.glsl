@@ -14,12 +14,25 @@ layout(binding = 6) readonly buffer Effects { ImpactState impacts[MAX_IMPACTS]; 
 layout(binding = 7) buffer DrawBuffer { Draws draws; };
 layout(binding = 8) writeonly buffer Instances { Instance instances[]; };
 layout(binding = 9) writeonly buffer Segments { Segment segments[]; };
+// A range of `frame.impacts` remnants for each technique, and then the flashes and sparks.
 layout(binding = 10) writeonly buffer Sparks { Instance sparks[]; };
+layout(binding = 11) buffer LightBuffer { Lights lights; };
+
+layout(binding = 12) readonly buffer Names { BeamName names[]; };
+layout(binding = 13) readonly buffer Curves { CurveParams curves[]; };
 
 // The frame's time, in steps since the start of step `number`.
 float steps_since(uint number) { return float(frame.steps_done - number) - frame.lag; }
 
+float age_of(ImpactState impact) { return (steps_since(impact.step) - impact.fraction) * frame.dt; }
+
+float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
+
+// A colour that is too bright for half floats is dimmed, which keeps its hue.
+vec4 within_halves(vec4 color) { return color * (65504.0 / max(max(brightest(color.rgb), color.a), 65504.0)); }
+
 uvec2 pack_halves(vec4 v) { return uvec2(packHalf2x16(v.xy), packHalf2x16(v.zw)); }
+vec4 unpack_halves(uvec2 halves) { return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y)); }
 
 // Drawing needs only the velocity's direction. Scaling its largest component to 1 makes the most
 // of 16 bits. The size is kept within what a half float holds at full precision.

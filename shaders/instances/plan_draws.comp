@@ -19,7 +19,11 @@ void main() {
         draws.quads[technique] = DrawCommand(4, 0, 0, first);
         first += alive[technique];
         draws.small[technique] = SmallDraw(DrawCommand(4, 0, 0, first), uvec3(0, 1, 1), first);
+        draws.remnants[technique] = DrawCommand(4, 0, 0, technique * frame.impacts);
     }
     draws.trails = DrawCommand(4, 0, 0, 0);
-    draws.sparks = DrawCommand(4, 0, 0, 0);
+    draws.sparks = DrawCommand(4, 0, 0, frame.techniques * frame.impacts);
+
+    lights.count = 0;
+    for (uint rank = 0; rank < LIGHT_SCORES; rank++) lights.best_scores[rank] = 0;
 }

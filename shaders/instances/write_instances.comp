@@ -2,7 +2,7 @@
 // A thread for each beam that the frame may show: cull it, see whether it is small, and write its instance.
 #include "bindings.glsl"
 #include "../common/lavapipe.glsl"
-#include "../lib/random.glsl"
+#include "look.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 layout(constant_id = 0) const bool SEVERAL_VIEWS = true;
@@ -28,15 +28,8 @@ bool is_in_any_view(vec3 position, vec2 size) {
 
 // Up to this, not even every beam on one pixel can overflow the splat buffer.
 bool is_dim_enough(uvec2 halves) {
-    vec4 color = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
-    return max(color.r, max(color.g, color.b)) + color.a <= 32.0;
-}
-
-// Half floats are coarse below 0.00006. So that a crowd of fainter beams adds up to the right light,
-// the right share of them is rounded up.
-uvec2 color_of(AppearanceParams look, uint slot) {
-    uvec4 up = uvec4(greaterThan(unpackUnorm4x8(look.remainder), vec4(random(slot, 0))));
-    return look.color + (up.xz | up.yw << 16);
+    vec4 color = unpack_halves(halves);
+    return brightest(color.rgb) + color.a <= 32.0;
 }
 
 uint reserve(uint bin, uint count) {
@@ -55,30 +48,17 @@ void main() {
     barrier();
 
     uint slot = min(gl_GlobalInvocationID.x, counters.drawn - 1);
-    BeamMotion motion = motions[slot];
-    vec3 velocity = motion.velocity_lifetime.xyz;
-    float lifetime = motion.velocity_lifetime.w, speed = length(velocity);
-    uint route = routes[slot];
-    AppearanceParams look = appearances[weapon_of(route)];
-    vec2 size = vec2(look.width, speed > 1e-9 ? max(look.rest_length + look.stretch * speed, look.width) : look.width);
+    Shown beam = show(slot);
+    bool shown = beam.exists && slot == gl_GlobalInvocationID.x && is_in_any_view(beam.position, beam.size);
 
-    // A frame between two steps sees each beam a little back along its path, or not yet born. One
-    // that has ended is stored as it was then, and is seen only before that.
-    bool has_ended = lifetime < 0.0;
-    float back = frame.lag - (has_ended ? 1.0 - fraction_of(route) : 0.0), age = motion.position_age.w - back;
-    vec3 position = motion.position_age.xyz - velocity * back * frame.dt;
-    bool exists = age >= -1e-6 && (back > 0.0 || !has_ended) && slot == gl_GlobalInvocationID.x;
-    bool shown = exists && is_in_any_view(position, size);
-
-    float depth = dot(position - view.eye, view.forward);
-    bool small = is_dim_enough(look.color) && size.y < frame.small_pixels * view.pixel * depth;
-    uint bin = look.technique + (small ? MAX_TECHNIQUES : 0);
+    float depth = dot(beam.position - view.eye, view.forward);
+    bool small = is_dim_enough(beam.color) && beam.size.y < frame.small_pixels * view.pixel * depth;
+    uint bin = appearances[beam.weapon].technique + (small ? MAX_TECHNIQUES : 0);
     uint rank = shown ? atomicAdd(bins[bin], 1) : 0;
     barrier();
 
     if (lane < bins.length() && bins[lane] > 0) bins[lane] = reserve(lane, bins[lane]);
     barrier();
 
-    float spent = age * frame.dt / abs(lifetime);
-    if (shown) instances[bins[bin] + rank] = pack_instance(position, velocity, size, color_of(look, slot), spent);
+    if (shown) instances[bins[bin] + rank] = instance_of(beam);
 }

@@ -8,29 +8,38 @@ layout(local_size_x = GROUP_SIZE) in;
 
 const float FLASH_SHARE = 0.5; // of the impact's duration
 const float DRAG = 3.0;        // a spark slows by e to this power over the duration
-const float STREAK = 0.09;     // seconds of travel that a spark is long
+const float STREAK = 0.05 ;    // seconds of travel that a spark is long
 
-vec4 glowing(vec3 color, float core) { return min(vec4(color, core * max(color.r, max(color.g, color.b))), 65504.0); }
+uvec2 glowing(vec3 color, float core) { return pack_halves(within_halves(vec4(color, core * brightest(color)))); }
 
-// A ball that swells as it cools, or the level streak that a lens makes of it. Both ride on the
-// target. `spent` runs from 0 to 1.
-Instance flash(ImpactState impact, EffectParams look, float age, float spent, bool is_streak) {
+// Part 0 is a small white-hot ball, part 1 a faint halo that swells, and part 2 the level streak that a
+// lens makes of them. All ride on the target. `spent` runs from 0 to 1.
+Instance flash(ImpactState impact, EffectParams look, float age, float spent, uint part) {
     float left = 1.0 - spent, heat = left * left * left;
-    vec2 size = look.flash * (is_streak ? vec2(0.05 * left + 1e-3, 4.0 - 2.5 * heat) : vec2(1.0 - 0.65 * heat));
-    vec4 color = glowing(0.25 * look.impact_color * heat * (is_streak ? 1.0 : heat), 8.0 * left);
-    return pack_instance(impact.position + impact.velocity * age, view.right, size, pack_halves(color), spent);
+    vec2 size = part == 0 ? vec2(0.45 - 0.2 * heat) : part == 1 ? vec2(1.0 - 0.5 * heat) : vec2(0.03, 3.0 - 1.5 * heat);
+    float brightness = part == 0 ? heat * heat : part == 1 ? 0.04 * heat : 0.1 * heat * heat;
+    uvec2 color = glowing(look.impact_color * brightness, 3.0 * heat);
+    return pack_instance(impact.position + impact.velocity * age, view.right, look.flash * size, color, spent);
 }
 
+// No two are alike: a few are fast and bright, most are slow embers, and they leave one after another.
+// They keep within 75 degrees of the normal, so none goes into the surface.
 Instance spark(ImpactState impact, EffectParams look, float age, float spent, uint key) {
-    vec3 thrown = in_cone(impact.normal, 1.2, random(key, 1), random(key, 2)) * look.spark_speed;
-    thrown = thrown * mix(0.3, 1.0, random(key, 3)) + impact.velocity;
+    float vigour = random(key, 3), size = random(key, 4), left = 1.0 - spent;
+    vec3 thrown = in_cone(impact.normal, 0.74, random(key, 1), random(key, 2)) * look.spark_speed;
+    thrown *= mix(0.12, 1.0, vigour * vigour);
 
-    float drag = DRAG / look.impact_seconds, slowed = exp(-drag * age);
-    vec3 position = impact.position + thrown * (1.0 - slowed) / drag;
-    float width = max(look.spark_speed * look.impact_seconds, 0.1) / 220.0;
-    float streak = width + length(thrown) * slowed * min(age, STREAK);
-    vec4 color = glowing(look.impact_color * (1.0 - spent) * (1.0 - spent), 1.0 - spent);
-    return pack_instance(position, thrown * slowed, vec2(width, streak), pack_halves(color), spent);
+    // Its streak covers where it has just been.
+    float drag = DRAG / look.impact_seconds;
+    vec2 flown = (1.0 - exp(-drag * vec2(age, max(age - STREAK * (0.5 + size), 0.0)))) / drag;
+    vec3 position = impact.position + impact.velocity * flown.x + thrown * (flown.x + flown.y) / 2.0;
+    float width = max(look.spark_speed * look.impact_seconds, 0.1) * mix(0.0004, 0.0024, size * size * size);
+
+    // As it cools, its weaker channels die first, so orange turns red.
+    vec3 hue = look.impact_color / max(brightest(look.impact_color), 1e-9);
+    vec3 color = look.impact_color * mix(hue, vec3(1), left) * left * left;
+    vec2 streak = vec2(width, width + length(thrown) * (flown.x - flown.y));
+    return pack_instance(position, thrown, streak, glowing(color, left * left), spent);
 }
 
 void main() {
@@ -44,10 +53,11 @@ void main() {
     if (impact.used == 0 || nth >= FLASH_PARTS + look.sparks || (is_flash && look.flash == 0.0)) return;
 
     uint key = hash(impact.key + nth);
-    float age = (steps_since(impact.step) - impact.fraction) * frame.dt;
-    float spent = age / (look.impact_seconds * (is_flash ? FLASH_SHARE : mix(0.5, 1.0, random(key, 0))));
+    float wait = is_flash ? 0.0 : 0.12 * look.impact_seconds * random(key, 5) * random(key, 6);
+    float age = age_of(impact) - wait;
+    float spent = age / (look.impact_seconds * (is_flash ? FLASH_SHARE : mix(0.3, 0.88, random(key, 0))));
     if (spent < 0.0 || spent >= 1.0) return;
 
-    sparks[atomicAdd(draws.sparks.instance_count, 1)] =
-        is_flash ? flash(impact, look, age, spent, nth == 1) : spark(impact, look, age, spent, key);
+    sparks[draws.sparks.first_instance + atomicAdd(draws.sparks.instance_count, 1)] =
+        is_flash ? flash(impact, look, age, spent, nth) : spark(impact, look, age, spent, key);
 }

@@ -1,4 +1,4 @@
-// A hit test that nothing tunnels through. This file depends on nothing.
+// Hit tests that nothing tunnels through. This file depends on nothing.
 #ifndef SWEEP_GLSL
 #define SWEEP_GLSL
 
@@ -14,6 +14,35 @@ bool sweep_sphere(vec3 start, vec3 travel, float radius, out float fraction) {
     bool inside = dot(start, start) <= radius * radius;
     fraction = inside ? 0.0 : max(closest - sqrt(max(spare, 0.0) * inverse_squared), 0.0);
     return inside || (spare >= 0.0 && closest > 0.0 && fraction <= 1.0);
+}
+
+// The same for a box about the origin, along the axes. The point is inside the box from when it has
+// entered the slabs of all three axes until it leaves one. One that only leaves a face does not touch.
+bool sweep_box(vec3 start, vec3 travel, vec3 half_size, out float fraction) {
+    // Mirrored, it travels up each axis. Where it does not travel, it lies below the middle.
+    vec3 way = mix(travel, -start, equal(travel, vec3(0)));
+    vec3 mirrored = mix(start, -start, lessThan(way, vec3(0)));
+    vec3 per_metre = 1.0 / max(abs(travel), 1e-20);
+    vec3 enters = (-half_size - mirrored) * per_metre, leaves = (half_size - mirrored) * per_metre;
+
+    float left = min(leaves.x, min(leaves.y, leaves.z));
+    fraction = max(max(enters.x, enters.y), max(enters.z, 0.0));
+    return left > 0.0 && fraction <= min(left, 1.0);
+}
+
+// The same for a plane, from a `height` above it. Only a point on its way down touches it.
+bool sweep_plane(float height, float rise, out float fraction) {
+    fraction = max(height, 0.0) / max(-rise, 1e-20);
+    return rise < 0.0 && fraction <= 1.0;
+}
+
+// The normal of the face by which `travel` has come to `point`. Only faces that are turned toward the
+// travel count, so rounding cannot choose the far side of a thin wall.
+vec3 box_normal(vec3 point, vec3 travel, vec3 half_size) {
+    vec3 facing = -sign(travel);
+    vec3 outside = mix(point * facing - half_size, vec3(-1e30), equal(facing, vec3(0)));
+    int axis = outside.x >= max(outside.y, outside.z) ? 0 : outside.y >= outside.z ? 1 : 2;
+    return facing * vec3(equal(ivec3(axis), ivec3(0, 1, 2)));
 }
 
 #endif

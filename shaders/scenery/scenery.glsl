@@ -4,7 +4,7 @@
 #include "../common/fog.glsl"
 
 // begin shared with Rust
-const uint MAX_SPHERES = 512; // as many as fit in the 16 KiB that Vulkan guarantees for a uniform buffer
+const uint SOLIDS_PER_DRAW = 256; // They fit in the 16 KiB that Vulkan guarantees for a uniform buffer
 const float NEAR = 0.01;      // in metres. Reversed float depth loses nothing by having it this close.
 const float FAR = 1e7;        // of an orthographic view
 
@@ -30,9 +30,12 @@ struct SceneryParams {
     vec2 grid_phase; // where in its cell of the grid the floating origin lies
 };
 
-struct Sphere {
+// A sphere or, with a radius of 0, a box.
+struct Solid {
     vec3 position;
     float radius;
+    vec4 rotation;
+    vec3 size;
     vec3 color;
 };
 // end shared with Rust
@@ -41,6 +44,7 @@ layout(constant_id = 0) const bool ORTHOGRAPHIC = false;
 
 layout(push_constant, scalar) uniform Push { SceneryParams scenery; };
 layout(binding = 0, scalar) uniform Camera { CameraParams camera; };
+layout(binding = 1, scalar) uniform Solids { Solid solids[SOLIDS_PER_DRAW]; };
 
 // The offset from the eye that is one metre deep and lands on `ndc`. Vulkan's y points down.
 vec3 ray_through(vec2 ndc) {

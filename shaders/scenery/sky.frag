@@ -6,16 +6,22 @@
 layout(location = 0) in vec3 ray;
 layout(location = 0) out vec4 color;
 
-// At most one star in each cell of a grid that the unit sphere cuts through.
-float starlight(vec3 direction) {
-    const float CELLS = 70.0;
+// At most one star in each cell of a grid that the unit sphere cuts through. As in a real sky, each is a
+// point, most are faint, and they run from orange to blue.
+vec3 starlight(vec3 direction) {
+    const float CELLS = 90.0;
     vec3 cell = floor(direction * CELLS);
     uvec3 id = uvec3(cell + CELLS);
     uint key = hash(id.x | id.y << 8 | id.z << 16);
     vec4 chance = unpackUnorm4x8(key);
-    vec3 across = cross(direction, cell + 0.25 + 0.5 * chance.xyz) / (CELLS * max(1.2 * camera.pixel, 0.0012));
-    float rank = max(8.0 * chance.w - 7.0, 0.0);
-    return max(1.0 - dot(across, across), 0.0) * rank * rank * rank;
+
+    // It is a pixel or two wide at any size. In a small picture it is dimmed to match.
+    float radius = max(1.1 * camera.pixel, 0.0004), dimming = min(0.0014 / radius, 1.0);
+    vec3 across = cross(direction, cell + 0.25 + 0.5 * chance.xyz) / (CELLS * radius);
+    float spot = max(1.0 - dot(across, across), 0.0);
+    float brightness = max(0.012 / (1.008 - chance.w) - 0.07, 0.0);
+    vec3 tint = mix(vec3(1, 0.7, 0.45), vec3(0.55, 0.75, 1), fract(7.0 * chance.x + 0.3 * chance.y));
+    return tint * spot * spot * brightness * dimming;
 }
 
 // A ridge's height: folded waves with a whole number of peaks round the horizon.

@@ -3,14 +3,12 @@
 #include "scenery.glsl"
 #include "../lib/exact.glsl"
 
-layout(binding = 1, scalar) uniform Spheres { Sphere spheres[MAX_SPHERES]; };
-
 layout(location = 0) out vec3 ray;
 layout(location = 1) flat out vec4 centre_and_radius;
 layout(location = 2) flat out vec3 paint;
 
 void main() {
-    Sphere sphere = spheres[gl_InstanceIndex];
+    Solid sphere = solids[gl_InstanceIndex];
     ExactQuad quad = exact_quad(sphere.position, camera.up, 2.0 * sphere.radius, 2.0 * sphere.radius, camera.eye);
     vec2 xy = corner_of(gl_VertexIndex);
 

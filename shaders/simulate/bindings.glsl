@@ -8,6 +8,10 @@ layout(constant_id = 0) const bool TRAILS = false;
 layout(constant_id = 1) const bool LOG_HITS = false;
 layout(constant_id = 2) const uint LAWS = ~0u; // a bit for each law
 layout(constant_id = 3) const bool LAST_PLACES = true;
+layout(constant_id = 4) const bool NEAREST = true;
+layout(constant_id = 5) const bool SHAPES = true; // other than spheres
+layout(constant_id = 6) const bool COLLISIONS = true;
+layout(constant_id = 7) const bool PATTERNS = true; // with aimed fire and inherited velocity
 
 layout(binding = 0) uniform Homing { HomingParams homing[MAX_WEAPONS]; };
 layout(binding = 1) readonly buffer TableBuffer { Tables tables; };
@@ -38,10 +42,13 @@ layout(binding = 6) buffer Deaths { Death deaths[]; };
 layout(binding = 7) buffer Effects { ImpactState impacts[MAX_IMPACTS]; TrailHistory trails[]; };
 layout(binding = 8) writeonly buffer HitMotions { HitMotion hit_motions[]; };
 layout(binding = 9) writeonly buffer HitNames { HitName hit_names[]; };
+layout(binding = 10) writeonly buffer HitNormals { vec3 hit_normals[]; };
+layout(binding = 11) buffer GridBuffer { Grid grid; };
 
-// `tables.targets` again, two texels a row. Every beam reads its own row in every step, which is the
-// kind of scattered reading that the texture cache is for.
-layout(binding = 10) uniform samplerBuffer target_texels;
+// `tables.targets` and `tables.shapes` again, two texels a row. Every beam reads its own row in every
+// step, which is the kind of scattered reading that the texture cache is for.
+layout(binding = 12) uniform samplerBuffer target_texels;
+layout(binding = 13) uniform samplerBuffer shape_texels;
 
 struct Beam {
     vec3 position;
@@ -69,25 +76,8 @@ void store_beam(uint slot, Beam beam) {
     routes[slot] = beam.route;
 }
 
-// Drawing needs no name.
 void copy_ended(uint from, uint to) {
     motions[to] = motions[from];
+    names[to] = names[from];
     routes[to] = routes[from];
 }
-
-struct Target {
-    vec3 position;
-    float radius;
-    vec3 velocity;
-};
-
-Target target_for(Beam beam) {
-    int first = 2 * int(target_of(beam.route));
-    vec4 sphere = texelFetch(target_texels, first);
-    return Target(sphere.xyz, sphere.w, texelFetch(target_texels, first + 1).xyz);
-}
-
-// A target that is dormant or removed leaves its last place behind, with a negative radius.
-bool exists(Target target) { return target.radius > 0.0; }
-bool is_last_place(Target target) { return target.radius < 0.0; }
-bool is_nowhere(Target target) { return target.radius == 0.0; }

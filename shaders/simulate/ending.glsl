@@ -1,29 +1,30 @@
 // What happens when a beam ends: it is counted, and a hit is logged and starts an impact.
 #include "../lib/random.glsl"
+#include "targets.glsl"
 
 uint key_of(uint weapon, uint id) { return hash(id + hash(weapon + hash(this_step.seed))); }
 
 // The pool is a ring that overwrites its oldest. One step may go round it once, so that no two
 // threads write the same entry.
-void start_impact(Beam beam, float fraction) {
+void start_impact(Beam beam, Target target, vec3 normal, float fraction) {
     uint nth = atomicAdd(counters.new_impacts, 1);
     if (nth >= this_step.impacts) return;
 
-    Target target = target_for(beam);
-    vec3 outward = beam.position - target.position - target.velocity * fraction * this_step.dt;
-    vec3 normal = dot(outward, outward) > 1e-12 ? normalize(outward) : vec3(0, 1, 0);
     uint weapon = weapon_of(beam.route);
+    float age = beam.age * this_step.dt;
     impacts[(counters.first_impact + nth) % this_step.impacts] = ImpactState(
-        beam.position, this_step.number, normal, fraction, target.velocity, weapon, key_of(weapon, beam.name.id), 1);
+        beam.position, this_step.number, normal, fraction, target.velocity, weapon,
+        beam.velocity, age, age / abs(beam.lifetime), key_of(weapon, beam.name.id), 1);
 }
 
 // A hit that does not fit is still tallied, which is how the CPU learns that it was lost.
-void log_hit(Beam beam, float fraction) {
+void log_hit(Beam beam, vec3 normal, float fraction) {
     uint nth = atomicAdd(counters.hits, 1);
     if (nth >= this_step.hit_capacity) return;
 
     uint generation = tables.targets[target_of(beam.route)].generation;
     hit_motions[nth] = HitMotion(beam.position, beam.velocity);
+    hit_normals[nth] = normal;
     hit_names[nth] = HitName(beam.name, beam.route, generation, this_step.number, fraction);
 }
 
@@ -32,8 +33,10 @@ void record_ending(inout Beam beam, Ending ending) {
     uint weapon = weapon_of(beam.route);
     if (ending.fate == HIT) {
         atomicAdd(counters.tallies[weapon].hit, 1);
-        if (homing[weapon].has_impact != 0) start_impact(beam, ending.fraction);
-        if (LOG_HITS) log_hit(beam, ending.fraction);
+        Target target = target_for(beam);
+        vec3 normal = normal_of(target, beam, ending.fraction);
+        if (homing[weapon].has_impact != 0) start_impact(beam, target, normal, ending.fraction);
+        if (LOG_HITS) log_hit(beam, normal, ending.fraction);
     } else {
         atomicAdd(counters.tallies[weapon].expired, 1);
     }

@@ -13,13 +13,14 @@ void main() {
     if (slot >= counters.beams) return;
 
     Beam beam = load_beam(slot);
-    Target target = target_for(beam);
+    uint old_route = beam.route;
+    Target target = find_target(beam, 0.0);
     HomingParams params = homing[weapon_of(beam.route)];
     if (is_sought(target, params) && has_reached(beam.age, params.delay)) beam.velocity = steer(beam, target, params);
     Ending ending = move(beam, target, 0.0);
     if (TRAILS) extend_trail(beam, ending.fraction);
 
     store_motion(slot, beam);
-    if (LAST_PLACES && is_last_place(target)) routes[slot] = beam.route;
+    if ((LAST_PLACES || NEAREST || COLLISIONS) && beam.route != old_route) routes[slot] = beam.route;
     if (!is_alive(beam)) deaths[atomicAdd(counters.dying, 1)] = Death(ending, slot, 0);
 }

@@ -1,5 +1,5 @@
 #version 450
-// Before old rows of the target table are used again, the CPU marks them as nowhere and runs this.
+// Before old rows of the target table are used again, the CPU marks them as free and runs this.
 // Afterwards no beam refers to them, so none can follow a row's next occupant.
 #include "bindings.glsl"
 
@@ -8,6 +8,5 @@ layout(local_size_x = GROUP_SIZE) in;
 void main() {
     uint slot = gl_GlobalInvocationID.x;
     if (slot >= counters.beams) return;
-    Beam beam = load_beam(slot);
-    if (is_nowhere(target_for(beam))) routes[slot] = without_target(beam.route);
+    if (tables.targets[target_of(routes[slot])].generation == 0) routes[slot] = with_target(routes[slot], NO_TARGET);
 }

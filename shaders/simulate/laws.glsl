@@ -11,6 +11,17 @@ const uint INTERCEPT = 4;
 
 bool follows(HomingParams params, uint law) { return (LAWS >> law & 1) != 0 && params.law == law; }
 
+// A beam that has taken another target may be due to arrive any moment, and would jump. So it gets at
+// least the time that the way takes at its speed. It hurries if it would expire first, unless even
+// MOST_HASTE times that speed is too slow.
+float time_to_new_target(float T, Beam beam, Target target, HomingParams params) {
+    const float MOST_HASTE = 4.0;
+    float speed = max(distance(beam.velocity, target.velocity), max(params.top_speed, 1e-3));
+    float needed = distance(beam.position, target.position) / speed;
+    float left = max(beam.lifetime - beam.age * this_step.dt, this_step.dt);
+    return max(T, needed > MOST_HASTE * left ? needed : min(needed, left));
+}
+
 vec3 steer(Beam beam, Target target, HomingParams params) {
     vec3 v = beam.velocity, d = target.position - beam.position;
     float dt = this_step.dt, age = beam.age * dt;
@@ -28,6 +39,7 @@ vec3 steer(Beam beam, Target target, HomingParams params) {
     } else if (follows(params, INTERCEPT)) {
         float arrival = params.parameters[0], max_acceleration = params.parameters[1];
         float T = max(arrival * beam.lifetime - age, dt);
+        if (NEAREST && (beam.route & RETARGETED) != 0) T = time_to_new_target(T, beam, target, params);
         v = steer_intercept(v, d, target.velocity, T, max_acceleration, dt);
     }
     return v;

@@ -2,7 +2,7 @@
 // the number of that try in its route. So a trail stays put when its beam changes slot, and outlives it.
 #include "../lib/random.glsl"
 
-const uint MOST_TRIES = 511;
+const uint MOST_TRIES = 255;
 
 uint trail_at(Beam beam, uint nth_try) {
     return hash(beam.name.id + hash(weapon_of(beam.route) + MAX_WEAPONS * nth_try)) % trails.length();

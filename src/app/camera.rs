@@ -7,7 +7,7 @@ use ash::vk;
 use glam::{DMat4, DVec2, DVec3, DVec4};
 use homing_beams::View;
 
-use crate::app::scene::{self, Emitter, Lens, Motion, Playback, Scene, limits};
+use crate::app::scene::{self, Emitter, Lens, Playback, Scene, limits};
 use crate::app::shared::{FAR, NEAR};
 
 #[derive(Clone, Copy, Debug)]
@@ -21,9 +21,10 @@ pub struct Camera {
     frozen: Option<DMat4>,
 }
 
-/// `eye` is measured from the floating origin. `right`, `up` and `forward` are perpendicular unit vectors.
+/// `eye` is measured from the floating `origin`. `right`, `up` and `forward` are perpendicular unit vectors.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewpoint {
+    pub origin: DVec3,
     pub eye: DVec3,
     pub right: DVec3,
     pub up: DVec3,
@@ -34,14 +35,18 @@ pub struct Viewpoint {
 
 impl Camera {
     pub fn new(camera: &scene::Camera) -> Self {
-        let sight = camera.look_at - camera.motion.position;
+        Self::looking(camera.motion.position, camera.look_at, camera.lens())
+    }
+
+    pub fn looking(from: DVec3, at: DVec3, lens: Lens) -> Self {
+        let sight = at - from;
         Self {
-            pivot: camera.look_at,
+            pivot: at,
             distance: sight.length(),
             // Subtracting from zero avoids −0, for which atan2 would turn the camera round.
             yaw: sight.x.atan2(0.0 - sight.z),
             pitch: sight.y.atan2(sight.x.hypot(sight.z)),
-            lens: camera.lens,
+            lens,
             frozen: None,
         }
     }
@@ -49,10 +54,11 @@ impl Camera {
     /// Just behind an emitter's muzzle, looking the way it fires.
     pub fn on_line_of_fire(scene: &Scene, emitter: &Emitter, seconds: f64) -> Self {
         let muzzle = emitter.motion.at(seconds) - scene.camera.motion.travel(seconds);
-        let direction = emitter.direction.normalize();
+        let aimed_at = scene.targets.iter().find(|it| emitter.aim && emitter.targets.first() == Some(&it.name));
+        let sight = aimed_at.map(|target| target.motion.at(seconds) - emitter.motion.at(seconds));
+        let direction = sight.or(emitter.direction).and_then(DVec3::try_normalize).unwrap_or(DVec3::NEG_Z);
         let behind = 1.5 * emitter.length + 4.0 * emitter.width;
-        let motion = Motion { position: muzzle - direction * behind, ..Motion::default() };
-        Self::new(&scene::Camera { motion, look_at: muzzle + direction * 2.0 * behind, lens: scene.camera.lens })
+        Self::looking(muzzle - direction * behind, muzzle + direction * 2.0 * behind, scene.camera.lens())
     }
 
     /// Follows a drag, given as a fraction of the window's height.
@@ -82,9 +88,14 @@ impl Camera {
 
     /// For a frame that is `lag` steps behind the simulation.
     pub fn viewpoint(&self, playback: &Playback, lag: f64) -> Viewpoint {
-        let viewpoint = self.moved_by(playback.scene.camera.motion.travel(playback.seconds(lag)) - playback.origin);
+        self.seen_from(playback.origin, playback.scene.camera.motion.travel(playback.seconds(lag)))
+    }
+
+    /// After it has come the way `travel`.
+    pub fn seen_from(&self, origin: DVec3, travel: DVec3) -> Viewpoint {
+        let viewpoint = self.moved_by(travel - origin);
         // It is rounded here, once, so that the scenery and the beams agree on where the eye is.
-        Viewpoint { eye: viewpoint.eye.as_vec3().as_dvec3(), ..viewpoint }
+        Viewpoint { origin, eye: viewpoint.eye.as_vec3().as_dvec3(), ..viewpoint }
     }
 
     fn moved_by(&self, offset: DVec3) -> Viewpoint {
@@ -93,7 +104,7 @@ impl Camera {
         let right = DVec3::new(cos_yaw, 0.0, sin_yaw);
         let eye = self.pivot + offset - forward * self.distance;
         let frozen = self.frozen.map(|view| view * DMat4::from_translation(-offset));
-        Viewpoint { eye, right, up: right.cross(forward), forward, lens: self.lens, frozen }
+        Viewpoint { origin: DVec3::ZERO, eye, right, up: right.cross(forward), forward, lens: self.lens, frozen }
     }
 
     /// The nearest visible target under a pixel, or within a few pixels of it: they move.
@@ -111,11 +122,17 @@ impl Camera {
         };
         let slack = SLACK_PIXELS * 2.0 * half_extent.y / viewport.y;
 
-        let under = playback.scene.targets.iter().enumerate().filter_map(|(index, target)| {
-            let offset = target.motion.at(playback.seconds(lag)) - playback.origin - start;
-            let range = offset.dot(ray);
-            let touched = offset.cross(ray).length() <= target.radius + slack * if is_parallel { 1.0 } else { range };
-            (target.visible && range > 0.0 && touched).then_some((index, range))
+        let under = playback.shown_targets(lag).filter_map(|(index, target, centre)| {
+            let offset = centre - start;
+            let slack = slack * if is_parallel { 1.0 } else { offset.dot(ray).max(0.0) };
+            let (range, is_touched) = match target.size {
+                None => (offset.dot(ray), offset.cross(ray).length() <= target.radius? + slack),
+                Some(size) => {
+                    let [a, b] = [-1.0, 1.0].map(|side| (offset + side * (size / 2.0 + slack)) / ray);
+                    (a.min(b).max_element(), a.min(b).max_element() <= a.max(b).min_element())
+                }
+            };
+            (range > 0.0 && is_touched).then_some((index, range))
         });
         under.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
     }

@@ -49,6 +49,8 @@ pub struct Cli {
 pub enum Command {
     /// Open the window
     Run(Run),
+    /// Play a small rail shooter
+    Play(Play),
     /// Draw a picture or an animation, without a display
     Render(Render),
     /// Run the simulation alone, and count what became of the beams
@@ -141,6 +143,35 @@ pub struct Run {
 }
 
 #[derive(Args)]
+pub struct Play {
+    /// Let it play itself, the same way each time
+    #[arg(long)]
+    pub demo: bool,
+    /// The size of the window, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: vk::Extent2D,
+    /// Close after this many frames, each 1/60 s of the game
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub frames: Option<u64>,
+    /// Write the counts of locks, lasers, hits and kills as JSON
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Start with this technique; the key T swaps it with `stretched`
+    #[arg(long, default_value = "exact", ignore_case = true,
+          value_parser = one_of(Technique::ALL.iter().map(|&it| (it.name(), it))))]
+    pub technique: Technique,
+    /// Skip this much of the demo first
+    #[arg(long, value_name = "SECONDS", default_value = "0", requires = "demo", value_parser = number(0.0..=1e4))]
+    pub time: f64,
+    /// Film the demo without a display: a .png, or with --duration a .gif
+    #[arg(long, value_name = "FILE", requires = "demo", conflicts_with = "frames")]
+    pub out: Option<PathBuf>,
+    /// The GIF's length, at 20 frames a second
+    #[arg(long, value_name = "SECONDS", requires = "out", value_parser = number(0.05..=600.0))]
+    pub duration: Option<f64>,
+}
+
+#[derive(Args)]
 pub struct Render {
     #[command(flatten)]
     pub scene: SceneOptions,
@@ -214,9 +245,12 @@ impl Cli {
     /// Exits with status 2 on a wrong call.
     pub fn from_arguments() -> Self {
         let cli = Self::parse();
-        if let Some(Command::Render(render)) = &cli.command
-            && let Err(error) = render.format()
-        {
+        let format = match &cli.command {
+            Some(Command::Render(render)) => render.format().map(drop),
+            Some(Command::Play(play)) => play.check(),
+            _ => Ok(()),
+        };
+        if let Err(error) = format {
             Self::command().error(ErrorKind::ValueValidation, error).exit();
         }
         cli
@@ -289,6 +323,16 @@ impl Render {
 
     pub fn time_of(&self, frame: u64) -> f64 {
         self.time.unwrap_or(if self.duration.is_some() { 0.0 } else { 2.0 }) + frame as f64 / self.fps
+    }
+}
+
+impl Play {
+    fn check(&self) -> Result<()> {
+        let Some(out) = &self.out else { return Ok(()) };
+        let is = |wanted: &str| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+        let fits = if self.duration.is_some() { is("gif") } else { is("png") || is_standard_output(out) };
+        ensure!(fits, "--out {} must end in .png or, with --duration, in .gif", out.display());
+        Ok(())
     }
 }
 

@@ -3,10 +3,12 @@
 mod camera;
 mod cli;
 mod commands;
+mod game;
 mod gif;
 mod host;
 mod interrupt;
 mod output;
+mod overlay;
 mod scene;
 mod shared;
 mod terminal;
@@ -22,7 +24,7 @@ use ash::vk;
 use gpu_allocator::AllocationError;
 
 use cli::{Cli, Command};
-use commands::{bench, lists, render, simulate};
+use commands::{bench, film, lists, render, simulate};
 
 pub fn main() -> ExitCode {
     let logged = env_logger::Env::default().default_filter_or("error,homing_beams=info");
@@ -48,7 +50,11 @@ pub fn main() -> ExitCode {
 
 fn execute(Cli { device, command }: Cli) -> Result<()> {
     match command.unwrap_or_default() {
-        Command::Run(run) => window::run(&device, &run),
+        Command::Run(run) => window::viewer::run(&device, &run),
+        Command::Play(play) => match &play.out {
+            None => window::play::run(&device, &play),
+            Some(out) => film::run(&device, &play, out),
+        },
         Command::Render(render) => render::run(&device, &render),
         Command::Simulate(simulate) => simulate::run(&device, &simulate),
         Command::Bench(bench) => bench::run(&device, &bench),

@@ -18,12 +18,13 @@ settings! {
         /// How many of your frames can be unfinished at once, from 1 to 4.
         frames_in_flight: u32 = 2,
         /// How many hits one frame can report. The rest are counted in
-        /// [`Report::hits_lost`](crate::Report::hits_lost). Each takes 48 bytes for each frame in flight.
+        /// [`Report::hits_lost`](crate::Report::hits_lost). Each takes 60 bytes for each frame in flight.
         hit_capacity: u32 = 4096,
-        /// How many trails can show at once, up to 32,768. One takes about 7 kB with two frames in flight.
+        /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 9 kB in a large
+        /// pool to 26 kB in a small one.
         /// If more beams want one, they are thinned out; see [`Counts::trails_lost`](crate::Counts::trails_lost).
         trails: u32 = 1024,
-        /// How many impacts can show at once, up to 1,024. A new one replaces the oldest.
+        /// How many impacts can show at once, up to 1,024, with the beams that run into what they hit. A new one replaces the oldest.
         impacts: u32 = 256,
         /// The most sparks that a weapon's impact can have, up to 255.
         sparks: u32 = 32,
@@ -75,6 +76,11 @@ impl Config {
     /// The size of the trails' hash table. With an eighth to spare, a beam soon finds a free entry.
     pub(super) fn trail_entries(&self) -> u32 {
         if self.trails > 0 { self.trails + self.trails / 8 + 8 } else { 0 }
+    }
+
+    /// How many segments one trail may be drawn with. It needs 63, and spends the rest on its bends.
+    pub(super) fn trail_segments(&self) -> u32 {
+        (131_072 / self.trail_entries().max(1)).clamp(72, 256)
     }
 
     /// One of something for each frame in flight.

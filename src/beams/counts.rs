@@ -6,11 +6,11 @@ use super::shared::Tally;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
-    /// All of them.
+    /// All whose time has come.
     pub fired: u64,
     /// Those still in flight.
     pub alive: u64,
-    /// Those that reached their target.
+    /// Those that reached their target, or collided.
     pub hit: u64,
     /// Those that reached the end of their lifetime.
     pub expired: u64,
@@ -30,12 +30,12 @@ impl Counts {
         let dropped = fired.saturating_sub(alive + hit + expired);
         *self = Self { fired, alive, hit, expired, dropped, trails_lost: widen(self.trails_lost, tally.trails_lost) };
     }
+}
 
-    /// The whole id of one of the last 2³² beams, from the 32 bits of it that the GPU keeps.
-    pub(super) fn whole_id(&self, id: u32) -> u64 {
-        let last = self.fired.saturating_sub(1);
-        last.saturating_sub((last as u32).wrapping_sub(id).into())
-    }
+/// The whole id of one of the 2³² beams before `next_id`, from the 32 bits of it that the GPU keeps.
+pub(super) fn whole_id(next_id: u64, id: u32) -> u64 {
+    let last = next_id.saturating_sub(1);
+    last.saturating_sub((last as u32).wrapping_sub(id).into())
 }
 
 #[cfg(test)]
@@ -51,6 +51,6 @@ mod tests {
             counts,
             Counts { fired: wrap + 23, alive: 7, hit: wrap + 5, expired: 8, dropped: 3, trails_lost: 2 }
         );
-        assert_eq!([counts.whole_id(u32::MAX), counts.whole_id(19)], [wrap - 1, wrap + 19]);
+        assert_eq!([whole_id(wrap + 23, u32::MAX), whole_id(wrap + 23, 19)], [wrap - 1, wrap + 19]);
     }
 }

@@ -5,7 +5,7 @@ use ash::vk;
 use super::instance_writer::{FrameContents, ShownTime};
 use super::readback::BeamCopy;
 use super::shared::MAX_VIEWS;
-use super::simulation::Operation;
+use super::simulation::{Features, Operation};
 use super::view::Camera;
 use super::{Beams, Instances, Report, Timing, View, splats};
 use crate::error::check;
@@ -54,15 +54,17 @@ impl Beams {
     /// drivers are late, and this never waits, so call it until it returns `None`, and again in the
     /// next frame. Each frame's come once and in order. Those of the last 16 frames are kept.
     ///
-    /// They are those of these passes that the frame had: `simulate`, `write instances`, `write trails`
-    /// and `write sparks`, and then `splat small beams`, `draw beams`, `draw trails`, `draw sparks` and
+    /// They are those of these passes that the frame had: `simulate`, `write instances`, `write trails`,
+    /// `write sparks` and `find lights`, and then `splat small beams`, `draw beams`, `draw trails`, `draw sparks` and
     /// `study lines`, in the order and as often as they were drawn, up to 64 for each renderer.
     pub fn take_timings(&mut self) -> Option<Vec<Timing>> {
         self.readback.take_timings()
     }
 
     /// Records all the steps and shifts since the last frame. Call it once in each frame, even if
-    /// there are none. The first frame with a step also builds a pipeline.
+    /// there are none. The first frame with a step also builds three pipelines, with only what has been used
+    /// so far. They are built again when another law, kind of [`Lost`](crate::Lost), shape, collisions or
+    /// patterns are first used. So add your weapons before play starts.
     ///
     /// # Safety
     /// `commands` is recording, outside a render pass, for a queue that computes. It will be
@@ -72,11 +74,12 @@ impl Beams {
         let Progress::Begun = self.progress else {
             return Err(Error::OutOfOrder("call `cmd_simulate` once after each `begin_frame`"));
         };
-        let (device, steering) = (&self.pipelines.device, self.weapons.steering);
+        let device = &self.pipelines.device;
+        let features = Features { shapes: self.targets.has_shapes, ..self.weapons.features };
         let copy_beams = || BeamCopy::new(device, self.most_alive(), self.targets.generations());
         let beam_copy = self.wants_readback.then(copy_beams).transpose()?;
-        if self.operations.iter().any(|it| matches!(it, Operation::Step { .. })) {
-            self.simulation.specialise(&self.pipelines, &self.config, steering)?;
+        if self.operations.iter().any(|it| matches!(it, Operation::Step(_))) {
+            self.simulation.specialise(&self.pipelines, &self.config, features)?;
         }
 
         // Nothing fails from here on.
@@ -86,16 +89,22 @@ impl Beams {
         let timestamps = &self.readback.timestamps[slot];
         timestamps.reset(commands);
         timestamps.pass(commands, "simulate", || {
-            self.simulation.record(commands, &self.config, slot, steering, &self.operations);
+            self.simulation.record(commands, &self.config, slot, &self.operations);
         });
-        let fired = self.weapons.entries.iter().map(|entry| entry.stepped).collect();
-        self.readback.record(commands, &self.simulation.state, slot, &self.operations, fired, beam_copy);
+        self.readback.record(
+            commands,
+            &self.simulation.state,
+            slot,
+            &self.operations,
+            &self.weapons.entries,
+            beam_copy,
+        );
         self.operations.clear();
         Ok(())
     }
 
     /// Records the copy of what this frame shows, which is all that drawing reads. Leave it out of a
-    /// frame that draws nothing.
+    /// frame that draws nothing. It builds the pipelines that your weapons need, when it first meets them.
     ///
     /// `lag` is how far the picture is behind the end of the last step, from 0 to 1 steps. Beams are
     /// drawn that far back along their paths, so that they move smoothly at any frame rate, and
@@ -122,7 +131,8 @@ impl Beams {
         let contents = FrameContents::new(&self.weapons.entries, cameras, small_pixels);
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
-        let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);
+        let passes =
+            self.instance_writer.begin(&self.pipelines, slot, &self.config, &self.weapons.entries, &contents, time)?;
         passes.record(Commands { device, raw: commands }, &self.readback.timestamps[slot], &self.simulation.state);
         self.progress = Progress::Written(contents);
         Ok(())
@@ -134,7 +144,7 @@ impl Beams {
     /// writes. The same buffers come back every *F* frames.
     pub fn instances(&self) -> Result<Instances> {
         let frame = &self.instance_writer.frames[self.written()?.0];
-        Ok(Instances { buffer: *frame.instances.raw, draws: *frame.draws.raw })
+        Ok(Instances { buffer: *frame.instances.raw, draws: *frame.draws.raw, lights: *frame.lights.raw })
     }
 
     /// The present frame's slot, and what its buffers hold.

@@ -15,7 +15,8 @@ pub const READ_STAGES: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::from_r
         | vk::PipelineStageFlags2::COMPUTE_SHADER.as_raw(),
 );
 
-/// One frame's visible beams, for drawing with your own shaders. Trails and impacts are not among them.
+/// One frame's visible beams, for drawing with your own shaders. Trails and impacts are not among them,
+/// nor what is left of a beam while it runs into what it hit.
 ///
 /// An instance takes 32 bytes:
 ///
@@ -36,6 +37,16 @@ pub struct Instances {
     /// `VkDrawIndirectCommand`s, at [`Self::draw_offsets`]. Each draws a strip of 4 vertices for each
     /// of a range of the instances. It can be an indirect buffer, a storage buffer and a transfer source.
     pub draws: vk::Buffer,
+    /// The 12 brightest and nearest of the beams and impacts that have a `light`, for lighting your solids.
+    /// It can be a uniform buffer, a storage buffer and a transfer source. Wait for it at the stage that reads it.
+    ///
+    /// ```glsl
+    /// struct Light { vec3 position; float radius; vec3 intensity; };
+    /// layout(std140) uniform Lights { uint count; Light lights[12]; };
+    /// ```
+    ///
+    /// At a distance *d*, a light gives `intensity` / (*d*² + `radius`²). Lights fade as they give way to others.
+    pub lights: vk::Buffer,
 }
 
 impl Instances {

@@ -29,7 +29,8 @@ pub enum Law {
         turn_rate: f64,
     },
     /// It arrives on time, wherever the target goes. Without a cap it cannot miss, if it lives for
-    /// one steered step. If its target wakes after that time, it jumps there.
+    /// one steered step. If its target wakes after that time, it jumps there. One that has taken
+    /// the [`Nearest`](crate::Lost::Nearest) target does not: it takes the time that the way needs.
     Intercept {
         /// The share of its lifetime after which it arrives.
         arrival: f64,
@@ -44,6 +45,8 @@ pub enum Law {
 pub struct Parameter<'a> {
     /// The field's name.
     pub name: &'static str,
+    /// Such as `m/s²`, or nothing for a plain number.
+    pub unit: &'static str,
     /// The field.
     pub value: &'a mut f64,
     /// What it may be. A cap may also be infinite.
@@ -71,15 +74,15 @@ impl Law {
 
     /// Its fields, with their names and ranges.
     pub fn parameters(&mut self) -> Vec<Parameter<'_>> {
-        let field = |name, value, range| Parameter { name, value, range };
-        let share = |value| field("arrival", value, 1e-6..=1.0);
-        let cap = |value| field(CAP, value, 0.0..=1e9);
+        let field = |name, value, unit, range| Parameter { name, unit, value, range };
+        let share = |value| field("arrival", value, "", 1e-6..=1.0);
+        let cap = |value| field(CAP, value, "m/s²", 0.0..=1e9);
         match self {
             Self::Acceleration { arrival, max_acceleration, intensity } => {
-                vec![share(arrival), cap(max_acceleration), field("intensity", intensity, 0.0..=100.0)]
+                vec![share(arrival), cap(max_acceleration), field("intensity", intensity, "", 0.0..=100.0)]
             }
-            Self::AddVector { strength } => vec![field("strength", strength, 0.0..=1e6)],
-            Self::Rotation { turn_rate } => vec![field("turn_rate", turn_rate, 0.0..=1e6)],
+            Self::AddVector { strength } => vec![field("strength", strength, "m/s²", 0.0..=1e6)],
+            Self::Rotation { turn_rate } => vec![field("turn_rate", turn_rate, "°/s", 0.0..=1e6)],
             Self::Intercept { arrival, max_acceleration } => vec![share(arrival), cap(max_acceleration)],
         }
     }

@@ -6,8 +6,10 @@
 //! 2. [`InstanceWriter`] copies what the frame shows into that frame's own buffers.
 //! 3. A [`Renderer`] draws from those buffers.
 
+mod bodies;
 mod config;
 mod counts;
+mod curve;
 mod frame;
 mod instance_writer;
 mod instances;
@@ -18,10 +20,12 @@ mod report;
 mod shared;
 mod simulation;
 mod splats;
-mod targets;
+mod target;
+mod target_table;
 mod technique;
 mod view;
 mod volley;
+mod volley_queue;
 mod weapon;
 mod weapon_table;
 
@@ -34,27 +38,29 @@ use glam::{DVec3, Vec3};
 
 pub use config::{Config, SmallBeams};
 pub use counts::Counts;
+pub use curve::Curve;
 pub use instances::{Instances, READ_STAGES};
 pub use law::{Law, Parameter};
 pub use renderer::{Layer, Material, Renderer};
 pub use report::{Beam, Hit, Report, Timing};
 pub use shared::built_in_shader;
-pub use targets::{Target, TargetId};
+pub use target::{Shape, Target, TargetId};
 pub use technique::Technique;
 pub use view::{Fog, View};
-pub use volley::{Sway, Volley};
-pub use weapon::{Appearance, Homing, Impact, Lost, Trail, Weapon};
+pub use volley::{Pattern, Sway, Volley};
+pub use weapon::{Anchor, Appearance, Homing, Impact, Lost, Trail, Weapon};
 pub use weapon_table::WeaponId;
 
 use crate::error::{SIGNED, check};
 use crate::gpu::{Device, Pipelines};
 use crate::{Allocator, Requirements, Result};
+use bodies::Bodies;
 use frame::Progress;
 use instance_writer::InstanceWriter;
 use readback::Readback;
-use simulation::{Operation, Simulation, State};
-use targets::Targets;
-use volley::VolleyQueue;
+use simulation::{Operation, Simulation, State, Step};
+use target_table::TargetTable;
+use volley_queue::VolleyQueue;
 use weapon_table::WeaponTable;
 
 /// The beams in flight, with their weapons and targets.
@@ -64,7 +70,7 @@ use weapon_table::WeaponTable;
 pub struct Beams {
     config: Config,
     weapons: WeaponTable,
-    targets: Targets,
+    targets: TargetTable,
     volleys: VolleyQueue,
     operations: Vec<Operation>,
     next_step: u64,
@@ -81,7 +87,7 @@ pub struct Beams {
 }
 
 impl Beams {
-    /// Allocates the buffers, and builds the compute pipelines.
+    /// Allocates the buffers, and builds the pipelines that every step needs.
     ///
     /// `queue_families` are those of the queues that will simulate and draw. They may be the same.
     ///
@@ -116,13 +122,13 @@ impl Beams {
 
         let pipelines = Arc::new(Pipelines::new(&device, shared::SHADERS));
         let state = State::new(&device, &config)?;
-        let instance_writer = InstanceWriter::new(&pipelines, &config, &state)?;
+        let instance_writer = InstanceWriter::new(&device, &config, &state)?;
         // Handles carry this, so that one from the last level's beams is refused.
         static MADE: AtomicU32 = AtomicU32::new(0);
         let owner = MADE.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
             weapons: WeaponTable::new(owner),
-            targets: Targets::new(owner),
+            targets: TargetTable::new(owner),
             volleys: VolleyQueue::default(),
             operations: Vec::new(),
             next_step: config.first_step,
@@ -168,13 +174,13 @@ impl Beams {
         self.targets.set(id, target)
     }
 
-    /// Removes a target, from the next step on. Its beams are then [`Lost`], and never turn to a
-    /// target that is added later. Its last place is kept until at least 24,000 more have been removed.
+    /// Removes a target, from the next step on. Its beams are then [`Lost`], and never mistake a
+    /// later target for it. Its last place is kept until at least 24,000 more have been removed.
     pub fn remove_target(&mut self, id: TargetId) -> Result<()> {
         self.targets.remove(id)
     }
 
-    /// Fires during the next step, which can hold any number of volleys. Returns the beams' ids.
+    /// Fires from the next step on, which can hold any number of volleys. Returns the beams' ids.
     ///
     /// Where capacity runs out, the beams that were fired first are born. If one of the volley's
     /// targets has been removed, this fails and fires nothing.
@@ -182,22 +188,26 @@ impl Beams {
         let index = self.weapons.index_of(weapon)?;
         let entry = &mut self.weapons.entries[index];
         volley.check(&self.targets)?;
-        self.volleys.push(weapon, entry, volley, self.config.capacity);
+        self.volleys.push(weapon, entry, volley);
         let first = entry.fired;
         entry.fired += u64::from(volley.count);
+        self.weapons.features.patterns |= volley.pattern != Pattern::Random || volley.aim || volley.inherit != 0.0;
         Ok(first..entry.fired)
     }
 
     /// Lets 1 / [`Config::step_rate`](Config#structfield.step_rate) seconds pass, with the targets as
-    /// they are now and the volleys fired since the last step. A frame can hold any number of steps.
+    /// they are now and the volleys that are due. A frame can hold any number of steps.
     pub fn step(&mut self) {
-        self.operations.push(Operation::Step {
+        let (config, dt, features) = (&self.config, self.config.dt() as f32, self.weapons.features);
+        let births = self.volleys.step(self.weapons.entries.len(), config);
+        self.operations.push(Operation::Step(Step {
             number: self.next_step,
-            targets: self.targets.step(self.config.dt() as f32),
-            trail_births: self.weapons.trail_births(&self.config),
-            homing: self.weapons.step(&self.config),
-            volleys: std::mem::take(&mut self.volleys),
-        });
+            bodies: (features.collisions || features.nearest).then(|| Bodies::new(&self.targets.awake(), dt)),
+            targets: self.targets.step(dt),
+            trail_births: self.weapons.count_births(&births.by_weapon, config),
+            homing: self.weapons.take_homing(config),
+            births,
+        }));
         self.next_step += 1;
     }
 

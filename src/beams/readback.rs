@@ -7,8 +7,10 @@ use ash::prelude::VkResult;
 use ash::vk;
 use glam::{DVec3, Vec3};
 
+use super::counts::whole_id;
 use super::shared::{BeamMotion, BeamName, Counters, HitMotion, HitName, MAX_WEAPONS, NO_TARGET, TARGET_ROWS};
 use super::simulation::{HitLog, Operation, State};
+use super::weapon_table::Entry;
 use super::{Beam, Config, Counts, Hit, Report, TargetId, Timing, WeaponId};
 use crate::Result;
 use crate::gpu::sync::{COMPUTE, HOST_READ, TRANSFER_WRITE};
@@ -38,6 +40,8 @@ pub struct RecordedFrame {
     slot: usize,
     /// By each weapon, in all the steps so far.
     fired: Vec<u64>,
+    /// Of each weapon. A volley that ripples has taken ids for beams that are not fired yet.
+    next_ids: Vec<u64>,
     first_step: u64,
     /// The origin during each of its steps, and at its end.
     origins: Vec<DVec3>,
@@ -80,7 +84,7 @@ impl Readback {
         state: &State,
         slot: usize,
         operations: &[Operation],
-        fired: Vec<u64>,
+        weapons: &[Entry],
         beams: Option<BeamCopy>,
     ) {
         commands.copy(&state.counters, &self.counters[slot]);
@@ -94,7 +98,7 @@ impl Readback {
         let mut origins = Vec::new();
         for operation in operations {
             match operation {
-                Operation::Step { .. } => origins.push(self.origin),
+                Operation::Step(_) => origins.push(self.origin),
                 Operation::ShiftOrigin(offset) => self.origin += offset.as_dvec3(),
                 _ => {}
             }
@@ -103,7 +107,8 @@ impl Readback {
         self.next_step += origins.len() as u64;
         self.in_flight.push_back(RecordedFrame {
             slot,
-            fired,
+            fired: weapons.iter().map(|entry| entry.stepped).collect(),
+            next_ids: weapons.iter().map(|entry| entry.fired).collect(),
             first_step,
             origins,
             last_origin: self.origin,
@@ -138,7 +143,10 @@ impl Readback {
         Some(Report {
             hits_lost: hits_since.saturating_sub(hits.len() as u64),
             hits,
-            beams: frame.beams.map(|copy| self.read_beams(&copy, counters.beams as usize, config, shift)),
+            beams: frame
+                .beams
+                .as_ref()
+                .map(|copy| self.read_beams(&frame, copy, counters.beams as usize, config, shift)),
         })
     }
 
@@ -153,33 +161,42 @@ impl Readback {
     }
 
     fn read_hits(&self, frame: &RecordedFrame, log: &HitLog, count: usize, config: &Config, origin: DVec3) -> Vec<Hit> {
-        let hit = |(motion, name): (&HitMotion, &HitName)| {
+        let hit = |((motion, name), &normal): ((&HitMotion, &HitName), &[f32; 3])| {
             let (weapon, row) = split_route(self.owner, name.route);
             let nth_step = name.step.wrapping_sub(frame.first_step as u32);
             Some(Hit {
                 weapon,
-                beam: self.counts[weapon.index as usize].whole_id(name.beam.id),
+                beam: whole_id(frame.next_ids[weapon.index as usize], name.beam.id),
                 tag: name.beam.tag,
                 target: TargetId { owner: self.owner, row, generation: name.generation },
                 time: ((frame.first_step + u64::from(nth_step)) as f64 + f64::from(name.fraction)) / config.step_rate,
                 position: moved(motion.position, frame.origins.get(nth_step as usize)? - origin),
                 velocity: motion.velocity,
+                normal,
             })
         };
-        let mut hits: Vec<Hit> = log.motions.read().iter().zip(log.names.read()).take(count).filter_map(hit).collect();
+        let logged = log.motions.read().iter().zip(log.names.read()).zip(log.normals.read());
+        let mut hits: Vec<Hit> = logged.take(count).filter_map(hit).collect();
         // Threads log them in any order.
         hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
         hits
     }
 
-    fn read_beams(&self, copy: &BeamCopy, count: usize, config: &Config, shift: DVec3) -> Vec<Beam> {
+    fn read_beams(
+        &self,
+        frame: &RecordedFrame,
+        copy: &BeamCopy,
+        count: usize,
+        config: &Config,
+        shift: DVec3,
+    ) -> Vec<Beam> {
         let beam = |((motion, name), &route): ((&BeamMotion, &BeamName), &u32)| {
             let (weapon, row) = split_route(self.owner, route);
             let ([position @ .., steps], [velocity @ .., lifetime]) = (motion.position_age, motion.velocity_lifetime);
             let generation = copy.generations.get(row as usize).filter(|_| row != NO_TARGET);
             Beam {
                 weapon,
-                id: self.counts[weapon.index as usize].whole_id(name.id),
+                id: whole_id(frame.next_ids[weapon.index as usize], name.id),
                 tag: name.tag,
                 target: generation.map(|&generation| TargetId { owner: self.owner, row, generation }),
                 age: (f64::from(steps) * config.dt()) as f32,

@@ -18,7 +18,7 @@ pub struct Report {
     pub beams: Option<Vec<Beam>>,
 }
 
-/// A beam's first contact with its target, which ends the beam.
+/// A beam's first contact with its target, or with one that it collides with, which ends the beam.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -33,10 +33,12 @@ pub struct Hit {
     pub target: TargetId,
     /// In seconds since the start of step 0.
     pub time: f64,
-    /// Of the beam's centre.
+    /// Of the beam's [`Anchor`](crate::Anchor).
     pub position: [f32; 3],
     /// The beam's, in m/s.
     pub velocity: [f32; 3],
+    /// A unit vector out of the target's surface there.
+    pub normal: [f32; 3],
 }
 
 /// A beam in flight.
@@ -55,7 +57,7 @@ pub struct Beam {
     pub age: f32,
     /// The age at which it expires.
     pub lifetime: f32,
-    /// Of its centre.
+    /// Of its [`Anchor`](crate::Anchor).
     pub position: [f32; 3],
     /// In m/s.
     pub velocity: [f32; 3],

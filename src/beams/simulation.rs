@@ -4,18 +4,18 @@ use std::mem::offset_of;
 use std::sync::Arc;
 
 use ash::vk::{self, BufferUsageFlags as Usage};
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::Config;
+use super::bodies::Bodies;
 use super::instance_writer::FrameInstances;
 use super::shared::{
-    BeamMotion, BeamName, Counters, GROUP_SIZE, HitMotion, HitName, HomingParams, ImpactState, MAX_IMPACTS,
-    MAX_WEAPONS, StepParams, TRAIL_POINTS, Tables, TargetRow, TrailHistory,
+    BeamMotion, BeamName, Counters, GROUP_SIZE, Grid, GridParams, HitMotion, HitName, HomingParams, ImpactState,
+    MAX_IMPACTS, MAX_WEAPONS, StepParams, TRAIL_POINTS, Tables, TrailHistory,
 };
-use super::targets::RowUpdates;
-use super::volley::{Batch, VolleyQueue};
-use super::weapon_table::Steering;
+use super::target_table::{RowUpdates, Runs};
+use super::volley_queue::{Batch, Births};
 use crate::gpu::sync::{COMPUTE, COMPUTE_UNIFORMS, INDIRECT, TRANSFER_READ, TRANSFER_WRITE, Use};
 use crate::gpu::{Binding, Bindings, Buffer, Commands, Device, Owned, Pipeline, Pipelines};
 use crate::{MemoryLocation, Result};
@@ -26,16 +26,40 @@ const WHATEVER_FOLLOWS: Use = COMPUTE.and(INDIRECT).and(TRANSFER_WRITE).and(TRAN
 
 /// A change to the state, which waits on the CPU until the host has a command buffer for it.
 pub enum Operation {
-    Step {
-        number: u64,
-        targets: RowUpdates,
-        homing: Vec<HomingParams>,
-        trail_births: Vec<u32>,
-        volleys: VolleyQueue,
-    },
+    Step(Step),
     ShiftOrigin(Vec3),
-    /// Writes these rows, and cuts beams loose from the ones that are nowhere.
+    /// Writes these rows, and cuts beams loose from the ones that are free.
     Forget(RowUpdates),
+}
+
+pub struct Step {
+    pub number: u64,
+    pub targets: RowUpdates,
+    /// Absent until a weapon collides, or seeks the nearest target.
+    pub bodies: Option<Bodies>,
+    pub homing: Vec<HomingParams>,
+    pub trail_births: Vec<u32>,
+    pub births: Births,
+}
+
+/// What can be compiled out of the passes. `shaders/simulate/bindings.glsl` has a constant for each.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Features {
+    /// A bit for each.
+    pub laws: u32,
+    pub last_places: bool,
+    pub nearest: bool,
+    pub shapes: bool,
+    pub collisions: bool,
+    pub patterns: bool,
+}
+
+/// The passes that move beams and end them.
+struct Flight {
+    features: Features,
+    fly: Arc<Pipeline>,
+    retire: Arc<Pipeline>,
+    emit: Arc<Pipeline>,
 }
 
 /// What lasts from frame to frame. It is changed in place, and only the compute queue touches it.
@@ -46,7 +70,9 @@ pub struct State {
     pub counters: Buffer,
     pub effects: Buffer,
     homing: Buffer,
+    grid: Buffer,
     target_texels: Owned<vk::BufferView>,
+    shape_texels: Owned<vk::BufferView>,
     tables: Buffer,
 }
 
@@ -54,6 +80,7 @@ pub struct State {
 pub struct HitLog {
     pub motions: Buffer,
     pub names: Buffer,
+    pub normals: Buffer,
 }
 
 pub struct Simulation {
@@ -62,16 +89,14 @@ pub struct Simulation {
     pub hit_logs: Vec<HitLog>,
     bindings: Vec<Bindings>,
 
-    /// With only the steering that the first step needed, since a driver may run both sides of
-    /// every branch. `fly` takes over if a weapon is given more later, so nothing is compiled then.
-    lean_fly: Option<(Steering, Arc<Pipeline>)>,
-    fly: Arc<Pipeline>,
+    /// Each has only the features that had been used by then, since a driver may run both sides of every
+    /// branch. The last is in use. Frames in flight may still need the others, and there are few.
+    flights: Vec<Flight>,
+    bin_bodies: Arc<Pipeline>,
     count: Arc<Pipeline>,
-    retire: Arc<Pipeline>,
     compact: Arc<Pipeline>,
     share_trails: Arc<Pipeline>,
     release_trails: Arc<Pipeline>,
-    emit: Arc<Pipeline>,
     shift: Arc<Pipeline>,
     forget: Arc<Pipeline>,
     is_cleared: bool,
@@ -86,8 +111,8 @@ impl State {
         let homing_bytes = MAX_WEAPONS as usize * size_of::<HomingParams>();
         let table_usage = Usage::UNIFORM_TEXEL_BUFFER | Usage::TRANSFER_DST;
         let tables = Buffer::storage(device, "targets and volleys", size_of::<Tables>(), table_usage)?;
-        // The targets come first in it, and make the 65,536 texels that every device can view.
-        let target_bytes = offset_of!(Tables, volleys) as u64;
+        // Each of these two makes the 65,536 texels that every device can view.
+        let [shapes, bodies] = [offset_of!(Tables, shapes), offset_of!(Tables, bodies)].map(|offset| offset as u64);
         let effect_bytes = MAX_IMPACTS as usize * size_of::<ImpactState>()
             + config.trail_entries() as usize * size_of::<TrailHistory>();
         Ok(Self {
@@ -97,7 +122,9 @@ impl State {
             counters: Buffer::storage(device, "counters", size_of::<Counters>(), counter_usage)?,
             effects: Buffer::storage(device, "impacts and trails", effect_bytes, Usage::TRANSFER_DST)?,
             homing: Buffer::storage(device, "homing", homing_bytes, Usage::UNIFORM_BUFFER | Usage::TRANSFER_DST)?,
-            target_texels: tables.create_view("targets", vk::Format::R32G32B32A32_SFLOAT, target_bytes)?,
+            target_texels: tables.create_view("targets", vk::Format::R32G32B32A32_SFLOAT, 0, shapes)?,
+            shape_texels: tables.create_view("shapes", vk::Format::R32G32B32A32_SFLOAT, shapes, bodies - shapes)?,
+            grid: Buffer::storage(device, "grid", size_of::<Grid>(), Usage::TRANSFER_DST)?,
             tables,
         })
     }
@@ -107,13 +134,21 @@ fn create_pass(
     pipelines: &Pipelines,
     config: &Config,
     shader: &'static str,
-    steering: Steering,
+    features: Features,
 ) -> Result<Arc<Pipeline>> {
     let layout: Vec<vk::DescriptorType> =
-        [&[Binding::UNIFORM][..], &[Binding::STORAGE; 9], &[Binding::TEXELS]].concat();
-    let constants =
-        [(config.trails > 0).into(), (config.hit_capacity > 0).into(), steering.laws, steering.last_places.into()];
+        [&[Binding::UNIFORM][..], &[Binding::STORAGE; 11], &[Binding::TEXELS; 2]].concat();
+    let Features { laws, last_places, nearest, shapes, collisions, patterns } = features;
+    let switches = [last_places, nearest, shapes, collisions, patterns].map(u32::from);
+    let constants = [&[(config.trails > 0).into(), (config.hit_capacity > 0).into(), laws][..], &switches].concat();
     pipelines.compute(shader, &layout, &constants)
+}
+
+impl Flight {
+    fn new(pipelines: &Pipelines, config: &Config, features: Features) -> Result<Self> {
+        let pass = |shader| create_pass(pipelines, config, shader, features);
+        Ok(Self { features, fly: pass("fly.comp")?, retire: pass("retire.comp")?, emit: pass("emit.comp")? })
+    }
 }
 
 impl Simulation {
@@ -127,53 +162,56 @@ impl Simulation {
             Ok(HitLog {
                 motions: log("hit motions", size_of::<HitMotion>())?,
                 names: log("hit names", size_of::<HitName>())?,
+                normals: log("hit normals", size_of::<[f32; 3]>())?,
             })
         })?;
         let bindings = config.per_frame(|slot| {
-            let State { motions, names, routes, counters, effects, homing, tables, target_texels } = &state;
+            let State { motions, names, routes, counters, effects, homing, tables, grid, .. } = &state;
             let (deaths, hits) = (&frames[slot].instances, &hit_logs[slot]);
-            let storage = [tables, counters, motions, names, routes, deaths, effects, &hits.motions, &hits.names];
-            let bindings =
-                [&[Binding::Uniform(homing)][..], &storage.map(Binding::Storage), &[Binding::Texels(**target_texels)]]
-                    .concat();
+            let storage = [
+                tables,
+                counters,
+                motions,
+                names,
+                routes,
+                deaths,
+                effects,
+                &hits.motions,
+                &hits.names,
+                &hits.normals,
+                grid,
+            ];
+            let texels = [*state.target_texels, *state.shape_texels].map(Binding::Texels);
+            let bindings = [&[Binding::Uniform(*homing.raw)][..], &storage.map(Binding::Storage), &texels].concat();
             Bindings::new(device, &format!("simulation {slot}"), &bindings)
         })?;
-        let pass = |shader| create_pass(pipelines, config, shader, Steering { laws: u32::MAX, last_places: true });
+        let pass = |shader| create_pass(pipelines, config, shader, Features::default());
         Ok(Self {
             state,
             hit_logs,
             bindings,
-            lean_fly: None,
-            fly: pass("fly.comp")?,
+            flights: Vec::new(),
+            bin_bodies: pass("bin_bodies.comp")?,
             count: pass("count.comp")?,
-            retire: pass("retire.comp")?,
             compact: pass("compact.comp")?,
             share_trails: pass("share_trails.comp")?,
             release_trails: pass("release_trails.comp")?,
-            emit: pass("emit.comp")?,
             shift: pass("shift.comp")?,
             forget: pass("forget.comp")?,
             is_cleared: false,
         })
     }
 
-    /// Call before the first step is recorded.
-    pub fn specialise(&mut self, pipelines: &Pipelines, config: &Config, steering: Steering) -> Result<()> {
-        if self.lean_fly.is_none() {
-            self.lean_fly = Some((steering, create_pass(pipelines, config, "fly.comp", steering)?));
+    /// Call before steps are recorded.
+    pub fn specialise(&mut self, pipelines: &Pipelines, config: &Config, features: Features) -> Result<()> {
+        if self.flights.last().is_none_or(|flight| flight.features != features) {
+            self.flights.push(Flight::new(pipelines, config, features)?);
         }
         Ok(())
     }
 
     /// Records one frame's operations, of which there may be none. The state can then be read or copied.
-    pub fn record(
-        &mut self,
-        commands: Commands,
-        config: &Config,
-        slot: usize,
-        steering: Steering,
-        operations: &[Operation],
-    ) {
+    pub fn record(&mut self, commands: Commands, config: &Config, slot: usize, operations: &[Operation]) {
         let state = &self.state;
         // The last frame on this queue may still be reading the state that is about to change.
         commands.barrier(WHATEVER_FOLLOWS, WHATEVER_FOLLOWS);
@@ -195,17 +233,9 @@ impl Simulation {
             ..StepParams::zeroed()
         };
         let passes = Passes { commands, state, bindings: &self.bindings[slot], params };
-        let fly = self.lean_fly.as_ref().filter(|(has, _)| *has == steering).map_or(&self.fly, |(_, lean)| lean);
         for operation in operations {
             match operation {
-                Operation::Step { number, targets, homing, trail_births, volleys } => commands.labelled("step", || {
-                    passes.write_targets(targets);
-                    commands.update(&state.homing, 0, homing);
-                    commands.update(&state.tables, offset_of!(Tables, trail_births), trail_births);
-                    commands.zero(&state.counters, offset_of!(Counters, ended)..offset_of!(Counters, trail_demand));
-                    let params = StepParams { number: *number as u32, births: volleys.births, ..params };
-                    self.record_step(Passes { params, ..passes }, config, fly, &volleys.batches);
-                }),
+                Operation::Step(step) => commands.labelled("step", || self.record_step(passes, config, step)),
                 Operation::ShiftOrigin(offset) => {
                     let threads = config.capacity.max(MAX_IMPACTS).max(config.trail_entries() * TRAIL_POINTS);
                     let passes = Passes { params: StepParams { shift: offset.to_array(), ..params }, ..passes };
@@ -220,14 +250,32 @@ impl Simulation {
         }
     }
 
-    fn record_step(&self, passes: Passes, config: &Config, fly: &Pipeline, batches: &[Batch]) {
+    fn record_step(&self, passes: Passes, config: &Config, step: &Step) {
+        let flight = self.flights.last().expect("`specialise` has been called");
+        let (Passes { commands, state, .. }, batches) = (passes, &step.births.batches);
+        let grid = step.bodies.as_ref().map_or(GridParams::zeroed(), |bodies| bodies.grid);
+        let params = StepParams { number: step.number as u32, births: step.births.count, grid, ..passes.params };
+        let passes = Passes { params, ..passes };
+
+        passes.write_targets(&step.targets);
+        commands.update(&state.homing, 0, &step.homing);
+        commands.update(&state.tables, offset_of!(Tables, trail_births), &step.trail_births);
+        commands.zero(&state.counters, offset_of!(Counters, ended)..offset_of!(Counters, trail_demand));
+        if let Some(bodies) = &step.bodies {
+            let cells = grid.cells.iter().product::<u32>() as usize;
+            commands.update(&state.tables, offset_of!(Tables, bodies), &bodies.list);
+            commands.zero(&state.grid, 0..offset_of!(Grid, first_entries) + cells * size_of::<u32>());
+        }
         // The first batch shares a barrier with the tables. Few steps have a second.
         batches.iter().take(1).for_each(|batch| passes.write_volleys(batch));
-        passes.commands.barrier(TRANSFER_WRITE, COMPUTE.and(COMPUTE_UNIFORMS));
+        commands.barrier(TRANSFER_WRITE, COMPUTE.and(COMPUTE_UNIFORMS));
 
-        passes.run("fly", fly, Threads::Beams);
+        if flight.features.collisions && grid.bodies > grid.planes {
+            passes.run("bin bodies", &self.bin_bodies, Threads::Groups(grid.bodies - grid.planes));
+        }
+        passes.run("fly", &flight.fly, Threads::Beams);
         passes.run("count", &self.count, Threads::Exactly(1));
-        passes.run("retire", &self.retire, Threads::Deaths);
+        passes.run("retire", &flight.retire, Threads::Deaths);
         passes.run("compact", &self.compact, Threads::Deaths);
         if config.trails > 0 {
             passes.run("share trails", &self.share_trails, Threads::Exactly(GROUP_SIZE));
@@ -239,7 +287,7 @@ impl Simulation {
                 passes.commands.barrier(TRANSFER_WRITE, COMPUTE);
             }
             let params = StepParams { volleys: batch.volleys.len() as u32, ..passes.params };
-            Passes { params, ..passes }.run("emit", &self.emit, Threads::Exactly(batch.births));
+            Passes { params, ..passes }.run("emit", &flight.emit, Threads::Exactly(batch.births));
         }
     }
 }
@@ -255,6 +303,7 @@ struct Passes<'a> {
 
 enum Threads {
     Exactly(u32),
+    Groups(u32),
     /// Only the GPU knows how many of these there are.
     Beams,
     Deaths,
@@ -267,6 +316,7 @@ impl Passes<'_> {
             commands.bind(pipeline, self.bindings, &[], &self.params);
             match threads {
                 Threads::Exactly(threads) => commands.dispatch(threads.div_ceil(GROUP_SIZE)),
+                Threads::Groups(groups) => commands.dispatch(groups),
                 Threads::Beams => commands.dispatch_indirect(counters, offset_of!(Counters, beam_groups)),
                 Threads::Deaths => commands.dispatch_indirect(counters, offset_of!(Counters, death_groups)),
             }
@@ -275,9 +325,13 @@ impl Passes<'_> {
     }
 
     fn write_targets(&self, updates: &RowUpdates) {
-        for (first, rows) in updates {
-            let offset = offset_of!(Tables, targets) + *first as usize * size_of::<TargetRow>();
-            self.commands.update(&self.state.tables, offset, rows);
+        self.write_rows(offset_of!(Tables, targets), &updates.targets);
+        self.write_rows(offset_of!(Tables, shapes), &updates.shapes);
+    }
+
+    fn write_rows<T: Pod>(&self, table: usize, runs: &Runs<T>) {
+        for (first, rows) in runs {
+            self.commands.update(&self.state.tables, table + *first as usize * size_of::<T>(), rows);
         }
     }
 

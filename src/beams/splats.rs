@@ -50,7 +50,7 @@ impl SplatBuffer {
     pub fn new(device: &Arc<Device>, bytes: usize) -> Result<Arc<Self>> {
         let usage = vk::BufferUsageFlags::TRANSFER_DST | vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
         let buffer = Buffer::storage(device, "splats", bytes, usage)?;
-        let texels = buffer.create_view("splats", vk::Format::R32G32_UINT, vk::WHOLE_SIZE)?;
+        let texels = buffer.create_view("splats", vk::Format::R32G32_UINT, 0, vk::WHOLE_SIZE)?;
         Ok(Arc::new(Self { texels, buffer }))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Config, Law, Technique};
+use super::curve::Curves;
+use super::{Config, Curve, Law, Technique};
 use crate::Result;
 use crate::error::{UNSIGNED, check, require};
 use crate::settings::settings;
@@ -18,6 +19,9 @@ settings! {
         lifetime: [f32; 2] = [2.0, 2.0],
         /// Without it a beam flies straight, and can still hit its target.
         homing: Option<Homing> = Some(Homing::default()),
+        /// A bit for each [`group`](crate::Target#structfield.group) whose targets stop a beam, as its own
+        /// does. The earliest contact wins, and at a tie the target that was added first.
+        collides: u32 = 0,
         /// Its shape and colour.
         appearance: Appearance = Appearance::default(),
         /// What it leaves behind.
@@ -52,6 +56,15 @@ settings! {
         color: [f32; 3] = [0.3, 1.2, 4.0],
         /// A white-hot centre, as a multiple of the brightest channel.
         core: f32 = 0.0,
+        /// Which part of it lies at its position, which is the point that hits.
+        anchor: Anchor = Anchor::Centre,
+        /// Multiplies `color`, from its birth to the end of its lifetime.
+        color_over_life: Option<Curve<[f32; 3]>> = None,
+        /// Multiplies `width` likewise.
+        width_over_life: Option<Curve<f32>> = None,
+        /// Above 0, it can be one of the [`lights`](crate::Instances#structfield.lights), with this times
+        /// its colour as its intensity.
+        light: f32 = 0.0,
     }
 
     /// A fading line along a beam's path.
@@ -63,9 +76,15 @@ settings! {
         width: f32 = 0.15,
         /// Its light, at the head.
         color: [f32; 3] = [0.15, 0.6, 2.0],
+        /// A thin, whiter line down its middle, as a multiple of its colour.
+        core: f32 = 0.0,
+        /// Multiplies `color`, from the head to the tail. Without it, the share *s* of the way back has (1 − *s*)².
+        color_over_length: Option<Curve<[f32; 3]>> = None,
+        /// Multiplies `width` likewise. Without it, that is √(1 − *s*).
+        width_over_length: Option<Curve<f32>> = None,
     }
 
-    /// A flash and sparks.
+    /// A flash, and sparks that leave along the surface's normal.
     #[derive(PartialEq)]
     pub struct Impact {
         /// In seconds.
@@ -78,7 +97,21 @@ settings! {
         speed: f32 = 10.0,
         /// Its light.
         color: [f32; 3] = [0.3, 1.2, 4.0],
+        /// Above 0, it can be one of the [`lights`](crate::Instances#structfield.lights), with this times
+        /// its colour as its intensity at first.
+        light: f32 = 0.0,
     }
+}
+
+/// Where on a beam its position lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Anchor {
+    /// In the middle. The beam appears whole, and vanishes whole.
+    Centre,
+    /// At the front. The beam grows out of the muzzle, and runs into what it hits. While it runs in, it
+    /// takes up one of [`Config::impacts`](Config#structfield.impacts).
+    Tip,
 }
 
 /// What a homing beam does while its target is dormant or removed. It cannot hit it then.
@@ -88,13 +121,23 @@ pub enum Lost {
     /// It flies straight on, and homes again if the target wakes.
     Straight,
     /// It steers to where the target was last. If it gets there, it flies straight on for good.
+    /// A target that has never been awake has no such place.
     LastPlace,
+    /// It takes, for good, the target of the same group whose centre is nearest, and flies straight on
+    /// while there is none. It never takes a plane.
+    Nearest,
 }
 
 /// The shaders divide by sizes and durations, so they cannot be 0.
 const POSITIVE: RangeInclusive<f32> = 1e-9..=1e9;
 
 impl Weapon {
+    /// Those over its life, and those along its trail.
+    pub(super) fn curves(&self) -> [Curves; 2] {
+        let along = self.trail.map(|trail| Curves(trail.color_over_length, trail.width_over_length));
+        [Curves(self.appearance.color_over_life, self.appearance.width_over_life), along.unwrap_or_default()]
+    }
+
     pub(super) fn check(&self, config: &Config) -> Result<()> {
         check("speed", &self.speed, 0.0..=1e9)?;
         // A float32 counts this many steps exactly.
@@ -102,12 +145,16 @@ impl Weapon {
         require(self.speed.is_sorted(), "speed", "the least and then the most")?;
         require(self.lifetime.is_sorted(), "lifetime", "the least and then the most")?;
 
-        let Appearance { width, length, stretch, color, core, .. } = self.appearance;
+        let Appearance { width, length, stretch, color, core, light, .. } = self.appearance;
         check("appearance.width", &[width], POSITIVE)?;
         check("appearance.length", &[length], UNSIGNED)?;
         check("appearance.stretch", &[stretch], UNSIGNED)?;
         check("appearance.color", &color, UNSIGNED)?;
         check("appearance.core", &[core], UNSIGNED)?;
+        check("appearance.light", &[light], 0.0..=1e6)?;
+        let [over_life, along_trail] = self.curves();
+        over_life.check(["appearance.color_over_life", "appearance.width_over_life"])?;
+        along_trail.check(["trail.color_over_length", "trail.width_over_length"])?;
 
         if let Some(homing) = self.homing {
             homing.law.check()?;
@@ -118,6 +165,7 @@ impl Weapon {
             check("trail.duration", &[trail.duration], POSITIVE)?;
             check("trail.width", &[trail.width], 1e-9..=6e4)?;
             check("trail.color", &trail.color, UNSIGNED)?;
+            check("trail.core", &[trail.core], 0.0..=1e4)?;
         }
         if let Some(impact) = self.impact {
             require(config.impacts > 0, "impact", "`None`, since `Config::impacts` is 0")?;
@@ -126,6 +174,7 @@ impl Weapon {
             check("impact.sparks", &[impact.sparks], 0..=config.sparks)?;
             check("impact.speed", &[impact.speed], 0.0..=1e9)?;
             check("impact.color", &impact.color, UNSIGNED)?;
+            check("impact.light", &[impact.light], 0.0..=1e6)?;
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use bytemuck::Zeroable;
 use half::f16;
 
 use super::shared::{self, AppearanceParams, EffectParams, HomingParams, MAX_WEAPONS, TRAIL_POINTS};
-use super::{Config, Lost, Weapon};
+use super::simulation::Features;
+use super::{Anchor, Config, Lost, Weapon};
 use crate::{Error, Result};
 
 /// A weapon that has been added. Another [`Beams`](super::Beams) refuses it.
@@ -17,8 +18,8 @@ pub struct WeaponId {
 pub struct WeaponTable {
     owner: u32,
     pub entries: Vec<Entry>,
-    /// All that its weapons have ever asked of the pass `fly`.
-    pub steering: Steering,
+    /// All that its weapons and their volleys have ever asked of the simulation.
+    pub features: Features,
     has_changed: bool,
 }
 
@@ -26,20 +27,13 @@ pub struct Entry {
     pub weapon: Weapon,
     /// Beams so far, which is also the next one's id.
     pub fired: u64,
-    /// The same, without those that wait for the next step.
+    /// The same, without those that wait for a later step.
     pub stepped: u64,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Steering {
-    /// A bit for each.
-    pub laws: u32,
-    pub last_places: bool,
 }
 
 impl WeaponTable {
     pub fn new(owner: u32) -> Self {
-        Self { owner, entries: Vec::new(), steering: Steering::default(), has_changed: false }
+        Self { owner, entries: Vec::new(), features: Features::default(), has_changed: false }
     }
 
     pub fn index_of(&self, id: WeaponId) -> Result<usize> {
@@ -69,23 +63,26 @@ impl WeaponTable {
     fn admit(&mut self, weapon: &Weapon, config: &Config) -> Result<()> {
         weapon.check(config)?;
         if let Some(homing) = weapon.homing {
-            self.steering.laws |= 1 << homing.law.for_shaders(config.dt()).0;
-            self.steering.last_places |= homing.lost == Lost::LastPlace;
+            self.features.laws |= 1 << homing.law.for_shaders(config.dt()).0;
+            self.features.last_places |= homing.lost == Lost::LastPlace;
+            self.features.nearest |= homing.lost == Lost::Nearest;
         }
+        self.features.collisions |= weapon.collides != 0;
         self.has_changed = true;
         Ok(())
     }
 
-    /// For each weapon, how many of the next step's beams want a trail. It is empty if there are no trails.
-    pub fn trail_births(&self, config: &Config) -> Vec<u32> {
-        let births = |entry: &Entry| entry.weapon.trail.map_or(0, |_| entry.fired - entry.stepped);
-        let entries = self.entries.iter().filter(|_| config.trails > 0);
-        entries.map(|entry| births(entry).min(config.capacity.into()) as u32).collect()
+    /// Counts one step's beams of each weapon. Returns how many of them want a trail, if there are trails.
+    pub fn count_births(&mut self, births: &[u64], config: &Config) -> Vec<u32> {
+        self.entries.iter_mut().zip(births).for_each(|(entry, births)| entry.stepped += births);
+        let entries = self.entries.iter().zip(births).filter(|_| config.trails > 0);
+        entries
+            .map(|(entry, &births)| entry.weapon.trail.map_or(0, |_| births.min(config.capacity.into()) as u32))
+            .collect()
     }
 
-    /// Call at each step. Returns the table of how they fly, or nothing if that has not changed.
-    pub fn step(&mut self, config: &Config) -> Vec<HomingParams> {
-        self.entries.iter_mut().for_each(|entry| entry.stepped = entry.fired);
+    /// Returns the table of how they fly, or nothing if that has not changed since the last call.
+    pub fn take_homing(&mut self, config: &Config) -> Vec<HomingParams> {
         let changed = if std::mem::take(&mut self.has_changed) { &self.entries[..] } else { &[] };
         changed.iter().map(|entry| entry.homing(config)).collect()
     }
@@ -93,7 +90,7 @@ impl WeaponTable {
 
 impl Entry {
     fn homing(&self, config: &Config) -> HomingParams {
-        let Weapon { homing, trail, impact, lifetime, .. } = self.weapon;
+        let Weapon { homing, trail, impact, lifetime, speed, collides, appearance } = self.weapon;
         let (law, parameters) = homing.map_or((shared::STRAIGHT, [0.0; 3]), |it| it.law.for_shaders(config.dt()));
         // A trail's points span its duration, or the whole flight if that is shorter. The newest is
         // still moving and the oldest is partly faded, so two are not counted.
@@ -103,8 +100,14 @@ impl Entry {
             parameters,
             law,
             delay: homing.map_or(0.0, |it| it.delay),
-            seeks_last_place: homing.is_some_and(|it| it.lost == Lost::LastPlace).into(),
-            has_impact: impact.is_some().into(),
+            lost: match homing.map(|it| it.lost) {
+                None | Some(Lost::Straight) => shared::COAST,
+                Some(Lost::LastPlace) => shared::SEEK_LAST_PLACE,
+                Some(Lost::Nearest) => shared::SEEK_NEAREST,
+            },
+            top_speed: speed[1],
+            collides,
+            has_impact: (config.impacts > 0 && (impact.is_some() || appearance.anchor == Anchor::Tip)).into(),
             trail_interval: trail.map_or(0, |it| interval(it.duration).ceil() as u32),
             trail_steps: trail.map_or(0, |it| steps(it.duration).ceil() as u32),
         }
@@ -121,6 +124,8 @@ impl Entry {
             rest_length: look.length,
             stretch: look.stretch,
             technique: look.technique as u32,
+            is_tip: (look.anchor == Anchor::Tip).into(),
+            light: look.light,
         }
     }
 
@@ -129,6 +134,7 @@ impl Entry {
         if let Some(trail) = self.weapon.trail {
             params.trail_color = within_half_floats(trail.color);
             params.trail_width = trail.width;
+            params.trail_core = trail.core;
             params.trail_steps = (f64::from(trail.duration) * config.step_rate) as f32;
         }
         if let Some(impact) = self.weapon.impact {
@@ -137,6 +143,7 @@ impl Entry {
             params.flash = impact.flash;
             params.sparks = impact.sparks;
             params.spark_speed = impact.speed;
+            params.impact_light = impact.light;
         }
         params
     }

@@ -18,7 +18,7 @@ pub(super) const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
 pub enum Binding<'a> {
     /// Takes a dynamic offset each time the set is bound.
     Dynamic(&'a Uniforms),
-    Uniform(&'a Buffer),
+    Uniform(vk::Buffer),
     Storage(&'a Buffer),
     Texels(vk::BufferView),
     Image(vk::ImageView, vk::Sampler, vk::ImageLayout),
@@ -82,12 +82,13 @@ impl Bindings {
             // SAFETY: nothing is using the set, and this binding has this type.
             let update =
                 |write: vk::WriteDescriptorSet| unsafe { self.pool.device.update_descriptor_sets(&[write], &[]) };
-            let bind_buffer = |buffer: &Buffer, range: u64| {
-                update(write.buffer_info(&[vk::DescriptorBufferInfo { buffer: *buffer.raw, offset: 0, range }]));
+            let bind_buffer = |buffer: vk::Buffer, range: u64| {
+                update(write.buffer_info(&[vk::DescriptorBufferInfo { buffer, offset: 0, range }]));
             };
             match *binding {
-                Binding::Dynamic(uniforms) => bind_buffer(&uniforms.buffer, Uniforms::WINDOW as u64),
-                Binding::Uniform(buffer) | Binding::Storage(buffer) => bind_buffer(buffer, vk::WHOLE_SIZE),
+                Binding::Dynamic(uniforms) => bind_buffer(*uniforms.buffer.raw, Uniforms::WINDOW as u64),
+                Binding::Uniform(buffer) => bind_buffer(buffer, vk::WHOLE_SIZE),
+                Binding::Storage(buffer) => bind_buffer(*buffer.raw, vk::WHOLE_SIZE),
                 Binding::Texels(view) => update(write.texel_buffer_view(&[view])),
                 Binding::Image(image_view, sampler, image_layout) => {
                     update(write.image_info(&[vk::DescriptorImageInfo { sampler, image_view, image_layout }]));

@@ -75,11 +75,17 @@ impl Buffer {
         Ok(Self { raw, size, memory })
     }
 
-    /// A view of a texel buffer's first `bytes`, which are within the device's limit for one.
-    pub fn create_view(&self, name: &str, format: vk::Format, bytes: u64) -> Result<Owned<vk::BufferView>> {
+    /// A view of `bytes` of a texel buffer, which are within the device's limit for one.
+    pub fn create_view(
+        &self,
+        name: &str,
+        format: vk::Format,
+        offset: u64,
+        bytes: u64,
+    ) -> Result<Owned<vk::BufferView>> {
         let (device, info) = (&self.raw.device, vk::BufferViewCreateInfo::default().buffer(*self.raw).format(format));
         // SAFETY: `info` is complete.
-        Owned::new(device, name, unsafe { device.create_buffer_view(&info.range(bytes), None) })
+        Owned::new(device, name, unsafe { device.create_buffer_view(&info.offset(offset).range(bytes), None) })
     }
 
     /// The contents of a host-visible buffer, once the GPU has finished writing them.

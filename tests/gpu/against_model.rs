@@ -26,7 +26,7 @@ pub fn assert_paths(text: &str, time: f64) {
             .collect()
     };
     let (alive, hit) = (by_name(&outcome.beams), by_name(&outcome.hits));
-    for Flight { emitter, id, target, fate, birth, age, position, velocity } in flights {
+    for Flight { emitter, id, struck, fate, birth, age, position, velocity } in flights {
         let name = (emitter.name.clone(), id);
         let (row, errors) = match fate {
             Fate::Expired => continue,
@@ -36,7 +36,7 @@ pub fn assert_paths(text: &str, time: f64) {
             }
             Fate::Hit => {
                 let row = &outcome.hits[hit[&name]];
-                assert_eq!(row.0["target"], target.unwrap().name, "{row:?}");
+                assert_eq!(row.0["target"], struck, "{row:?}");
                 (row, [row.number("time") - (birth + age), 0.0])
             }
         };

@@ -32,13 +32,13 @@ fn every_link_leads_somewhere() {
             assert!(path.with_file_name(link.split('#').next().unwrap()).exists(), "{link} in {}", path.display());
         }
     }
-    assert!(fs::metadata(Path::new(ROOT).join("docs/images/lock-on.gif")).unwrap().len() < 3_000_000);
+    assert!(fs::metadata(Path::new(ROOT).join("docs/images/play.gif")).unwrap().len() < 4_000_000);
 }
 
 #[test]
 fn every_built_in_scene_prints_as_a_file_that_draws_the_same() {
     let list = Folder::new().run("scenes");
-    assert_eq!(list.lines().count(), 6);
+    assert_eq!(list.lines().count(), 8);
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
         let folder = Folder::new();
         folder.write("scene.toml", folder.run(&format!("scenes {name}")));

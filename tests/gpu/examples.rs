@@ -20,14 +20,20 @@ fn the_minimal_example_draws_beams_that_curve_into_their_target() {
         picture.at((480.0 - 540.0 * point.x / point.z) as usize, (270.0 + 540.0 * point.y / point.z) as usize)
     };
     let (muzzle, target, dt) = (dvec3(-6.0, -2.5, -10.0), dvec3(14.0, 3.0, -22.0), 1.0 / 60.0);
-    let homing = Homing::Intercept { delay: None, arrival: Some(1.0), max_acceleration: None };
+    let homing = Homing::Intercept { delay: None, lost: None, arrival: Some(1.0), max_acceleration: None };
     for beam in 0..64 {
         let turn = f64::from(beam) * 2.399_963;
         let (mut p, mut v) = (muzzle, dvec3(0.0, 10.0 + 26.0 * turn.cos(), 26.0 * turn.sin() - 12.0));
         for step in 0..=beam {
             let (age, lifetime) = (f64::from(step) * dt, 64.0 * dt);
-            let situation =
-                Situation { velocity: v, to_target: target - p, target_velocity: DVec3::ZERO, age, lifetime };
+            let situation = Situation {
+                velocity: v,
+                to_target: target - p,
+                target_velocity: DVec3::ZERO,
+                age,
+                lifetime,
+                retargeted: None,
+            };
             v = homing.steer(situation, dt);
             p += v * dt;
         }

@@ -4,10 +4,15 @@
 mod against_model;
 mod animation;
 mod bad_input;
+mod collisions;
 mod docs;
 mod effects;
 mod examples;
+mod firing;
+mod game;
 mod large_worlds;
+mod look;
+mod lost;
 mod material;
 mod model;
 mod orthographic;

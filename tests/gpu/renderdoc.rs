@@ -36,7 +36,7 @@ fn capture(folder: &Folder, arguments: &str, screen: &Screen) -> Value {
 
 #[test]
 fn a_capture_has_labels_names_source_and_the_right_vertices() {
-    let folder = Folder::with(&BEAM.scene("classic"));
+    let folder = Folder::with(&(BEAM.scene("classic") + "[sky]"));
     let replay = capture(&folder, "render scene.toml --time 1 --size 480x270 --out a.png --capture", &Screen::new());
     assert_eq!(replay["attributes"], serde_json::json!(["position", "velocity", "size", "color"]));
     assert_mentions(
@@ -60,7 +60,8 @@ fn a_capture_has_labels_names_source_and_the_right_vertices() {
 
 #[test]
 fn the_window_captures_the_frame_that_is_asked_for() {
-    let folder = Folder::with(&format!("{CAMERA}{}", BEAM.emitter("e", "technique = 'classic'; lifetime = 1000")));
+    let folder =
+        Folder::with(&format!("{CAMERA}[sky]\n{}", BEAM.emitter("e", "technique = 'classic'; lifetime = 1000")));
     let replay = capture(&folder, "run scene.toml --size 480x270 --frames 4 --capture-frame 3", &Screen::new());
     assert_mentions(&replay["events"].to_string(), &["panel"]);
 }

@@ -2,6 +2,7 @@
 //! are held against maths that is computed another way. Without a Vulkan device these tests fail.
 
 mod cameras;
+mod collisions;
 mod endings;
 mod guest;
 mod hits;

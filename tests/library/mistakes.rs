@@ -74,6 +74,11 @@ fn a_number_that_makes_no_sense_is_refused_by_name() {
             ("turn_rate", bullet().homing(Some(Homing::default().law(Law::Rotation { turn_rate: bad.into() })))),
             ("trail.duration", bullet().trail(Some(trail.duration(bad)))),
             ("trail.width", bullet().trail(Some(trail.width(bad)))),
+            ("light", bullet().appearance(look.light(bad))),
+            ("width_over_life", bullet().appearance(look.width_over_life(Curve::new(&[1.0, bad]).ok()))),
+            ("color_over_length", bullet().trail(Some(trail.color_over_length(Curve::new(&[[bad; 3]]).ok())))),
+            ("trail.core", bullet().trail(Some(trail.core(bad)))),
+            ("impact.light", bullet().impact(Some(impact.light(bad)))),
             ("impact.flash", bullet().impact(Some(impact.flash(bad)))),
             ("impact.sparks", bullet().impact(Some(impact.sparks(u32::MAX)))),
         ];
@@ -84,7 +89,11 @@ fn a_number_that_makes_no_sense_is_refused_by_name() {
         for (name, wrong) in [
             ("position", sphere([bad; 3])),
             ("velocity", sphere([0.0; 3]).velocity([bad; 3])),
-            ("radius", sphere([0.0; 3]).radius(bad)),
+            ("radius", sphere([0.0; 3]).shape(Shape::Sphere { radius: bad })),
+            ("size", sphere([0.0; 3]).shape(Shape::Box { size: [1.0, bad, 1.0] })),
+            ("group", sphere([0.0; 3]).group(32)),
+            ("rotation", sphere([0.0; 3]).rotation([0.0; 4])),
+            ("rotation", sphere([0.0; 3]).rotation([bad; 4])),
         ] {
             assert_invalid(host.add_target(wrong), name);
             assert_invalid(host.set_target(target, wrong), name);
@@ -95,6 +104,10 @@ fn a_number_that_makes_no_sense_is_refused_by_name() {
             ("direction", volley.direction([0.0; 3])),
             ("spread", volley.spread(bad)),
             ("radius", volley.radius(bad)),
+            ("azimuth", volley.azimuth(bad)),
+            ("spin", volley.spin(bad)),
+            ("inherit", volley.inherit(bad)),
+            ("places", volley.places(Some(0))),
             ("start", volley.start(bad)),
             ("spacing", volley.spacing(bad)),
             ("muzzle_velocity", volley.muzzle_velocity([bad; 3])),

@@ -11,7 +11,7 @@ fn each_of_4096_moving_targets_is_hit_by_its_own_beam() {
         let weapon = host.add_weapon(Weapon::default().lifetime([0.5; 2])).unwrap();
         let start = |n: u64| vec3((n % 64) as f32, (n / 64) as f32, -20.0);
         let velocity = |n: u64| vec3((n % 7) as f32, 0.0, (n % 3) as f32);
-        let target = |n| sphere(start(n).into()).velocity(velocity(n).into()).radius(0.25);
+        let target = |n| sphere(start(n).into()).velocity(velocity(n).into()).shape(Shape::Sphere { radius: 0.25 });
         let targets: Vec<_> = (0..4096).map(|n| host.add_target(target(n)).unwrap()).collect();
         assert_eq!(host.add_target(target(0)), Err(Error::Full { what: "targets", limit: 4096 }));
 
@@ -109,7 +109,7 @@ fn a_beam_never_turns_to_the_next_occupant_of_its_targets_slot() {
 
         // In turn, every slot holds a target that engulfs the beams.
         for round in 0..20 {
-            let engulfing = sphere([9.0, 0.0, 0.0]).radius(500.0);
+            let engulfing = sphere([9.0, 0.0, 0.0]).shape(Shape::Sphere { radius: 500.0 });
             let targets: Vec<_> = (0..4096).map(|_| host.add_target(engulfing).unwrap()).collect();
             assert!(!targets.contains(&gone) && host.target(gone) == Err(Error::UnknownTarget));
             host.run(u32::from(round >= 7));

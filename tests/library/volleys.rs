@@ -52,14 +52,29 @@ fn a_run_of_births_follows_the_muzzle_through_the_step() {
 }
 
 #[test]
-fn births_that_would_come_after_the_step_come_at_its_end() {
-    let gpu = Gpu::with_one_queue();
-    let mut host = Host::new(&gpu, Config::default());
-    let weapon = host.add_weapon(bullet().speed([0.0; 2])).unwrap();
-    host.fire(weapon, &Volley::default().count(4).spacing(0.75).muzzle_velocity([60.0, 0.0, 0.0])).unwrap();
-    host.run(1);
-    let beams = host.live_beams();
-    (0..4).for_each(|id| assert_near(beams[id].position, [(0.75 * id as f32).min(1.0), 0.0, 0.0], 1e-5));
+fn a_volley_ripples_on_through_later_steps_and_frames() {
+    on_one_queue_and_two(|gpu| {
+        let mut host = Host::new(gpu, Config::default());
+        let weapon = host.add_weapon(bullet()).unwrap();
+        let targets = [0, 1, 2].map(|_| host.add_target(sphere([0.0, 0.0, 99.0])).unwrap());
+        let ring = Volley::default().count(8).pattern(Pattern::Ring).spread(90.0).azimuth(10.0).spin(300.0);
+        let ripple = ring.targets(&targets).start(0.25).spacing(1.4).muzzle_velocity([0.0, 0.0, -60.0]).inherit(0.5);
+        assert_eq!(host.fire(weapon, &ripple), Ok(0..8));
+        assert_eq!(host.fire(weapon, &Volley::default()), Ok(8..9));
+        host.run(3);
+        assert_eq!(Vec::from_iter(host.live_beams().iter().map(|beam| beam.id)), [0, 1, 8]);
+        assert_eq!(host.counts(weapon).map(|it| (it.fired, it.dropped)), Ok((3, 0)));
+
+        host.shift_origin([0.0, 0.0, -4.0]).unwrap();
+        host.run(9);
+        for (j, beam) in host.live_beams()[..8].iter().enumerate() {
+            let wait = 1.4 * j as f32 / 60.0;
+            let (sin, cos) = (10.0 + 45.0 * j as f32 + 300.0 * wait).to_radians().sin_cos();
+            let velocity = vec3(10.0 * cos, -10.0 * sin, -30.0);
+            assert_near(beam.position, Vec3::Z * (4.0 - 60.0 * wait) + velocity * (11.75 / 60.0 - wait), 2e-3);
+            assert_eq!(beam.target, Some(targets[j % 3]));
+        }
+    });
 }
 
 #[test]

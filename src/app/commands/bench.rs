@@ -22,7 +22,7 @@ pub fn run(device: &DeviceOptions, options: &Bench) -> Result<()> {
 
     offscreen.frames.history.keep(options.frames as usize);
     let progress = terminal::progress(WARM_UP + options.frames, "frames");
-    let mut draw = || offscreen.draw(1, 0.0).map(|()| progress.inc(1));
+    let mut draw = || offscreen.draw(1, 0.0, None).map(|()| progress.inc(1));
     (0..WARM_UP).try_for_each(|_| draw())?;
 
     // An interrupt ends the run early, and the frames so far are reported.

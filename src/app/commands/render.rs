@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use image::buffer::ConvertBuffer;
-use image::{ImageFormat, RgbImage};
+use image::{ImageFormat, Rgb32FImage, RgbImage, RgbaImage};
 use indicatif::ProgressBar;
 
 use crate::app::cli::{DeviceOptions, Format, Render};
@@ -46,15 +46,9 @@ pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
         if let Some(gif) = &mut gif {
             gif.add(&offscreen.read_picture()?)?;
         } else {
-            let mut bytes = Cursor::new(Vec::new());
-            match format {
-                Format::Exr => offscreen.read_light()?.write_to(&mut bytes, ImageFormat::OpenExr)?,
-                _ => {
-                    let opaque: RgbImage = offscreen.read_picture()?.convert();
-                    opaque.write_to(&mut bytes, ImageFormat::Png)?;
-                }
-            }
-            output::write(&path_of(frame), bytes.get_ref())?;
+            let bytes =
+                if format == Format::Exr { exr(&offscreen.read_light()?)? } else { png(&offscreen.read_picture()?)? };
+            output::write(&path_of(frame), &bytes)?;
         }
         progress.inc(1);
     }
@@ -63,6 +57,18 @@ pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
         log::warn!("frames of an earlier run lie beside these, {count} in all, from {first} on; delete or move them");
     }
     gif.map_or(Ok(()), |gif| output::write(&options.out, &gif.finish()?))
+}
+
+pub fn png(picture: &RgbaImage) -> Result<Vec<u8>> {
+    let (opaque, mut bytes): (RgbImage, _) = (picture.convert(), Cursor::new(Vec::new()));
+    opaque.write_to(&mut bytes, ImageFormat::Png)?;
+    Ok(bytes.into_inner())
+}
+
+fn exr(light: &Rgb32FImage) -> Result<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    light.write_to(&mut bytes, ImageFormat::OpenExr)?;
+    Ok(bytes.into_inner())
 }
 
 /// `shot.png` becomes `shot-0000.png`, with more digits if the last frame needs them.

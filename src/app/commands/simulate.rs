@@ -12,7 +12,7 @@ use crate::app::cli::{DeviceOptions, Simulate};
 use crate::app::host::frame::Frames;
 use crate::app::host::resources::SceneResources;
 use crate::app::output::{self, as_cell};
-use crate::app::scene::{MOST_STEPS_PER_FRAME, Playback, Scene};
+use crate::app::scene::{GROUND, MOST_STEPS_PER_FRAME, Playback, Scene};
 use crate::app::terminal;
 
 #[derive(Serialize)]
@@ -58,14 +58,14 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     drop(progress);
 
     if let Some(path) = &options.beams {
-        resources.playback.beams.request_readback();
+        resources.world.beams.request_readback();
         run_frame(&mut resources, 0)?;
-        write_beams(path, &resources.playback)?;
+        write_beams(path, &resources.world)?;
     }
     if let Some(path) = &options.hits {
-        write_hits(path, &mut resources.playback)?;
+        write_hits(path, &mut resources.world)?;
     }
-    output::print_beside(files, &write_counts(options.json.as_deref(), &resources.playback)?)
+    output::print_beside(files, &write_counts(options.json.as_deref(), &resources.world)?)
 }
 
 /// The steps that a frame may hold, and the hits that it can then have: all the beams that were
@@ -96,11 +96,18 @@ fn write_hits(path: &Path, Playback { scene, targets, hits, hits_lost, .. }: &mu
     ensure!(*hits_lost == 0, "{hits_lost} hits did not fit in the log");
     // The end of one frame's last step ties with the start of the next one's first.
     hits.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
-    let names: HashMap<_, _> = targets.iter().zip(&scene.targets).map(|(id, target)| (id, &target.name)).collect();
+    // The one that has no name is the ground.
+    let names: HashMap<_, _> = targets.iter().zip(&scene.targets).map(|(id, target)| (id, &*target.name)).collect();
     output::write_csv(path, &["emitter", "id", "target", "time", "x", "y", "z"], |csv| {
         hits.iter().try_for_each(|&(Hit { tag, beam, target, time, .. }, position)| {
             let emitter = as_cell(&scene.emitters[tag as usize].name);
-            csv.serialize((emitter, beam, as_cell(names[&target]), time, to_7_decimals(position)))
+            csv.serialize((
+                emitter,
+                beam,
+                as_cell(names.get(&target).unwrap_or(&GROUND)),
+                time,
+                to_7_decimals(position),
+            ))
         })
     })
 }

@@ -1,5 +1,5 @@
 //! One frame, top to bottom: every submit and semaphore, and every barrier between passes.
-//! The window, `render`, `bench` and `simulate` all run it. `docs/frame.md` draws it.
+//! The window, `render`, `bench`, `simulate` and the game all run it. `docs/frame.md` draws it.
 //!
 //! Frame n uses slot n mod 2, and two timeline semaphores:
 //! - `simulated` reaches n when its compute work is done. Its own drawing waits for that.
@@ -16,16 +16,18 @@ use homing_beams::{Layer, READ_STAGES};
 use super::capture::Capture;
 use super::profiler::{Invocations, Profiler};
 use super::resources::{Drawing, SceneResources};
+use super::world::{Snapshot, World};
 use super::{FRAMES_IN_FLIGHT, Gpu, Load, Queue, Recorder, Timeline, per_frame, semaphore_at};
 use crate::app::camera::Camera;
-use crate::app::scene::Playback;
+use crate::app::scene::Fog;
 use crate::app::timing::{FrameTimes, History, Pass, passes};
 use crate::gpu::sync::{COLOR, COMPUTE_READ, DEPTH, FRAGMENT_READ, PRESENT};
 use crate::gpu::{Commands, Image, Timestamps};
 
 /// What a frame draws, and where.
 pub struct DrawRequest<'a> {
-    pub camera: Camera,
+    /// In place of the world's own.
+    pub camera: Option<Camera>,
     /// How far the picture is behind the end of the frame's last step, in steps.
     pub lag: f64,
     pub study: Option<Layer>,
@@ -112,28 +114,33 @@ impl Frames {
 
     /// Waits until the next frame's slot is free, and returns it. This is the only place where a
     /// steady frame blocks on the GPU. A frame that is begun need not be submitted.
-    pub fn begin(&mut self, resources: &mut SceneResources) -> Result<usize> {
+    pub fn begin(&mut self, resources: &mut SceneResources<impl World>) -> Result<usize> {
         let (now, slot) = (self.profiler.now(), self.next_slot());
         self.slots[(slot + 1) % FRAMES_IN_FLIGHT].times.end = now;
         self.collect(resources, slot)?;
-        self.profiler.read_ready(&mut resources.playback.beams, &mut self.history);
+        self.profiler.read_ready(resources.world.beams_mut(), &mut self.history);
         self.slots[slot].times.begin(now);
         self.lap(slot, passes::WAIT);
         Ok(slot)
     }
 
     /// Runs `steps` steps, which may be none, and draws the result if there is a request.
-    pub fn submit(&mut self, resources: &mut SceneResources, steps: u32, request: Option<DrawRequest>) -> Result<()> {
+    pub fn submit(
+        &mut self,
+        resources: &mut SceneResources<impl World>,
+        steps: u32,
+        request: Option<DrawRequest>,
+    ) -> Result<()> {
         let (index, number) = (self.next_slot(), self.number + 1);
         let slot = &self.slots[index];
         self.profiler.calibrate()?;
 
-        record_compute(slot.compute.begin()?, resources, steps, request.as_ref())?;
+        let snapshot = record_compute(slot.compute.begin()?, resources, steps, request.as_ref())?;
         let swapchain = request.as_ref().and_then(|request| request.swapchain);
-        let drawn = request.zip(resources.drawing.as_mut());
+        let drawn = request.zip(snapshot).zip(resources.drawing.as_mut());
         let draws = drawn.is_some();
-        if let Some((request, drawing)) = drawn {
-            record_light(slot, index, &resources.playback, drawing, &request)?;
+        if let Some(((request, snapshot), drawing)) = drawn {
+            record_light(slot, index, &resources.world, &snapshot, drawing, &request)?;
             record_output(slot, drawing, request)?;
         }
         self.lap(index, passes::RECORD);
@@ -152,7 +159,8 @@ impl Frames {
         }
 
         if draws {
-            slot.light.submit(&[self.simulated.at(number, READ_STAGES)], &[])?;
+            // The scenery's fragment shaders read the frame's lights.
+            slot.light.submit(&[self.simulated.at(number, READ_STAGES | Stage::FRAGMENT_SHADER)], &[])?;
             // A signal covers all that was submitted to its queue before it, so `drawn` covers both.
             let drawn = self.drawn.at(number, Stage::ALL_COMMANDS);
             match swapchain {
@@ -172,16 +180,16 @@ impl Frames {
     }
 
     /// Waits for every frame so far, and takes in their counts and times.
-    pub fn finish(&mut self, resources: &mut SceneResources) -> Result<()> {
+    pub fn finish(&mut self, resources: &mut SceneResources<impl World>) -> Result<()> {
         let oldest = self.next_slot();
         (0..FRAMES_IN_FLIGHT).try_for_each(|age| self.collect(resources, (oldest + age) % FRAMES_IN_FLIGHT))?;
-        self.profiler.read_all(&mut resources.playback.beams, &mut self.history);
+        self.profiler.read_all(resources.world.beams_mut(), &mut self.history);
         Ok(())
     }
 
     /// Moves the simulation to the second queue, or onto the graphics queue. Its buffers are shared
     /// by both, so it carries on from where it is.
-    pub fn use_second_queue(&mut self, resources: &mut SceneResources, second_queue: bool) -> Result<()> {
+    pub fn use_second_queue(&mut self, resources: &mut SceneResources<impl World>, second_queue: bool) -> Result<()> {
         self.finish(resources)?;
         self.gpu.wait_idle();
         self.compute_queue = self.gpu.compute.filter(|_| second_queue).unwrap_or(self.gpu.graphics);
@@ -201,18 +209,17 @@ impl Frames {
         self.slots[slot].times.lap(activity, now);
     }
 
-    fn collect(&mut self, resources: &mut SceneResources, index: usize) -> Result<()> {
+    fn collect(&mut self, resources: &mut SceneResources<impl World>, index: usize) -> Result<()> {
         let slot = &mut self.slots[index];
         let Some(number) = slot.unfinished.take() else { return Ok(()) };
         self.simulated.wait(number)?;
         self.drawn.wait(slot.last_drawn)?;
         // SAFETY: frames are collected in order, and both halves of this one have just been waited for.
-        let report = unsafe { resources.playback.beams.collect() }.unwrap_or_default();
-        resources.playback.take(report);
+        let report = unsafe { resources.world.beams_mut().collect() }.unwrap_or_default();
+        resources.world.take(report);
         let times = (slot.last_drawn == number).then(|| {
-            resources.playback.warn_of_lost_trails();
             let invocations = slot.invocations.as_ref().and_then(Invocations::read);
-            FrameTimes { invocations, beams: resources.playback.alive(), ..std::mem::take(&mut slot.times) }
+            FrameTimes { invocations, beams: resources.world.count_drawn(), ..std::mem::take(&mut slot.times) }
         });
         self.profiler.add(times, slot.timestamps.take());
         Ok(())
@@ -232,38 +239,42 @@ impl Drop for Frames {
 /// The steps, then the copy of what this frame shows into buffers of its own.
 fn record_compute(
     commands: Commands,
-    resources: &mut SceneResources,
+    resources: &mut SceneResources<impl World>,
     steps: u32,
     request: Option<&DrawRequest>,
-) -> Result<()> {
-    let SceneResources { playback, drawing, .. } = resources;
+) -> Result<Option<Snapshot>> {
+    let SceneResources { world, drawing, .. } = resources;
     // SAFETY: `Frames::begin` has waited for the frame that last used this slot.
-    let report = unsafe { playback.beams.begin_frame() };
-    playback.take(report);
-    playback.advance(steps)?;
+    let report = unsafe { world.beams_mut().begin_frame() };
+    world.take(report);
+    world.advance(steps)?;
     // SAFETY: the buffer is recording, and the GPU is idled whenever its queue changes.
-    unsafe { playback.beams.cmd_simulate(commands.raw) }?;
+    unsafe { world.beams_mut().cmd_simulate(commands.raw) }?;
 
-    let (Some(request), Some(drawing)) = (request, drawing) else { return Ok(()) };
-    let viewpoint = request.camera.viewpoint(playback, request.lag);
-    let mut view = viewpoint.view(drawing.targets.light.image.extent).fog(playback.fog());
+    let (Some(request), Some(drawing)) = (request, drawing) else { return Ok(None) };
+    let snapshot = world.snapshot(request.camera, request.lag);
+    let mut view =
+        snapshot.viewpoint.view(drawing.targets.light.image.extent).fog(world.scene().fog.map(Fog::for_library));
     // The study views are about quads, and a view that is frozen, even where it stands, draws only those.
     if request.study.is_some() {
         view.frozen_view.get_or_insert(view.view);
     }
     // SAFETY: it follows `cmd_simulate` in the same buffer.
-    Ok(unsafe { playback.beams.cmd_write_instances(commands.raw, request.lag as f32, &[view]) }?)
+    unsafe { world.beams_mut().cmd_write_instances(commands.raw, request.lag as f32, &[view]) }?;
+    Ok(Some(snapshot))
 }
 
 /// The opaque scenery, all that adds light to it, and its bloom.
 fn record_light(
     slot: &Slot,
     index: usize,
-    playback: &Playback,
+    world: &impl World,
+    snapshot: &Snapshot,
     drawing: &mut Drawing,
     request: &DrawRequest,
 ) -> Result<()> {
-    let (Playback { scene, beams, .. }, Drawing { scenery, renderer, post, targets, .. }) = (playback, drawing);
+    let (scene, beams, Drawing { scenery, renderer, post, targets, .. }) = (world.scene(), world.beams(), drawing);
+    let lights = beams.instances()?.lights;
     let (commands, timestamps) = (slot.light.begin()?, &slot.timestamps);
     let (light, depth) = (targets.light.image, targets.depth.image);
     let overdraw = request.study == Some(Layer::Overdraw);
@@ -277,8 +288,7 @@ fn record_light(
         let load = if scene.sky.is_some() && !overdraw { Load::Anything } else { Load::Black };
         commands.render(light, load, Some((depth, scenery.far)), || {
             if !overdraw {
-                let viewpoint = request.camera.viewpoint(playback, request.lag);
-                scenery.draw(commands, index, &viewpoint, light.extent, playback, request.lag);
+                scenery.draw(commands, index, light.extent, scene, snapshot, lights);
             }
         });
     });
@@ -302,10 +312,10 @@ fn record_light(
         None => draw_beams(),
     }?;
     if !overdraw {
-        if scene.emitters.iter().any(|emitter| emitter.trail.is_some()) {
+        if snapshot.has_trails {
             draw_layer(renderer, passes::DRAW_TRAILS, Layer::Trails)?;
         }
-        if scene.emitters.iter().any(|emitter| emitter.impact.is_some()) {
+        if snapshot.has_impacts {
             draw_layer(renderer, passes::DRAW_SPARKS, Layer::Impacts)?;
         }
         if let Some(lines) = request.study {

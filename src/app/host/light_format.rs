@@ -38,22 +38,25 @@ fn fits_half_floats(scene: &Scene, height: u32) -> bool {
         let Emitter { lifetime, speed, width, .. } = *emitter;
         let born_within = |seconds: f64| emitter.most_births_within(seconds) as f64;
         let light = scene.material.light(emitter.color).max_element();
-        let dimming = dimming(scene, emitter, height);
+        let (mean, peak) = mean_and_peak(emitter.color_over_life.as_ref().map(|curve| &curve.0[..]));
+        let dimming = dimming(scene, emitter, height) * mean.min(1.0);
+        let peak = peak * (1.0 + emitter.core) * (1.0 + scene.material.focus);
         let mut add = |seconds: f64, layers_each: f64, light: f64| {
             faint += if light * dimming < 1.0 { layers_each * born_within(seconds) } else { 0.0 };
             all += layers_each * born_within(seconds);
-            total_light += layers_each * born_within(seconds) * light * (1.0 + emitter.core);
+            total_light += layers_each * born_within(seconds) * light * peak;
         };
         let quads = if emitter.technique == Technique::Crossed { 3.0 } else { 1.0 };
         add(lifetime.max, quads, light);
-        if let Some(trail) = emitter.trail {
+        if let Some(trail) = &emitter.trail {
             let light = trail.color.map_or(0.5 * light, DVec3::max_element);
+            let (mean, peak) = mean_and_peak(trail.color_over_length.as_ref().map(|curve| &curve.0[..]));
             // Seen end-on, a trail is dozens of faint layers. That is safe only if no other lies on it.
             let length = speed.min * trail.duration.min(lifetime.min);
-            if light * dimming < 1.0 || emitter.spread < 20.0 || length < 10.0 * trail.width.unwrap_or(width) {
+            if light * mean * dimming < 1.0 || emitter.spread < 20.0 || length < 10.0 * trail.width.unwrap_or(width) {
                 return false;
             }
-            add(lifetime.max + trail.duration, 1.0, light);
+            add(lifetime.max + trail.duration, 1.0, light * peak * (1.0 + trail.core));
         }
         if let Some(impact) = emitter.impact {
             add(impact.duration, 1.0, impact.color.map_or(light, DVec3::max_element));
@@ -70,11 +73,17 @@ fn fits_half_floats(scene: &Scene, height: u32) -> bool {
     faint <= MOST_FAINT && all <= MOST_LAYERS && total_light < half::f16::MAX.into()
 }
 
+/// Of a colour curve's brightest channel.
+fn mean_and_peak(points: Option<&[DVec3]>) -> (f64, f64) {
+    let factors = points.unwrap_or(&[DVec3::ONE]).iter().map(|point| point.max_element());
+    (factors.clone().sum::<f64>() / factors.len() as f64, factors.fold(0.0, f64::max))
+}
+
 /// The share of its light that a beam shows, as far off as it can fly without speeding up.
 fn dimming(scene: &Scene, emitter: &Emitter, height: u32) -> f64 {
     let depth =
         emitter.motion.position.distance(scene.camera.motion.position) + emitter.speed.max * emitter.lifetime.max;
-    let view_height = match scene.camera.lens {
+    let view_height = match scene.camera.lens() {
         Lens::Perspective(fov) => 2.0 * depth * (fov.to_radians() / 2.0).tan(),
         Lens::Orthographic(height) => height,
     };

@@ -21,6 +21,7 @@ pub mod shaders;
 mod spirv;
 mod submit;
 mod upload;
+pub mod world;
 
 pub use gpu::{Gpu, Queue};
 pub use image_commands::Load;

@@ -9,19 +9,19 @@ use homing_beams::Layer;
 use image::{Rgb32FImage, RgbaImage};
 use indicatif::ProgressBar;
 
-use super::frame::{DrawRequest, Frames};
+use super::frame::{DrawOverlay, DrawRequest, Frames};
 use super::resources::SceneResources;
 use super::shader_folder::ShaderFolder;
 use super::shaders::Shaders;
+use super::world::World;
 use super::{Gpu, Recorder};
-use crate::app::camera::Camera;
 use crate::app::cli::{DeviceOptions, DrawOptions};
-use crate::app::scene::{MOST_STEPS_PER_FRAME, Scene};
+use crate::app::scene::{MOST_STEPS_PER_FRAME, Playback, Scene};
 use crate::gpu::sync::{self, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
 use crate::gpu::{Buffer, Image, Texture};
 
 /// The tone mapper writes sRGB values itself, as it does for most windows.
-const OUTPUT_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+pub const OUTPUT_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -30,10 +30,10 @@ pub enum Goal {
     Timings,
 }
 
-pub struct Offscreen {
+pub struct Offscreen<W = Playback> {
     // Dropping `frames` waits for the GPU, so it comes first.
     pub frames: Frames,
-    pub resources: SceneResources,
+    pub resources: SceneResources<W>,
     pub shaders: Shaders,
     output: Option<Texture>,
     study: Option<Layer>,
@@ -42,30 +42,22 @@ pub struct Offscreen {
 
 impl Offscreen {
     pub fn new(device: &DeviceOptions, scene: Scene, start: f64, draw: &DrawOptions, goal: Goal) -> Result<Self> {
-        let gpu = device.open()?;
         let mut folder = draw.shaders.as_deref().map(ShaderFolder::new).transpose()?;
-        let mut shaders = Shaders::new(&gpu);
-        let format = (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT);
-        let mut resources = SceneResources::for_drawing(&shaders, scene, start, draw.size, format, draw.small_beams)?;
+        let mut this = Self::showing(device, draw.size, goal, |shaders, format| {
+            SceneResources::for_drawing(shaders, scene, start, draw.size, format, draw.small_beams)
+        })?;
         if let Some(folder) = &mut folder {
-            folder.load_changes(&mut shaders, &mut resources.playback.beams, Err)?;
+            folder.load_changes(&mut this.shaders, &mut this.resources.world.beams, Err)?;
         }
-        Ok(Self {
-            frames: Frames::new(&gpu, device.second_queue, goal == Goal::Timings)?,
-            output: format.map(|format| Texture::attachment(&gpu, "output", format, draw.size)).transpose()?,
-            study: draw.view,
-            first_step: resources.playback.next_step,
-            resources,
-            shaders,
-        })
+        (this.study, this.first_step) = (draw.view, this.resources.world.next_step);
+        Ok(this)
     }
 
     /// Simulates without drawing, until the rest of the way to `seconds` fits in `last_frame` steps.
     pub fn skip_toward(&mut self, seconds: f64, last_frame: u32, progress: &ProgressBar) -> Result<()> {
         while let steps @ 1.. = self.steps_to(seconds).saturating_sub(last_frame.into()) {
             let steps = steps.min(MOST_STEPS_PER_FRAME.into());
-            self.frames.begin(&mut self.resources)?;
-            self.frames.submit(&mut self.resources, steps as u32, None)?;
+            self.skip(steps as u32)?;
             progress.inc(steps);
         }
         Ok(())
@@ -73,15 +65,45 @@ impl Offscreen {
 
     /// One frame: the steps that remain to `seconds`, and the picture at that time.
     pub fn draw_at(&mut self, seconds: f64) -> Result<()> {
-        let scene = &self.resources.playback.scene;
+        let scene = &self.resources.world.scene;
         let lag = (scene.steps_until(seconds) as f64 - seconds * scene.step_rate).max(0.0);
-        self.draw(self.steps_to(seconds) as u32, lag)
+        self.draw(self.steps_to(seconds) as u32, lag, None)
     }
 
-    pub fn draw(&mut self, steps: u32, lag: f64) -> Result<()> {
-        let camera = Camera::new(&self.resources.playback.scene.camera);
+    fn steps_to(&self, seconds: f64) -> u64 {
+        self.first_step + self.resources.world.scene.steps_until(seconds) - self.resources.world.next_step
+    }
+}
+
+impl<W: World> Offscreen<W> {
+    /// `create` gets the format of the finished picture, if there is one.
+    pub fn showing(
+        device: &DeviceOptions,
+        size: vk::Extent2D,
+        goal: Goal,
+        create: impl FnOnce(&Shaders, Option<vk::Format>) -> Result<SceneResources<W>>,
+    ) -> Result<Self> {
+        let gpu = device.open()?;
+        let (shaders, format) = (Shaders::new(&gpu), (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT));
+        Ok(Self {
+            resources: create(&shaders, format)?,
+            frames: Frames::new(&gpu, device.second_queue, goal == Goal::Timings)?,
+            output: format.map(|format| Texture::attachment(&gpu, "output", format, size)).transpose()?,
+            study: None,
+            first_step: 0,
+            shaders,
+        })
+    }
+
+    /// A frame that draws nothing.
+    pub fn skip(&mut self, steps: u32) -> Result<()> {
+        self.frames.begin(&mut self.resources)?;
+        self.frames.submit(&mut self.resources, steps, None)
+    }
+
+    pub fn draw(&mut self, steps: u32, lag: f64, overlay: Option<DrawOverlay>) -> Result<()> {
         let output = self.output.as_ref().map(|texture| texture.image);
-        let request = DrawRequest { camera, lag, study: self.study, output, swapchain: None, overlay: None };
+        let request = DrawRequest { camera: None, lag, study: self.study, output, swapchain: None, overlay };
         self.frames.begin(&mut self.resources)?;
         self.frames.submit(&mut self.resources, steps, Some(request))
     }
@@ -113,10 +135,6 @@ impl Offscreen {
         };
         Rgb32FImage::from_raw(image.extent.width, image.extent.height, channels)
             .context("the picture has the wrong size")
-    }
-
-    fn steps_to(&self, seconds: f64) -> u64 {
-        self.first_step + self.resources.playback.scene.steps_until(seconds) - self.resources.playback.next_step
     }
 }
 

@@ -9,12 +9,13 @@ use homing_beams::{Attachments, Config, Material, Renderer, SmallBeams};
 use super::post::{Post, PostImages};
 use super::scenery::Scenery;
 use super::shaders::Shaders;
+use super::world::World;
 use super::{FRAMES_IN_FLIGHT, Gpu, light_format};
 use crate::app::scene::{Playback, Scene};
 use crate::gpu::Texture;
 
-pub struct SceneResources {
-    pub playback: Playback,
+pub struct SceneResources<W = Playback> {
+    pub world: W,
     /// Absent for a scene that is only simulated.
     pub drawing: Option<Drawing>,
     gpu: Rc<Gpu>,
@@ -38,11 +39,10 @@ pub struct RenderTargets {
 impl SceneResources {
     /// The clock starts at `start` seconds. The scene fills in the rest of `config`.
     pub fn for_simulating(gpu: &Rc<Gpu>, scene: Scene, start: f64, config: Config) -> Result<Self> {
-        let playback = Playback::new(scene, start, config, |config| gpu.create_beams(config))?;
-        Ok(Self { playback, drawing: None, gpu: gpu.clone() })
+        let world = Playback::new(scene, start, config, |config| gpu.create_beams(config))?;
+        Ok(Self { world, drawing: None, gpu: gpu.clone() })
     }
 
-    /// With no `output` format, drawing stops at the linear light.
     pub fn for_drawing(
         shaders: &Shaders,
         scene: Scene,
@@ -51,11 +51,27 @@ impl SceneResources {
         output: Option<vk::Format>,
         small_beams: SmallBeams,
     ) -> Result<Self> {
+        let config = config_for_drawing().hit_capacity(0).small_beams(small_beams);
+        Self::new(
+            shaders,
+            Playback::new(scene, start, config, |config| shaders.gpu.create_beams(config))?,
+            extent,
+            output,
+        )
+    }
+}
+
+/// What the frame needs of any beams that it draws.
+pub fn config_for_drawing() -> Config {
+    Config::default().frames_in_flight(FRAMES_IN_FLIGHT as u32).timings(true)
+}
+
+impl<W: World> SceneResources<W> {
+    /// With no `output` format, drawing stops at the linear light.
+    pub fn new(shaders: &Shaders, mut world: W, extent: vk::Extent2D, output: Option<vk::Format>) -> Result<Self> {
         let Shaders { gpu, pipelines, .. } = shaders;
-        let config = Config::default().frames_in_flight(FRAMES_IN_FLIGHT as u32).hit_capacity(0).timings(true);
-        let mut resources = Self::for_simulating(gpu, scene, start, config.small_beams(small_beams))?;
-        let Playback { scene, beams, .. } = &mut resources.playback;
-        shaders.apply_to(beams)?;
+        shaders.apply_to(world.beams_mut())?;
+        let (scene, beams) = (world.scene(), world.beams());
 
         let format = light_format::choose(gpu, scene, extent, output.is_some());
         let depth_layout = scene.has_solids().then_some(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL);
@@ -65,9 +81,10 @@ impl SceneResources {
             .texture(texture.as_ref().map(|texture| texture.image.view))
             .tiling(scene.material.tiling.as_vec2().into())
             .offset(scene.material.offset.as_vec2().into())
+            .focus(scene.material.focus as f32)
             .fade_distance(scene.material.softness.map_or(0.0, |softness| 1.0 / softness) as f32);
         let post = output.map(|output| Post::new(pipelines, scene.bloom, output)).transpose()?;
-        resources.drawing = Some(Drawing {
+        let drawing = Some(Drawing {
             scenery: Scenery::new(pipelines, scene, format)?,
             // SAFETY: the texture is dropped after it, and `drop` below waits for the GPU.
             renderer: unsafe { Renderer::new(beams, &attachments, &material) }?,
@@ -75,7 +92,7 @@ impl SceneResources {
             post,
             _texture: texture,
         });
-        Ok(resources)
+        Ok(Self { world, drawing, gpu: gpu.clone() })
     }
 
     pub fn resize(&mut self, extent: vk::Extent2D) -> Result<()> {
@@ -89,7 +106,7 @@ impl SceneResources {
     }
 }
 
-impl Drop for SceneResources {
+impl<W> Drop for SceneResources<W> {
     fn drop(&mut self) {
         self.gpu.wait_idle();
     }

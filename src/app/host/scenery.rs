@@ -4,26 +4,33 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
+use glam::DVec3;
 
-use crate::app::camera::Viewpoint;
-use crate::app::scene::{Fog, Playback, Scene};
-use crate::app::shared::{CameraParams, SceneryParams, Sphere};
+use super::world::Snapshot;
+use super::{FRAMES_IN_FLIGHT, per_frame};
+use crate::app::scene::{Fog, Scene, Sky, limits};
+use crate::app::shared::{CameraParams, SOLIDS_PER_DRAW, SceneryParams, Solid};
 use crate::gpu::{Binding, Bindings, Blend, Commands, Graphics, Pipeline, Pipelines, Uniforms};
+
+/// The camera, the solids and the lights.
+const LAYOUT: [vk::DescriptorType; 3] = [Binding::DYNAMIC, Binding::DYNAMIC, Binding::UNIFORM];
 
 pub struct Scenery {
     /// What the depth buffer holds where there is nothing.
     pub far: f32,
     /// The sky and the ground, where the scene has them.
     backdrops: Vec<Arc<Pipeline>>,
-    targets: Arc<Pipeline>,
-    bindings: Bindings,
+    boxes: Arc<Pipeline>,
+    spheres: Arc<Pipeline>,
+    /// One for each frame in flight.
+    bindings: Vec<Bindings>,
     uniforms: Uniforms,
 }
 
 impl Scenery {
     pub fn new(pipelines: &Pipelines, scene: &Scene, format: vk::Format) -> Result<Self> {
         // Perspective depth is reversed, and orthographic depth is not; scenery.glsl says why.
-        let is_orthographic = scene.camera.lens.is_orthographic();
+        let is_orthographic = scene.camera.lens().is_orthographic();
         let (far, test) =
             if is_orthographic { (1.0, vk::CompareOp::LESS_OR_EQUAL) } else { (0.0, vk::CompareOp::GREATER_OR_EQUAL) };
         let create = |name: &str, [vertex, fragment]: [&'static str; 2], blend: Blend, is_ground: bool| {
@@ -31,32 +38,36 @@ impl Scenery {
             let attachments = plain.attachments.depth_format(vk::Format::D32_SFLOAT);
             let graphics = Graphics { vertex, attachments, depth_test: Some(test), ..plain };
             let constants = [is_orthographic, scene.ground.is_some(), is_ground].map(u32::from);
-            pipelines.graphics(name, graphics, &[Binding::DYNAMIC; 2], &constants)
+            pipelines.graphics(name, graphics, &LAYOUT, &constants)
         };
         let sky = scene.sky.map(|_| create("sky", ["backdrop.vert", "sky.frag"], Blend::Replace, false));
         let ground = scene.ground.map(|_| create("ground", ["backdrop.vert", "ground.frag"], Blend::Replace, true));
-        let bytes = Uniforms::room_for::<CameraParams>(1) + Uniforms::room_for::<Sphere>(scene.targets.len());
-        let uniforms = Uniforms::new(&pipelines.device, bytes, super::FRAMES_IN_FLIGHT)?;
+        // Each kind's last draw may be part full.
+        let draws = limits::TARGETS / SOLIDS_PER_DRAW as usize + 2;
+        let bytes =
+            Uniforms::room_for::<CameraParams>(1) + draws * Uniforms::room_for::<Solid>(SOLIDS_PER_DRAW as usize);
         Ok(Self {
             far,
             backdrops: sky.into_iter().chain(ground).collect::<homing_beams::Result<_>>()?,
-            targets: create("targets", ["target.vert", "target.frag"], Blend::Over, false)?,
-            bindings: Bindings::new(&pipelines.device, "scenery", &[Binding::Dynamic(&uniforms); 2])?,
-            uniforms,
+            boxes: create("boxes", ["box.vert", "box.frag"], Blend::Over, false)?,
+            spheres: create("targets", ["target.vert", "target.frag"], Blend::Over, false)?,
+            bindings: per_frame(|slot| {
+                Ok(Bindings::unwritten(&pipelines.device, &format!("scenery {slot}"), &LAYOUT)?)
+            })?,
+            uniforms: Uniforms::new(&pipelines.device, bytes, FRAMES_IN_FLIGHT)?,
         })
     }
 
-    /// Records inside a render pass with a depth buffer.
+    /// Records inside a render pass with a depth buffer. `lights` is this frame's buffer of them.
     pub fn draw(
         &mut self,
         commands: Commands,
         slot: usize,
-        viewpoint: &Viewpoint,
         extent: vk::Extent2D,
-        playback: &Playback,
-        lag: f64,
+        scene: &Scene,
+        Snapshot { viewpoint, solids, .. }: &Snapshot,
+        lights: vk::Buffer,
     ) {
-        let (scene, origin, seconds) = (&playback.scene, playback.origin, playback.seconds(lag));
         let half_extent = viewpoint.half_extent(extent);
         let camera = CameraParams {
             eye: viewpoint.eye.as_vec3().into(),
@@ -65,46 +76,44 @@ impl Scenery {
             up: viewpoint.up.as_vec3().into(),
             forward: viewpoint.forward.as_vec3().into(),
             half_extent: half_extent.as_vec2().into(),
-            fog: fog_terms(scene.fog),
+            fog: scene.fog.map_or([0.0, 1.0, 0.0, 0.0], Fog::terms).map(|term| term as f32),
         };
-        let visible = scene.targets.iter().filter(|target| target.visible);
-        let spheres = visible.clone().map(|target| Sphere {
-            position: (target.motion.at(seconds) - origin).as_vec3().into(),
-            radius: target.radius as f32,
-            color: target.color.as_vec3().into(),
-        });
+        let (bindings, scenery) = (&self.bindings[slot], params(scene, viewpoint.origin));
+        bindings.write(&[Binding::Dynamic(&self.uniforms), Binding::Dynamic(&self.uniforms), Binding::Uniform(lights)]);
         self.uniforms.begin(slot);
-        let offsets = [self.uniforms.push([camera]), self.uniforms.push(spheres)];
-        let (sky, ground) = (scene.sky.unwrap_or_default(), scene.ground.unwrap_or_default());
-        let scenery = SceneryParams {
-            zenith: sky.zenith.as_vec3().into(),
-            stars: sky.stars as f32,
-            horizon: sky.horizon.as_vec3().into(),
-            mountains: sky.mountains.to_radians().sin() as f32,
-            ground: ground.color.as_vec3().into(),
-            height: (ground.height - origin.y) as f32,
-            lines: ground.lines.as_vec3().into(),
-            spacing: ground.spacing as f32,
-            grid_phase: [origin.x, origin.z].map(|it| (it / ground.spacing).fract() as f32),
-        };
+        let camera = self.uniforms.push([camera]);
         for backdrop in &self.backdrops {
-            commands.bind(backdrop, &self.bindings, &offsets, &scenery);
+            commands.bind(backdrop, bindings, &[camera, camera], &scenery);
             commands.draw(4, 1);
         }
-        commands.bind(&self.targets, &self.bindings, &offsets, &scenery);
-        commands.draw(4, visible.count() as u32);
+
+        // A solid's outline is blended into what lies behind it, so the far ones go first.
+        let (mut spheres, mut boxes): (Vec<Solid>, _) = solids.iter().partition(|solid| solid.radius > 0.0);
+        let depth = |solid: &Solid| viewpoint.forward.as_vec3().dot(solid.position.into());
+        for (pipeline, solids, quads_each) in [(&self.boxes, &mut boxes, 3), (&self.spheres, &mut spheres, 1)] {
+            solids.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+            for batch in solids.chunks(SOLIDS_PER_DRAW as usize) {
+                commands.bind(pipeline, bindings, &[camera, self.uniforms.push(batch.iter().copied())], &scenery);
+                commands.draw(4, quads_each * batch.len() as u32);
+            }
+        }
     }
 }
 
-/// As `shaders/common/fog.glsl` takes it.
-fn fog_terms(fog: Option<Fog>) -> [f32; 4] {
-    let terms = match fog {
-        None => [0.0, 1.0, 0.0, 0.0],
-        Some(Fog::Linear { start, end }) => [1.0 / (start - end), end / (end - start), 0.0, 0.0],
-        Some(Fog::Exponential { density }) => [0.0, 1.0, density, 0.0],
-        Some(Fog::ExponentialSquared { density }) => [0.0, 1.0, 0.0, density],
-    };
-    terms.map(|term| term as f32)
+fn params(scene: &Scene, origin: DVec3) -> SceneryParams {
+    let black = Sky { zenith: DVec3::ZERO, horizon: DVec3::ZERO, ..Sky::default() };
+    let (sky, ground) = (scene.sky.unwrap_or(black), scene.ground.unwrap_or_default());
+    SceneryParams {
+        zenith: sky.zenith.as_vec3().into(),
+        stars: sky.stars as f32,
+        horizon: sky.horizon.as_vec3().into(),
+        mountains: sky.mountains.to_radians().sin() as f32,
+        ground: ground.color.as_vec3().into(),
+        height: (ground.height - origin.y) as f32,
+        lines: ground.lines.as_vec3().into(),
+        spacing: ground.spacing as f32,
+        grid_phase: [origin.x, origin.z].map(|it| (it / ground.spacing).fract() as f32),
+    }
 }
 
 #[cfg(test)]

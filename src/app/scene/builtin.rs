@@ -2,16 +2,18 @@
 
 pub const DEFAULT: &str = "lock-on";
 
-const SCENES: [(&str, &str); 6] = [
+const SCENES: [(&str, &str); 8] = [
     (DEFAULT, include_str!("../../../scenes/lock-on.toml")),
     ("compare", include_str!("../../../scenes/compare.toml")),
     ("laws", include_str!("../../../scenes/laws.toml")),
     ("incoming", include_str!("../../../scenes/incoming.toml")),
     ("missiles", include_str!("../../../scenes/missiles.toml")),
     ("swarm", include_str!("../../../scenes/swarm.toml")),
+    ("patterns", include_str!("../../../scenes/patterns.toml")),
+    ("walls", include_str!("../../../scenes/walls.toml")),
 ];
 
-pub fn names() -> [&'static str; 6] {
+pub fn names() -> [&'static str; 8] {
     SCENES.map(|(name, _)| name)
 }
 

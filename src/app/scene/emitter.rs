@@ -1,72 +1,96 @@
 //! An emitter: when and where its beams are born, how they steer, and how they look.
 
 use glam::{DVec3, DVec4};
-use homing_beams::{Law, Parameter, Technique};
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use homing_beams::{Anchor, Law, Pattern, Technique};
 
-use super::Motion;
-use super::limits::{self, COLOR, COORDINATE, DURATION, EFFECT_DURATION, MAGNITUDE, SIZE};
-use super::reader::{Key, Parsed, Table, suggest};
-use super::scenery::read_rgba;
+use super::keys::keys;
+use super::limits::{self, COLOR, COORDINATE, DURATION, EFFECT_DURATION, FACTOR, MAGNITUDE, NAME, SIZE, TIME};
+use super::reader::{Parsed, Table};
+use super::target::check_stop;
+use super::values::{Choice, Curve, Named, Span, write_choice};
+use super::{Homing, Motion};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Emitter {
-    pub name: String,
-    #[serde(flatten)]
-    pub motion: Motion,
-    pub direction: DVec3,
-    pub spread: f64,
-    pub radius: f64,
-    pub rate: f64,
-    pub burst: u32,
-    pub burst_interval: Option<f64>,
-    pub speed: Span,
-    pub lifetime: Span,
-    pub width: f64,
-    pub length: f64,
-    pub stretch: f64,
-    pub color: DVec4,
-    pub core: f64,
-    #[serde(serialize_with = "write_technique")]
-    pub technique: Technique,
-    /// Beam i takes entry i mod n.
-    #[serde(rename = "target")]
-    pub targets: Vec<String>,
-    pub homing: Option<Homing>,
-    pub trail: Option<Trail>,
-    pub impact: Option<Impact>,
+keys! {
+    pub struct Emitter where Self::check {
+        name: String, "characters", NAME;
+        ..motion: Motion;
+        /// Only an emitter that aims can do without it.
+        direction: Option<DVec3> = None, "", COORDINATE;
+        aim: bool = false;
+        spread: f64 = 0.0, "°", 0.0..=180.0;
+        #[serde(serialize_with = "write_choice")]
+        pattern: Pattern = Pattern::Random;
+        spin: f64 = 0.0, "°/s", COORDINATE;
+        radius: f64 = 0.0, "m", MAGNITUDE;
+        rate: f64 = 0.0, "beams/s", 0.0..=limits::RATE;
+        burst: u32 = 0, "beams", 0.0..=limits::BIRTHS_PER_STEP as f64;
+        burst_interval: Option<f64> = None, "s", DURATION;
+        burst_spacing: f64 = 0.0, "s", MAGNITUDE;
+        start: f64 = 0.0, "s", TIME;
+        stop: Option<f64> = None, "s", TIME;
+        speed: Span, "m/s", MAGNITUDE;
+        inherit: f64 = 0.0, "", -10.0..=10.0;
+        lifetime: Span, "s", DURATION;
+        width: f64, "m", SIZE;
+        length: f64, "m", 0.0..=*SIZE.end();
+        stretch: f64 = 0.0, "s", 0.0..=100.0;
+        #[serde(serialize_with = "write_choice")]
+        anchor: Anchor = Anchor::Centre;
+        color: DVec4, "", COLOR;
+        core: f64 = 0.0, "", 0.0..=100.0;
+        color_over_life: Option<Curve<DVec3>> = None, "", FACTOR;
+        width_over_life: Option<Curve<f64>> = None, "", FACTOR;
+        light: f64 = 0.0, "m²", FACTOR;
+        #[serde(serialize_with = "write_choice")]
+        technique: Technique = Technique::Exact;
+        /// Beam i takes entry i mod n.
+        targets as "target": Vec<String> = Vec::new();
+        collides: Vec<String> = Vec::new();
+        homing: Option<Homing> = None;
+        trail: Option<Trail> = None;
+        impact: Option<Impact> = None;
+    }
+
+    /// An absent width or colour follows the beam's.
+    pub struct Trail {
+        duration: f64 = 0.5, "s", EFFECT_DURATION;
+        width: Option<f64> = None, "m", SIZE;
+        color: Option<DVec3> = None, "", COLOR;
+        core: f64 = 0.0, "", 0.0..=100.0;
+        color_over_length: Option<Curve<DVec3>> = None, "", FACTOR;
+        width_over_length: Option<Curve<f64>> = None, "", FACTOR;
+    }
+
+    /// An absent flash or colour follows the beam's width and colour.
+    #[derive(Copy)]
+    pub struct Impact {
+        duration: f64 = 0.6, "s", EFFECT_DURATION;
+        flash: Option<f64> = None, "m", 0.0..=*SIZE.end();
+        sparks: u32 = 16, "", 0.0..=limits::SPARKS.into();
+        speed: f64 = 10.0, "m/s", 0.0..=1e4;
+        color: Option<DVec3> = None, "", COLOR;
+        light: f64 = 0.0, "m²", FACTOR;
+    }
 }
 
-/// A range that each beam draws its own value from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
-    pub min: f64,
-    pub max: f64,
+impl Named for Emitter {}
+
+impl Choice for Technique {
+    fn choices() -> Vec<(&'static str, Self)> {
+        Self::ALL.iter().map(|&technique| (technique.name(), technique)).collect()
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Homing {
-    pub law: Law,
-    pub delay: f64,
+impl Choice for Pattern {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![("random", Self::Random), ("ring", Self::Ring), ("fan", Self::Fan)]
+    }
 }
 
-/// An absent width or colour follows the beam's.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Trail {
-    pub duration: f64,
-    pub width: Option<f64>,
-    pub color: Option<DVec3>,
-}
-
-/// An absent flash or colour follows the beam's width and colour.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Impact {
-    pub duration: f64,
-    pub flash: Option<f64>,
-    pub sparks: u32,
-    pub speed: f64,
-    pub color: Option<DVec3>,
+impl Choice for Anchor {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![("centre", Self::Centre), ("center", Self::Centre), ("tip", Self::Tip)]
+    }
 }
 
 impl Emitter {
@@ -75,7 +99,13 @@ impl Emitter {
         if self.rate == 0.0 && self.burst == 0 {
             return Some("it has no `rate` and no `burst`, so it fires only when a target is clicked".to_owned());
         }
-        let Homing { law, delay } = self.homing?;
+        if self.spin != 0.0 && self.pattern == Pattern::Random {
+            return Some("`spin` turns only a ring or a fan; set `pattern`".to_owned());
+        }
+        if self.pattern != Pattern::Random && self.spread == 0.0 {
+            return Some("its pattern has no `spread`, so all its beams leave the same way".to_owned());
+        }
+        let (law, delay) = self.homing.map(|homing| (homing.law, homing.seeking.delay))?;
         if delay >= self.lifetime.max {
             return Some(format!("beams expire within its delay of {delay} s, and never steer; shorten `delay`"));
         }
@@ -90,167 +120,40 @@ impl Emitter {
     }
 
     pub fn set_law(&mut self, law: Option<Law>) {
-        let delay = self.homing.map_or(0.0, |homing| homing.delay);
-        self.homing = law.map(|law| Homing { law, delay });
+        self.homing = law.map(|law| Homing { law, ..self.homing.unwrap_or_default() });
     }
 
     /// An upper bound on the births in any stretch of time this long.
     pub fn most_births_within(&self, seconds: f64) -> u64 {
+        let seconds = seconds.min(self.stop.map_or(f64::MAX, |stop| stop - self.start));
         let stream = if self.rate > 0.0 { (self.rate * seconds) as u64 + 1 } else { 0 };
-        stream + u64::from(self.burst) * self.most_bursts_within(seconds)
+        let ticks = |interval: f64| ((seconds / interval + 1e-6) as u64).saturating_add(1);
+        // Beam j of each burst follows beam j of the one before by the same interval.
+        let by_place = u64::from(self.burst).saturating_mul(self.burst_interval.map_or(1, ticks));
+        let bursts = self.burst_interval.map_or(1, |it| ((seconds + self.ripple()) / it + 1e-6) as u64 + 1);
+        let by_burst =
+            if self.burst_spacing > 0.0 { bursts.saturating_mul(ticks(self.burst_spacing)) } else { u64::MAX };
+        stream.saturating_add(by_place.min(by_burst))
     }
 
-    pub fn most_bursts_within(&self, seconds: f64) -> u64 {
-        self.burst_interval.map_or(1, |interval| (seconds / interval + 1e-6) as u64 + 1)
+    /// The seconds from a burst's first beam to its last.
+    pub fn ripple(&self) -> f64 {
+        f64::from(self.burst.saturating_sub(1)) * self.burst_spacing
     }
 
-    pub(super) const KEYS: &[&str] = &[
-        "name",
-        "position",
-        "velocity",
-        "sway",
-        "direction",
-        "spread",
-        "radius",
-        "rate",
-        "burst",
-        "burst_interval",
-        "speed",
-        "lifetime",
-        "width",
-        "length",
-        "stretch",
-        "color",
-        "core",
-        "technique",
-        "target",
-        "homing",
-        "trail",
-        "impact",
-    ];
+    fn check(&self, table: &Table) -> Parsed<()> {
+        let way = "give the way to fire, such as [0, 0, -1]";
+        table
+            .get("direction")
+            .require(self.direction.is_some() || self.aim, format!("missing; {way}, or add `aim = true`"))?;
+        let is_zero = self.direction.is_some_and(|direction| direction.length() <= 1e-12);
+        table.get("direction").require(!is_zero, format!("it is zero; {way}"))?;
 
-    pub(super) fn read(table: &Table, name: String, targets: &[&str], step_rate: f64) -> Parsed<Self> {
-        let shortest_interval = 1.0 / (limits::BURSTS_PER_STEP * step_rate);
-        let longest_life = DURATION.end().min(limits::STEPS as f64 / step_rate);
-        let emitter = Self {
-            name,
-            motion: Motion::read(table)?,
-            direction: table.get("direction").vector(COORDINATE)?,
-            spread: table.get("spread").number_or(0.0, 0.0..=180.0)?,
-            radius: table.get("radius").number_or(0.0, MAGNITUDE)?,
-            rate: table.get("rate").number_or(0.0, 0.0..=limits::RATE)?,
-            burst: table.get("burst").or(0, |key| key.count(limits::BIRTHS_PER_STEP as u32))?,
-            burst_interval: table.get("burst_interval").optional(|key| key.number(shortest_interval..=1e6))?,
-            speed: Span::read(&table.get("speed"), MAGNITUDE)?,
-            lifetime: Span::read(&table.get("lifetime"), *DURATION.start()..=longest_life)?,
-            width: table.get("width").number(SIZE)?,
-            length: table.get("length").number(0.0..=*SIZE.end())?,
-            stretch: table.get("stretch").number_or(0.0, 0.0..=100.0)?,
-            color: read_rgba(&table.get("color"), 1.0)?,
-            core: table.get("core").number_or(0.0, 0.0..=100.0)?,
-            technique: table
-                .get("technique")
-                .or(Technique::Exact, |key| choose(key, Technique::ALL, Technique::name))?,
-            targets: table.get("target").items().iter().map(|key| read_target(key, targets)).collect::<Parsed<_>>()?,
-            homing: table.get("homing").optional(Homing::read)?,
-            trail: table.get("trail").optional(Trail::read)?,
-            impact: table.get("impact").optional(Impact::read)?,
-        };
-        let has_direction = emitter.direction.length() > 1e-12;
-        table.get("direction").require(has_direction, "it is zero; give the way to fire, such as [0, 0, -1]")?;
-        let has_aim = emitter.homing.is_none() || !emitter.targets.is_empty();
-        table.get("homing").require(has_aim, "there is nothing to home on; add `target = \"NAME\"` to this emitter")?;
-        Ok(emitter)
-    }
-}
-
-fn read_target(key: &Key, targets: &[&str]) -> Parsed<String> {
-    let name = key.text()?;
-    if !targets.contains(&name) {
-        return Err(key.problem(format!("no [[target]] is named {name:?}; {}", suggest(name, targets))));
-    }
-    Ok(name.to_owned())
-}
-
-impl Span {
-    fn read(key: &Key, range: std::ops::RangeInclusive<f64>) -> Parsed<Self> {
-        let ends = key.numbers(&[1, 2], "a number, or [min, max]", range)?;
-        let (min, max) = (ends[0], ends[ends.len() - 1]);
-        key.require(min <= max, format!("the range is backwards; write [{max}, {min}]"))?;
-        Ok(Self { min, max })
-    }
-}
-
-impl Serialize for Span {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.min == self.max { self.min.serialize(serializer) } else { [self.min, self.max].serialize(serializer) }
-    }
-}
-
-impl Homing {
-    /// The library says which keys each law has.
-    fn read(key: &Key) -> Parsed<Self> {
-        let keys_of = |laws: &[Law]| {
-            let mut keys = vec!["law", "delay"];
-            for name in laws.to_vec().iter_mut().flat_map(Law::parameters).map(|it| it.name) {
-                keys.extend((!keys.contains(&name)).then_some(name));
-            }
-            keys
-        };
-        let table = key.table(&keys_of(Law::ALL))?;
-        let mut law = choose(&table.get("law"), Law::ALL, Law::name)?;
-        table.allow(&keys_of(&[law])).map_err(|mut problem| {
-            problem.message += &format!(" (these are the keys of the law {:?})", law.name());
-            problem
-        })?;
-        for Parameter { name, value, range, .. } in law.parameters() {
-            *value = table.get(name).number_or(*value, range)?;
-        }
-        Ok(Self { law, delay: table.get("delay").number_or(0.0, MAGNITUDE)? })
-    }
-}
-
-impl Serialize for Homing {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut table, mut law) = (serializer.serialize_map(None)?, self.law);
-        table.serialize_entry("law", law.name())?;
-        // A file says that there is no cap by leaving the key out.
-        for parameter in law.parameters().iter().filter(|it| it.value.is_finite()) {
-            table.serialize_entry(parameter.name, parameter.value)?;
-        }
-        table.serialize_entry("delay", &self.delay)?;
-        table.end()
-    }
-}
-
-fn choose<T: Copy>(key: &Key, choices: &[T], name: fn(T) -> &'static str) -> Parsed<T> {
-    Ok(choices[key.choice(&choices.iter().copied().map(name).collect::<Vec<_>>())?])
-}
-
-fn write_technique<S: Serializer>(technique: &Technique, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(technique.name())
-}
-
-impl Trail {
-    fn read(key: &Key) -> Parsed<Self> {
-        let table = key.table(&["duration", "width", "color"])?;
-        Ok(Self {
-            duration: table.get("duration").number_or(0.5, EFFECT_DURATION)?,
-            width: table.get("width").optional(|key| key.number(SIZE))?,
-            color: table.get("color").optional(|key| key.vector(COLOR))?,
-        })
-    }
-}
-
-impl Impact {
-    fn read(key: &Key) -> Parsed<Self> {
-        let table = key.table(&["duration", "flash", "sparks", "speed", "color"])?;
-        Ok(Self {
-            duration: table.get("duration").number_or(0.6, EFFECT_DURATION)?,
-            flash: table.get("flash").optional(|key| key.number(0.0..=*SIZE.end()))?,
-            sparks: table.get("sparks").or(16, |key| key.count(limits::SPARKS))?,
-            speed: table.get("speed").number_or(10.0, 0.0..=1e4)?,
-            color: table.get("color").optional(|key| key.vector(COLOR))?,
-        })
+        let (has_target, fix) = (!self.targets.is_empty(), "add `target = \"NAME\"` to this emitter");
+        table
+            .get("homing")
+            .require(has_target || self.homing.is_none(), format!("there is nothing to home on; {fix}"))?;
+        table.get("aim").require(has_target || !self.aim, format!("there is nothing to aim at; {fix}"))?;
+        check_stop(table, self.start, self.stop)
     }
 }

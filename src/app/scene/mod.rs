@@ -4,7 +4,10 @@
 //! `docs/scenes.md` gives each key's unit, default and limit.
 
 pub mod builtin;
+mod camera;
 mod emitter;
+mod homing;
+pub mod keys;
 pub mod limits;
 mod motion;
 mod origin;
@@ -12,24 +15,32 @@ mod parse;
 mod playback;
 mod pools;
 mod reader;
+mod rules;
 mod scenery;
 mod schedule;
+mod target;
 #[cfg(test)]
 mod tests;
+mod values;
 mod weapons;
 
 use std::path::Path;
 
 use anyhow::Result;
-use glam::DVec3;
 use homing_beams::Technique;
-use serde::Serialize;
 
+pub use camera::{Camera, Lens};
 pub use emitter::Emitter;
+pub use homing::Homing;
+use keys::keys;
 pub use motion::Motion;
 pub use parse::load;
 pub use playback::{HandVolley, MOST_STEPS_PER_FRAME, Playback};
-pub use scenery::{Bloom, Fog, Ground, Material, Sky};
+pub use scenery::{Bloom, Fog, FogMode, Ground, Material, Sky};
+pub use target::Target;
+
+/// The ground's group, and its name among the hits.
+pub const GROUND: &str = "ground";
 
 /// The newest version of the file format.
 pub const VERSION: u32 = 1;
@@ -37,58 +48,21 @@ pub const VERSION: u32 = 1;
 /// Capacity that a scene gets by default beyond its emitters' needs, for beams fired by hand.
 const HAND_ROOM: u32 = 1024;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Scene {
-    pub version: u32,
-    pub seed: u64,
-    pub step_rate: f64,
-    pub capacity: Option<u32>,
-    pub camera: Camera,
-    pub material: Material,
-    pub fog: Option<Fog>,
-    pub sky: Option<Sky>,
-    pub ground: Option<Ground>,
-    pub bloom: Option<Bloom>,
-    #[serde(rename = "target")]
-    pub targets: Vec<Target>,
-    #[serde(rename = "emitter")]
-    pub emitters: Vec<Emitter>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Camera {
-    #[serde(flatten)]
-    pub motion: Motion,
-    /// It moves as far as the camera does.
-    pub look_at: DVec3,
-    #[serde(flatten)]
-    pub lens: Lens,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum Lens {
-    /// With this vertical field of view, in degrees.
-    #[serde(rename = "fov")]
-    Perspective(f64),
-    /// This many metres high.
-    #[serde(rename = "height")]
-    Orthographic(f64),
-}
-
-impl Lens {
-    pub fn is_orthographic(self) -> bool {
-        matches!(self, Self::Orthographic(_))
+keys! {
+    pub struct Scene {
+        version: u32 = VERSION, "", 1.0..=VERSION.into();
+        seed: u64 = 0, "", 0.0..=i64::MAX as f64;
+        step_rate: f64 = 60.0, "steps/s", limits::STEP_RATE;
+        capacity: Option<u32> = None, "beams", 0.0..=limits::BEAMS.into();
+        camera: Camera;
+        material: Material = Material::default();
+        fog: Option<Fog> = None;
+        sky: Option<Sky> = None;
+        ground: Option<Ground> = None;
+        bloom: Option<Bloom> = None;
+        targets as "target": Vec<Target> = Vec::new(), "tables", 0.0..=limits::TARGETS as f64;
+        emitters as "emitter": Vec<Emitter> = Vec::new(), "tables", 0.0..=limits::EMITTERS as f64;
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Target {
-    pub name: String,
-    pub radius: f64,
-    #[serde(flatten)]
-    pub motion: Motion,
-    pub visible: bool,
-    pub color: DVec3,
 }
 
 impl Scene {
@@ -104,13 +78,25 @@ impl Scene {
 
     /// The most beams that the emitters can have alive at once.
     pub fn most_alive(&self) -> u64 {
-        self.emitters.iter().map(|emitter| emitter.most_births_within(emitter.lifetime.max + self.dt())).sum()
+        self.emitters
+            .iter()
+            .map(|emitter| emitter.most_births_within(emitter.lifetime.max + self.dt()))
+            .fold(0, u64::saturating_add)
     }
 
     /// How many beams there is room for.
     pub fn capacity(&self) -> u32 {
-        let wanted = || (self.most_alive() + u64::from(HAND_ROOM)).min(limits::BEAMS.into()) as u32;
+        let wanted = || self.most_alive().saturating_add(HAND_ROOM.into()).min(limits::BEAMS.into()) as u32;
         self.capacity.unwrap_or_else(wanted)
+    }
+
+    /// The names of its groups. The library knows each by its place here.
+    pub fn groups(&self) -> Vec<&str> {
+        let mut groups = Vec::from_iter(self.ground.map(|_| GROUND));
+        for Target { group, .. } in &self.targets {
+            groups.extend((!groups.contains(&group.as_str())).then_some(group.as_str()));
+        }
+        groups
     }
 
     /// Whether anything opaque can hide a beam.

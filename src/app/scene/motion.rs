@@ -3,23 +3,25 @@
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use serde::Serialize;
 
+use super::keys::keys;
 use super::limits::{COORDINATE, DURATION};
-use super::reader::{Parsed, Table};
+use super::values::PerAxis;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Motion {
-    pub position: DVec3,
-    pub velocity: DVec3,
-    pub sway: Option<Sway>,
-}
+keys! {
+    #[derive(Copy)]
+    pub struct Motion {
+        position: DVec3 = DVec3::ZERO, "m", COORDINATE;
+        velocity: DVec3 = DVec3::ZERO, "m/s", COORDINATE;
+        sway: Option<Sway> = None;
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Sway {
-    pub amplitude: DVec3,
-    pub period: DVec3,
-    pub phase: DVec3,
+    #[derive(Copy)]
+    pub struct Sway {
+        amplitude: PerAxis = PerAxis(DVec3::ZERO), "m", COORDINATE;
+        period: PerAxis, "s", DURATION;
+        phase: PerAxis = PerAxis(DVec3::ZERO), "turns", COORDINATE;
+    }
 }
 
 impl Motion {
@@ -29,30 +31,15 @@ impl Motion {
 
     /// How far it has come from `position`.
     pub fn travel(&self, seconds: f64) -> DVec3 {
-        let sway = self.sway.map_or(DVec3::ZERO, |sway| sway.amplitude * sway.angle(seconds).map(f64::sin));
+        let sway = self.sway.map_or(DVec3::ZERO, |sway| sway.amplitude.0 * sway.angle(seconds).map(f64::sin));
         self.velocity * seconds + sway
-    }
-
-    pub(super) fn read(table: &Table) -> Parsed<Self> {
-        Ok(Self {
-            position: table.get("position").or(DVec3::ZERO, |key| key.vector(COORDINATE))?,
-            velocity: table.get("velocity").or(DVec3::ZERO, |key| key.vector(COORDINATE))?,
-            sway: table.get("sway").optional(|key| {
-                let sway = key.table(&["amplitude", "period", "phase"])?;
-                Ok(Sway {
-                    amplitude: sway.get("amplitude").or(DVec3::ZERO, |key| key.per_axis(COORDINATE))?,
-                    period: sway.get("period").per_axis(DURATION)?,
-                    phase: sway.get("phase").or(DVec3::ZERO, |key| key.per_axis(COORDINATE))?,
-                })
-            })?,
-        })
     }
 }
 
 impl Sway {
     /// In radians from −π to π, where a float32 holds it best.
     pub fn angle(&self, seconds: f64) -> DVec3 {
-        let turns = seconds / self.period + self.phase;
+        let turns = seconds / self.period.0 + self.phase.0;
         (turns - turns.round()) * TAU
     }
 }

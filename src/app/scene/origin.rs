@@ -33,8 +33,9 @@ pub fn too_far(scene: &Scene, emitter: &Emitter, muzzle: DVec3) -> Option<String
     // A beam with a target usually hits it early, however long it may live.
     let seconds = emitter.lifetime.max.min(if emitter.targets.is_empty() { f64::MAX } else { 10.0 });
     let camera = scene.camera.motion;
-    let swing =
-        camera.sway.map_or(DVec3::ZERO, |it| it.amplitude.abs() * (TAU * seconds / it.period).min(DVec3::splat(2.0)));
+    let swing = camera
+        .sway
+        .map_or(DVec3::ZERO, |it| it.amplitude.0.abs() * (TAU * seconds / it.period.0).min(DVec3::splat(2.0)));
     let left_behind = muzzle - camera.velocity * seconds;
     let distance = ((muzzle.abs().max(left_behind.abs()) + swing).max_element() + emitter.radius) as f32;
     let speed = if emitter.speed.min > 0.0 { emitter.speed.min } else { 0.01 * emitter.speed.max };

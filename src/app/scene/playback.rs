@@ -3,11 +3,11 @@
 
 use anyhow::Result;
 use glam::DVec3;
-use homing_beams::{Beam, Beams, Config, Counts, Hit, Report, Target, TargetId, WeaponId};
+use homing_beams::{Beam, Beams, Config, Counts, Hit, Report, Shape, Target, TargetId, WeaponId};
 
 use super::pools::Pools;
 use super::weapons::{self, floats};
-use super::{Fog, Scene, origin, schedule};
+use super::{GROUND, Scene, origin, schedule};
 
 pub const MOST_STEPS_PER_FRAME: u32 = 64;
 
@@ -25,6 +25,7 @@ pub struct Playback {
     pub hits_lost: u64,
     pub live_beams: Vec<(Beam, DVec3)>,
     anchor: DVec3,
+    ground: Option<TargetId>,
     emitters: Vec<Firing>,
     by_hand: Vec<HandVolley>,
 }
@@ -53,17 +54,34 @@ impl Playback {
             config.capacity(scene.capacity()).step_rate(scene.step_rate).seed(scene.seed).first_step(next_step);
         let mut beams = create(config.trails(pools.trails).impacts(pools.impacts).sparks(pools.sparks))?;
 
-        let targets = scene.targets.iter().map(|_| beams.add_target(Target::default()));
+        let (anchor, groups) = (origin::anchor(&scene), scene.groups());
+        let origin = anchor + origin::travel(&scene, start);
+
+        // Each is dormant until the first step that it exists in.
+        let targets = scene.targets.iter().map(|target| {
+            let shape = match target.size {
+                Some(size) => Shape::Box { size: floats(size) },
+                None => Shape::Sphere { radius: target.radius.unwrap_or_default() as f32 },
+            };
+            let group = groups.iter().position(|group| *group == target.group).unwrap_or(0) as u32;
+            beams.add_target(Target::default().shape(shape).group(group).dormant(true))
+        });
         let targets = targets.collect::<homing_beams::Result<Vec<_>>>()?;
+        // It is added last, so it loses a tie. Its group is the first.
+        let is_struck = scene.emitters.iter().flat_map(|it| &it.collides).any(|group| group == GROUND);
+        let ground =
+            scene.ground.filter(|_| is_struck).map(|_| beams.add_target(Target::default().shape(Shape::Plane)));
+
         let id_of = |name: &String| Some(targets[scene.targets.iter().position(|target| target.name == *name)?]);
         let emitters = scene.emitters.iter().map(|emitter| {
-            let weapon = beams.add_weapon(weapons::weapon(&scene, emitter))?;
+            let weapon = beams.add_weapon(weapons::weapon(&scene, emitter, &groups)?)?;
             let targets = emitter.targets.iter().filter_map(id_of).collect();
             Ok(Firing { weapon, targets, is_too_far: false, lacks_trails: false })
         });
-        let (emitters, anchor) = (emitters.collect::<Result<_>>()?, origin::anchor(&scene));
+        let emitters = emitters.collect::<Result<_>>()?;
         Ok(Self {
-            origin: anchor + origin::travel(&scene, start),
+            origin,
+            ground: ground.transpose()?,
             scene,
             beams,
             next_step,
@@ -84,8 +102,9 @@ impl Playback {
 
     /// Passes on any edits, and then takes this many steps, which may be none.
     pub fn advance(&mut self, steps: u32) -> Result<()> {
+        let groups = self.scene.groups();
         for (emitter, firing) in self.scene.emitters.iter().zip(&self.emitters) {
-            self.beams.set_weapon(firing.weapon, weapons::weapon(&self.scene, emitter))?;
+            self.beams.set_weapon(firing.weapon, weapons::weapon(&self.scene, emitter, &groups)?)?;
         }
         (0..steps).try_for_each(|_| self.step())
     }
@@ -102,15 +121,18 @@ impl Playback {
         for (target, &id) in scene.targets.iter().zip(&self.targets) {
             let [start, end] = [*step, *step + 1].map(|step| target.motion.at(step as f64 / scene.step_rate));
             let moving =
-                Target::default().position(floats(start - origin)).velocity(floats((end - start) * scene.step_rate));
-            beams.set_target(id, moving.radius(target.radius as f32))?;
+                beams.target(id)?.position(floats(start - origin)).velocity(floats((end - start) * scene.step_rate));
+            beams.set_target(id, moving.dormant(!target.exists_in(*step, scene.step_rate)))?;
+        }
+        if let Some((id, ground)) = self.ground.zip(scene.ground) {
+            beams.set_target(id, beams.target(id)?.position([0.0, (ground.height - origin.y) as f32, 0.0]))?;
         }
 
         // Where capacity runs out, births take the room in this order.
         for (index, (emitter, firing)) in scene.emitters.iter().zip(&mut self.emitters).enumerate() {
             for &HandVolley { target, count, .. } in self.by_hand.iter().filter(|it| it.emitter == index) {
-                let volley = weapons::hand_volley(scene, emitter, origin, *step, target, count)
-                    .targets(&self.targets[target..=target]);
+                let volley =
+                    weapons::hand_volley(scene, emitter, origin, *step, count).targets(&self.targets[target..=target]);
                 beams.fire(firing.weapon, &volley.tag(index as u32))?;
             }
             for run in schedule::births(emitter, *step, scene.step_rate) {
@@ -168,11 +190,11 @@ impl Playback {
         (self.next_step as f64 - lag) / self.scene.step_rate
     }
 
-    pub fn fog(&self) -> Option<homing_beams::Fog> {
-        self.scene.fog.map(|fog| match fog {
-            Fog::Linear { start, end } => homing_beams::Fog::Linear { start: start as f32, end: end as f32 },
-            Fog::Exponential { density } => homing_beams::Fog::Exponential { density: density as f32 },
-            Fog::ExponentialSquared { density } => homing_beams::Fog::ExponentialSquared { density: density as f32 },
-        })
+    /// The targets that such a frame shows, each with its index and its place from the origin.
+    pub fn shown_targets(&self, lag: f64) -> impl Iterator<Item = (usize, &super::Target, DVec3)> {
+        let (step, seconds) = ((self.next_step as f64 - lag + 1e-6) as u64, self.seconds(lag));
+        let all = self.scene.targets.iter().enumerate();
+        all.filter(move |(_, target)| target.visible && target.exists_in(step, self.scene.step_rate))
+            .map(move |(index, target)| (index, target, target.motion.at(seconds) - self.origin))
     }
 }

@@ -1,5 +1,7 @@
 //! How much room a scene's trails and impacts get. Each has a cap, apart from the beams' capacity.
 
+use homing_beams::Anchor;
+
 use super::{Emitter, Scene};
 
 const MAX_TRAILS: u64 = 8192;
@@ -20,13 +22,19 @@ impl Pools {
         // An entry is free again, at the latest, when its beam has expired and its effect has faded.
         let room = |lingers: fn(&Emitter) -> Option<f64>, most: u64| {
             let need = |it: &Emitter| Some(it.most_births_within(it.lifetime.max + lingers(it)? + 4.0 * scene.dt()));
-            let needs = scene.emitters.iter().filter_map(need).reduce(|a, b| a + b);
-            needs.map_or(0, |needs| (needs + HAND_ROOM).min(most) as u32)
+            let needs = scene.emitters.iter().filter_map(need).reduce(u64::saturating_add);
+            needs.map_or(0, |needs| needs.saturating_add(HAND_ROOM).min(most) as u32)
         };
         Self {
-            trails: room(|it| Some(it.trail?.duration), MAX_TRAILS),
-            impacts: room(|it| Some(it.impact?.duration), MAX_IMPACTS),
+            trails: room(|it| Some(it.trail.as_ref()?.duration), MAX_TRAILS),
+            impacts: room(impact_lingers, MAX_IMPACTS),
             sparks: scene.emitters.iter().filter_map(|it| Some(it.impact?.sparks)).max().unwrap_or(0),
         }
     }
+}
+
+/// A beam that is anchored at its tip keeps an impact while it runs in, which is for its lifetime at most.
+fn impact_lingers(emitter: &Emitter) -> Option<f64> {
+    let runs_in = (emitter.anchor == Anchor::Tip).then_some(emitter.lifetime.max);
+    emitter.impact.map(|impact| impact.duration).into_iter().chain(runs_in).reduce(f64::max)
 }

@@ -3,7 +3,6 @@
 
 use std::ops::RangeInclusive;
 
-use glam::DVec3;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -79,16 +78,17 @@ impl<'a> Key<'a> {
         })
     }
 
-    pub fn optional<T>(&self, read: impl FnOnce(&Self) -> Parsed<T>) -> Parsed<Option<T>> {
-        self.value.map(|_| read(self)).transpose()
+    pub fn is_given(&self) -> bool {
+        self.value.is_some()
     }
 
-    pub fn or<T>(&self, default: T, read: impl FnOnce(&Self) -> Parsed<T>) -> Parsed<T> {
-        Ok(self.optional(read)?.unwrap_or(default))
-    }
-
-    pub fn number_or(&self, default: f64, range: RangeInclusive<f64>) -> Parsed<f64> {
-        self.or(default, |key| key.number(range))
+    /// A key inside it, which is absent if this is no table.
+    pub fn get(&self, name: &str) -> Self {
+        let (path, offset) = (format!("{}.", self.path), self.offset);
+        match self.value.and_then(DeValue::as_table) {
+            Some(entries) => Table { entries, path, offset }.get(name),
+            None => Self { value: None, path: path + name, offset },
+        }
     }
 
     pub fn number(&self, range: RangeInclusive<f64>) -> Parsed<f64> {
@@ -146,22 +146,12 @@ impl<'a> Key<'a> {
     }
 
     /// A list of numbers whose length is one of `lengths`; `form` shows the user such a list.
-    pub fn numbers(&self, lengths: &[usize], form: &str, range: RangeInclusive<f64>) -> Parsed<Vec<f64>> {
+    pub fn numbers(&self, lengths: &[usize], form: &str, range: &RangeInclusive<f64>) -> Parsed<Vec<f64>> {
         let items = self.items();
         if !lengths.contains(&items.len()) {
             return Err(self.expected(form));
         }
         items.iter().map(|item| item.number(range.clone())).collect()
-    }
-
-    pub fn vector(&self, range: RangeInclusive<f64>) -> Parsed<DVec3> {
-        Ok(DVec3::from_slice(&self.numbers(&[3], "a list of three numbers, such as [0, 1, 0]", range)?))
-    }
-
-    /// Three numbers, or one for all three axes.
-    pub fn per_axis(&self, range: RangeInclusive<f64>) -> Parsed<DVec3> {
-        let numbers = self.numbers(&[1, 3], "a number, or [x, y, z]", range)?;
-        Ok(DVec3::from_array(std::array::from_fn(|axis| numbers[axis % numbers.len()])))
     }
 
     pub fn table(&self, known: &[&str]) -> Parsed<Table<'a>> {

@@ -7,19 +7,55 @@ use glam::{DVec2, DVec3, DVec4};
 use image::{ImageError, ImageFormat, ImageReader, RgbaImage};
 use serde::Serialize;
 
+use super::keys::{Description, Value, keys};
 use super::limits::{COLOR, COORDINATE, FRACTION, MAGNITUDE, SIZE, TEXTURE_SIDE};
-use super::reader::{FORWARD_SLASHES, Key, Parsed};
+use super::reader::{FORWARD_SLASHES, Key, Parsed, Table};
+use super::values::{Choice, write_choice};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Material {
-    pub tint: DVec4,
-    pub texture: Option<Texture>,
-    pub tiling: DVec2,
-    pub offset: DVec2,
-    pub softness: Option<f64>,
+keys! {
+    pub struct Material {
+        tint: DVec4 = DVec4::splat(0.5), "", COLOR;
+        texture: Option<Texture> = None;
+        tiling: DVec2 = DVec2::ONE, "", -1e3..=1e3;
+        offset: DVec2 = DVec2::ZERO, "", -1e3..=1e3;
+        softness: Option<f64> = None, "1/m", SIZE;
+        focus: f64 = 0.0, "", 0.0..=1e3;
+    }
+
+    /// It has the keys of its mode, and no others.
+    #[derive(Copy)]
+    pub struct Fog where Self::check {
+        #[serde(serialize_with = "write_choice")]
+        mode: FogMode;
+        start: Option<f64> = None, "m", MAGNITUDE;
+        end: Option<f64> = None, "m", 1e-3..=2e6;
+        density: Option<f64> = None, "1/m", 0.0..=1e3;
+    }
+
+    #[derive(Copy)]
+    pub struct Sky {
+        zenith: DVec3 = DVec3::new(0.002, 0.003, 0.012), "", COLOR;
+        horizon: DVec3 = DVec3::new(0.05, 0.06, 0.14), "", COLOR;
+        stars: f64 = 0.0, "", COLOR;
+        mountains: f64 = 0.0, "°", 0.0..=45.0;
+    }
+
+    #[derive(Copy)]
+    pub struct Ground {
+        height: f64 = 0.0, "m", COORDINATE;
+        color: DVec3 = DVec3::new(0.002, 0.003, 0.007), "", COLOR;
+        lines: DVec3 = DVec3::new(0.02, 0.05, 0.1), "", COLOR;
+        spacing: f64 = 4.0, "m", SIZE;
+    }
+
+    #[derive(Copy)]
+    pub struct Bloom {
+        strength: f64 = 0.2, "", FRACTION;
+        radius: f64 = 0.65, "", FRACTION;
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct Texture {
     pub path: PathBuf,
@@ -27,44 +63,21 @@ pub struct Texture {
     pub pixels: Rc<RgbaImage>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(tag = "mode", rename_all = "kebab-case")]
-pub enum Fog {
-    Linear { start: f64, end: f64 },
-    Exponential { density: f64 },
-    ExponentialSquared { density: f64 },
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum FogMode {
+    #[default]
+    Linear,
+    Exponential,
+    ExponentialSquared,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Sky {
-    pub zenith: DVec3,
-    pub horizon: DVec3,
-    pub stars: f64,
-    pub mountains: f64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Ground {
-    pub height: f64,
-    pub color: DVec3,
-    pub lines: DVec3,
-    pub spacing: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Bloom {
-    pub strength: f64,
-    pub radius: f64,
-}
-
-pub(super) fn read_rgba(key: &Key, default_alpha: f64) -> Parsed<DVec4> {
-    let channels = key.numbers(&[3, 4], "[red, green, blue] or [red, green, blue, alpha]", COLOR)?;
-    Ok(DVec3::from_slice(&channels).extend(channels.get(3).copied().unwrap_or(default_alpha)))
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self { tint: DVec4::splat(0.5), texture: None, tiling: DVec2::ONE, offset: DVec2::ZERO, softness: None }
+impl Choice for FogMode {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![
+            ("linear", Self::Linear),
+            ("exponential", Self::Exponential),
+            ("exponential-squared", Self::ExponentialSquared),
+        ]
     }
 }
 
@@ -75,23 +88,17 @@ impl Material {
         let rgba = 2.0 * color * self.tint;
         rgba.truncate() * rgba.w
     }
+}
 
-    pub(super) fn read(key: &Key, folder: &Path) -> Parsed<Self> {
-        let table = key.table(&["tint", "texture", "tiling", "offset", "softness"])?;
-        let pair = |key: &Key| Ok(DVec2::from_slice(&key.numbers(&[2], "[u, v]", -1e3..=1e3)?));
-        let default = Self::default();
-        Ok(Self {
-            tint: table.get("tint").or(default.tint, |key| read_rgba(key, default.tint.w))?,
-            texture: table.get("texture").optional(|key| Texture::read(key, folder))?,
-            tiling: table.get("tiling").or(default.tiling, pair)?,
-            offset: table.get("offset").or(default.offset, pair)?,
-            softness: table.get("softness").optional(|key| key.number(SIZE))?,
-        })
+impl Value for Texture {
+    /// The picture is read by [`Self::load`], once it is known where to look.
+    fn read(&mut self, key: &Key, _: &Description) -> Parsed<()> {
+        key.text().map(|text| self.path = text.into())
     }
 }
 
 impl Texture {
-    fn read(key: &Key, folder: &Path) -> Parsed<Self> {
+    pub(super) fn load(key: &Key, folder: &Path) -> Parsed<Self> {
         let text = key.text()?;
         let path = folder.join(text);
         // Between double quotes, the \b of art\beam.png has become a control character.
@@ -119,59 +126,39 @@ impl Texture {
 }
 
 impl Fog {
+    pub fn for_library(self) -> homing_beams::Fog {
+        let [start, end, density] = [self.start, self.end, self.density].map(|it| it.unwrap_or(0.0) as f32);
+        match self.mode {
+            FogMode::Linear => homing_beams::Fog::Linear { start, end },
+            FogMode::Exponential => homing_beams::Fog::Exponential { density },
+            FogMode::ExponentialSquared => homing_beams::Fog::ExponentialSquared { density },
+        }
+    }
+
+    /// As `shaders/common/fog.glsl` takes it.
+    pub fn terms(self) -> [f64; 4] {
+        let [start, end, density] = [self.start, self.end, self.density].map(|it| it.unwrap_or(0.0));
+        match self.mode {
+            FogMode::Linear => [1.0 / (start - end), end / (end - start), 0.0, 0.0],
+            FogMode::Exponential => [0.0, 1.0, density, 0.0],
+            FogMode::ExponentialSquared => [0.0, 1.0, 0.0, density],
+        }
+    }
+
     /// The share of light that gets through.
     pub fn transmission(self, depth: f64) -> f64 {
-        match self {
-            Self::Linear { start, end } => ((end - depth) / (end - start)).clamp(0.0, 1.0),
-            Self::Exponential { density } => (-density * depth).exp(),
-            Self::ExponentialSquared { density } => (-(density * depth).powi(2)).exp(),
+        let [slope, offset, density, squared] = self.terms();
+        (slope * depth + offset).clamp(0.0, 1.0) * (-density * depth - (squared * depth).powi(2)).exp()
+    }
+
+    fn check(&self, table: &Table) -> Parsed<()> {
+        if self.mode != FogMode::Linear {
+            table.allow(&["mode", "density"])?;
+            return table.get("density").require(self.density.is_some(), "missing; add it as a number, such as 0.002");
         }
-    }
-
-    pub(super) fn read(key: &Key) -> Parsed<Self> {
-        let table = key.table(&["mode", "start", "end", "density"])?;
-        let mode = table.get("mode").choice(&["linear", "exponential", "exponential-squared"])?;
-        if mode == 0 {
-            table.allow(&["mode", "start", "end"])?;
-            let start = table.get("start").number_or(0.0, MAGNITUDE)?;
-            return Ok(Self::Linear { start, end: table.get("end").number(start + 1e-3..=2e6)? });
-        }
-        table.allow(&["mode", "density"])?;
-        let density = table.get("density").number(0.0..=1e3)?;
-        Ok(if mode == 1 { Self::Exponential { density } } else { Self::ExponentialSquared { density } })
-    }
-}
-
-impl Sky {
-    pub(super) fn read(key: &Key) -> Parsed<Self> {
-        let table = key.table(&["zenith", "horizon", "stars", "mountains"])?;
-        Ok(Self {
-            zenith: table.get("zenith").or(DVec3::new(0.002, 0.003, 0.012), |key| key.vector(COLOR))?,
-            horizon: table.get("horizon").or(DVec3::new(0.05, 0.06, 0.14), |key| key.vector(COLOR))?,
-            stars: table.get("stars").number_or(0.0, COLOR)?,
-            mountains: table.get("mountains").number_or(0.0, 0.0..=45.0)?,
-        })
-    }
-}
-
-impl Ground {
-    pub(super) fn read(key: &Key) -> Parsed<Self> {
-        let table = key.table(&["height", "color", "lines", "spacing"])?;
-        Ok(Self {
-            height: table.get("height").number_or(0.0, COORDINATE)?,
-            color: table.get("color").or(DVec3::new(0.002, 0.003, 0.007), |key| key.vector(COLOR))?,
-            lines: table.get("lines").or(DVec3::new(0.02, 0.05, 0.1), |key| key.vector(COLOR))?,
-            spacing: table.get("spacing").number_or(4.0, SIZE)?,
-        })
-    }
-}
-
-impl Bloom {
-    pub(super) fn read(key: &Key) -> Parsed<Self> {
-        let table = key.table(&["strength", "radius"])?;
-        Ok(Self {
-            strength: table.get("strength").number_or(0.2, FRACTION)?,
-            radius: table.get("radius").number_or(0.65, FRACTION)?,
-        })
+        table.allow(&["mode", "start", "end"])?;
+        let (key, least) = (table.get("end"), self.start.unwrap_or(0.0) + 1e-3);
+        key.require(self.end.is_some(), "missing; add it as the depth in metres where nothing gets through")?;
+        key.require(self.end >= Some(least), format!("it must be past `start`; write a number from {least} on"))
     }
 }

@@ -3,8 +3,9 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::keys::{Description, Field, Value};
 use super::parse::parse;
-use super::{Scene, builtin, schedule};
+use super::{Emitter, Scene, Target, builtin, schedule};
 
 const CLEAN: &str = r#"[camera]
 position = [0.0, 0.0, 9.0]
@@ -89,6 +90,28 @@ fn each_mistake_names_its_line_key_and_fix() {
         ("[camera]", "material.texture = \"art\\beam.png\"\n[camera]", "a.toml:1: ", "write / in place"),
         ("[camera]", "material.texture = 'art\\beam.png'\n[camera]", "a.toml:1: ", "write / in place"),
         ("[camera]", "[camera]\nsway = { amplitude = 1 }", "a.toml:2: `camera.sway.period`", "missing"),
+        ("radius = 1.0", "", "a.toml:5: `target.radius`", "`size = [x, y, z]` for a box"),
+        ("radius = 1.0", "radius = 1\nsize = [1, 1, 1]", "a.toml:8: `target.size`", "remove one"),
+        ("radius = 1.0", "radius = 1\nstart = 2\nstop = 2", "a.toml:9: `target.stop`", "after `start`"),
+        ("direction = [1.0, 0.0, 0.0]", "", "a.toml:10: `emitter.direction`", "aim = true"),
+        ("rate = 10.0", "collides = 'ground'", "a.toml:13: `emitter.collides`", "add a [ground]"),
+        ("rate = 10.0", "collides = ['target']", "a.toml:13: `emitter.collides`", "did you mean `targets`"),
+        ("rate = 10.0", "collides = '標的'", "a.toml:13: `emitter.collides`", "its `group`"),
+        ("rate = 10.0", "pattern = 'spiral'", "a.toml:13: `emitter.pattern`", "ring, fan"),
+        ("rate = 10.0", "color_over_life = [1, 0, 0]", "a.toml:13: `emitter.color_over_life`", "colours"),
+        ("rate = 10.0", "width_over_life = []", "a.toml:13: `emitter.width_over_life`", "1 to 8"),
+        (
+            "rate = 10.0",
+            "burst_spacing = 9\nburst = 99\nburst_interval = 1",
+            "a.toml:13: `emitter.burst_spacing`",
+            "at once",
+        ),
+        (
+            "rate = 10.0",
+            "rate = 1\nburst_spacing = 1e-9\nburst = 99999",
+            "a.toml:14: `emitter.burst_spacing`",
+            "of its own",
+        ),
     ];
     for (from, to, place, fix) in mistakes {
         let message = load(&CLEAN.replace(from, to)).unwrap_err().to_string();
@@ -98,8 +121,11 @@ fn each_mistake_names_its_line_key_and_fix() {
 
 #[test]
 fn too_many_and_too_deep_are_refused() {
-    let targets: String = (0..513).map(|index| format!("[[target]]\nname = '{index}'\nradius = 1\n")).collect();
-    assert!(load(&targets).unwrap_err().to_string().contains("the limit is 512"));
+    let targets: String = (0..4001).map(|index| format!("[[target]]\nname = '{index}'\nradius = 1\n")).collect();
+    assert!(load(&(CLEAN.to_owned() + &targets)).unwrap_err().to_string().contains("the limit is 4000"));
+    let groups = |count: u32| (1..count).map(|it| format!("[[target]]\nname = '{it}'\nradius = 1\ngroup = '{it}'\n"));
+    assert!(load(&(CLEAN.to_owned() + &String::from_iter(groups(32)))).is_ok());
+    assert!(load(&(CLEAN.to_owned() + &String::from_iter(groups(33)))).unwrap_err().to_string().contains("32 groups"));
     for nested in ["[".repeat(500_000), "{a=".repeat(300_000), format!("1\n{}b = 1", "a.".repeat(400_000))] {
         assert!(load(&format!("seed = {nested}")).unwrap_err().to_string().starts_with("a.toml:"));
     }
@@ -132,11 +158,74 @@ fn each_file_of_version_1_opens_whole() {
             value => assert_eq!(value, kept),
         }
     }
-    for name in ["version-1.toml", "version-1-orthographic.toml", "version-1-travelling.toml"] {
+    for name in ["version-1.toml", "version-1-orthographic.toml", "version-1-travelling.toml", "version-1-weapons.toml"]
+    {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name);
         let texts = [std::fs::read_to_string(&path).unwrap(), super::load(&path).unwrap().to_toml(&path).unwrap()];
         let [written, kept] = texts.map(|text| toml::from_str(&text).unwrap());
         assert_kept(&written, &kept);
+    }
+}
+
+/// Every key that the fullest files have, by its path, such as `emitter.trail.width`, with that file's text.
+fn every_key() -> Vec<(String, Description, toml::Table)> {
+    fn walk(prefix: &str, table: &mut dyn Value, found: &mut Vec<(String, Description)>) {
+        for Field { key, value } in table.fields() {
+            let path = format!("{prefix}{}", key.name);
+            let any = &mut *value as &mut dyn std::any::Any;
+            if let Some(emitters) = any.downcast_mut::<Vec<Emitter>>() {
+                walk("emitter.", &mut emitters[0], found);
+            } else if let Some(targets) = any.downcast_mut::<Vec<Target>>() {
+                walk("target.", &mut targets[0], found);
+            } else {
+                walk(&format!("{path}."), value, found);
+            }
+            found.push((path, key));
+        }
+    }
+    let texts = [
+        include_str!("../../../tests/formats/version-1.toml"),
+        include_str!("../../../tests/formats/version-1-weapons.toml"),
+    ];
+    let of_file = |text: &str| {
+        let (text, mut found) = (text.replace("texture = \"white.png\",", ""), Vec::new());
+        walk("", &mut load(&text).unwrap(), &mut found);
+        found.into_iter().map(move |(path, key)| (path, key, text.parse().unwrap()))
+    };
+    texts.into_iter().flat_map(of_file).collect()
+}
+
+#[test]
+fn every_key_refuses_a_wrong_value_by_name() {
+    let keys = every_key();
+    assert!(keys.len() > 150);
+    for (path, key, file) in keys {
+        let past = key.limit.end() * 2.0 + 1.0;
+        for wrong in ["1979-05-27".to_owned(), "nan".to_owned(), format!("{past:e}"), format!("[{past:e}, 1, 1]")] {
+            let mut file = toml::Value::Table(file.clone());
+            let table =
+                path.split('.').rev().skip(1).collect::<Vec<_>>().into_iter().rfold(&mut file, |table, name| {
+                    let inner = table.as_table_mut().unwrap().entry(name).or_insert(toml::Table::new().into());
+                    if inner.is_array() { &mut inner[0] } else { inner }
+                });
+            table.as_table_mut().unwrap().extend(format!("{} = {wrong}", key.name).parse::<toml::Table>().unwrap());
+            let message = load(&toml::to_string(&file).unwrap()).expect_err(&path).to_string();
+            assert!(message.contains(&format!("`{path}`")), "{path} = {wrong}: {message}");
+        }
+    }
+}
+
+#[test]
+fn every_key_is_in_the_docs_with_its_unit() {
+    let docs = include_str!("../../../docs/scenes.md");
+    for (path, Description { name, unit, .. }, _) in every_key() {
+        let forms = [format!("`{name}`"), format!(".{name}`"), format!("[{name}]")];
+        let mut rows =
+            docs.lines().filter(|line| line.starts_with(['|', '#']) && forms.iter().any(|it| line.contains(it)));
+        assert!(
+            rows.any(|row| unit.is_empty() || unit == "tables" || row.contains(&format!("| {unit} |"))),
+            "{path}, in {unit}"
+        );
     }
 }
 
@@ -155,6 +244,27 @@ proptest! {
             Ok(scene) => prop_assert_eq!(load(&scene.to_toml(Path::new("b.toml")).unwrap()).unwrap(), scene),
             Err(error) => prop_assert!(error.to_string().starts_with("a.toml:")),
         }
+    }
+
+    #[test]
+    fn a_ripple_fires_each_place_once_and_in_order(
+        burst in 1..40_u32, spacing in 0..90_u32, interval in 1..60_u32, start in 0..1000_u32, step_rate in 1..200_u32,
+    ) {
+        let mut emitter = Emitter { burst, burst_spacing: f64::from(spacing) / 1000.0, ..Emitter::default() };
+        (emitter.start, emitter.burst_interval) = (f64::from(start) / 1000.0, Some(f64::from(interval) / 20.0));
+        let beams_of = |first: u32| (0..burst).map(move |place| (first + place * spacing, place));
+        let mut wanted: Vec<_> = (start..3000).step_by(50 * interval as usize).flat_map(beams_of).filter(|it| it.0 < 3000).collect();
+        wanted.sort_by_key(|&(millisecond, _)| millisecond);
+
+        let mut got = Vec::new();
+        for step in 0..3 * step_rate {
+            for run in schedule::births(&emitter, step.into(), step_rate.into()) {
+                let time = |nth: u32| (f64::from(step) + run.first + f64::from(nth) * run.spacing) / f64::from(step_rate);
+                got.extend((0..run.count).map(|nth| ((1000.0 * time(nth)).round() as u32, run.first_place + nth)));
+            }
+        }
+        prop_assert!(got.len() as u64 <= emitter.most_births_within(3.0));
+        prop_assert_eq!(got, wanted);
     }
 
     #[test]

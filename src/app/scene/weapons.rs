@@ -4,16 +4,16 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 use half::f16;
-use homing_beams::{Appearance, Homing, Impact, Sway, Trail, Volley, Weapon};
+use homing_beams::{Appearance, Curve, Homing, Impact, Result, Sway, Trail, Volley, Weapon};
 
 use super::schedule::Births;
-use super::{Emitter, Scene};
+use super::{Emitter, Scene, values};
 
 /// A volley of homing beams that is fired by hand fans out by at least this, in degrees, so that
 /// they can be told apart.
 const HAND_SPREAD: f64 = 30.0;
 
-pub fn weapon(scene: &Scene, emitter: &Emitter) -> Weapon {
+pub fn weapon(scene: &Scene, emitter: &Emitter, groups: &[&str]) -> Result<Weapon> {
     // At most what a half float holds, in the same hue.
     let light = scene.material.light(emitter.color);
     let light = light / (light.max_element() / f64::from(f16::MAX)).max(1.0);
@@ -23,12 +23,19 @@ pub fn weapon(scene: &Scene, emitter: &Emitter) -> Weapon {
         .length(emitter.length as f32)
         .stretch(emitter.stretch as f32)
         .color(floats(light))
-        .core(emitter.core as f32);
-    let trail = emitter.trail.map(|trail| {
-        Trail::default()
+        .core(emitter.core as f32)
+        .anchor(emitter.anchor)
+        .color_over_life(curve(&emitter.color_over_life, floats)?)
+        .width_over_life(curve(&emitter.width_over_life, |width| width as f32)?)
+        .light(emitter.light as f32);
+    let trail = emitter.trail.as_ref().map(|trail| {
+        Ok(Trail::default()
             .duration(trail.duration as f32)
             .width(trail.width.unwrap_or(0.5 * emitter.width) as f32)
             .color(floats(trail.color.unwrap_or(0.5 * light)))
+            .core(trail.core as f32)
+            .color_over_length(curve(&trail.color_over_length, floats)?)
+            .width_over_length(curve(&trail.width_over_length, |width| width as f32)?))
     });
     let impact = emitter.impact.map(|impact| {
         Impact::default()
@@ -37,14 +44,23 @@ pub fn weapon(scene: &Scene, emitter: &Emitter) -> Weapon {
             .sparks(impact.sparks)
             .speed(impact.speed as f32)
             .color(floats(impact.color.unwrap_or(light)))
+            .light(impact.light as f32)
     });
-    Weapon::default()
+    let homing =
+        emitter.homing.map(|it| Homing::default().law(it.law).delay(it.seeking.delay as f32).lost(it.seeking.lost));
+    let named = groups.iter().enumerate().filter(|(_, group)| emitter.collides.iter().any(|name| name == *group));
+    Ok(Weapon::default()
         .speed([emitter.speed.min as f32, emitter.speed.max as f32])
         .lifetime([emitter.lifetime.min as f32, emitter.lifetime.max as f32])
-        .homing(emitter.homing.map(|homing| Homing::default().law(homing.law).delay(homing.delay as f32)))
+        .homing(homing)
+        .collides(named.map(|(index, _)| 1 << index).sum())
         .appearance(appearance)
-        .trail(trail)
-        .impact(impact)
+        .trail(trail.transpose()?)
+        .impact(impact))
+}
+
+fn curve<T: Copy, U: Copy>(curve: &Option<values::Curve<T>>, narrow: fn(T) -> U) -> Result<Option<Curve<U>>> {
+    curve.as_ref().map(|curve| Curve::new(&curve.0.iter().copied().map(narrow).collect::<Vec<_>>())).transpose()
 }
 
 /// A run of births in a step, without its targets. The muzzle is worked out in float64 for the first
@@ -53,38 +69,36 @@ pub fn volley<'a>(scene: &Scene, emitter: &Emitter, origin: DVec3, step: u64, ru
     let seconds = (step as f64 + run.first) / scene.step_rate;
     let sway = emitter.motion.sway.map(|sway| {
         Sway::default()
-            .amplitude(floats(sway.amplitude))
+            .amplitude(floats(sway.amplitude.0))
             .angle(floats(sway.angle(seconds)))
-            .rate(floats(TAU / sway.period))
+            .rate(floats(TAU / sway.period.0))
     });
+    // Rounding must not put the last birth into the next step.
+    let spacing = run.spacing.min((1.0 - run.first) / f64::from(run.count.max(2) - 1));
     Volley::default()
         .count(run.count)
         .start(run.first as f32)
-        .spacing(run.spacing as f32)
+        .spacing(spacing as f32)
         .muzzle(floats(emitter.motion.at(seconds) - origin))
         .muzzle_velocity(floats(emitter.motion.velocity))
         .sway(sway.unwrap_or_default())
-        .direction(floats(emitter.direction.normalize()))
+        .inherit(emitter.inherit as f32)
+        .direction(floats(emitter.direction.map_or(DVec3::NEG_Z, DVec3::normalize)))
+        .aim(emitter.aim)
+        .pattern(emitter.pattern)
+        .places(Some(run.places))
+        .first_place(run.first_place)
+        .azimuth((emitter.spin * seconds % 360.0) as f32)
+        .spin(emitter.spin as f32)
         .spread(emitter.spread as f32)
         .radius(emitter.radius as f32)
 }
 
-/// Beams that do not steer are pointed at the target instead.
-pub fn hand_volley<'a>(
-    scene: &Scene,
-    emitter: &Emitter,
-    origin: DVec3,
-    step: u64,
-    target: usize,
-    count: u32,
-) -> Volley<'a> {
-    let volley = volley(scene, emitter, origin, step, Births { count, first: 0.0, spacing: 0.0 });
-    if emitter.homing.is_some() {
-        return volley.spread(emitter.spread.max(HAND_SPREAD) as f32);
-    }
-    let seconds = step as f64 / scene.step_rate;
-    let sight = scene.targets[target].motion.at(seconds) - emitter.motion.at(seconds);
-    volley.direction(sight.try_normalize().map_or(volley.direction, floats))
+/// Beams that do not steer are aimed instead.
+pub fn hand_volley<'a>(scene: &Scene, emitter: &Emitter, origin: DVec3, step: u64, count: u32) -> Volley<'a> {
+    let run = Births { count, first: 0.0, spacing: 0.0, first_place: 0, places: count };
+    let volley = volley(scene, emitter, origin, step, run);
+    if emitter.homing.is_some() { volley.spread(emitter.spread.max(HAND_SPREAD) as f32) } else { volley.aim(true) }
 }
 
 pub fn floats(vector: DVec3) -> [f32; 3] {

@@ -36,6 +36,7 @@ pub mod passes {
     pub const WRITE_INSTANCES: Pass = Pass { label: "write instances", group: "beams" };
     pub const WRITE_TRAILS: Pass = Pass { label: "write trails", group: "trails" };
     pub const WRITE_SPARKS: Pass = Pass { label: "write sparks", group: "impacts" };
+    pub const FIND_LIGHTS: Pass = Pass { label: "find lights", group: "stage" };
     pub const STAGE: Pass = Pass { label: "stage", group: "stage" };
     pub const SPLAT: Pass = Pass { label: "splat small beams", group: "beams" };
     pub const DRAW_BEAMS: Pass = Pass { label: "draw beams", group: "beams" };
@@ -47,7 +48,7 @@ pub mod passes {
     pub const PANEL: Pass = Pass { label: "panel", group: "panel" };
 
     /// The compute queue's, all of which the library times.
-    pub const COMPUTE: [Pass; 4] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS];
+    pub const COMPUTE: [Pass; 5] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS, FIND_LIGHTS];
     const GRAPHICS: [Pass; 9] = [STAGE, SPLAT, DRAW_BEAMS, DRAW_TRAILS, DRAW_SPARKS, STUDY, BLOOM, TONE_MAP, PANEL];
 
     pub fn named(label: &str) -> Option<Pass> {

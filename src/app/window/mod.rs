@@ -1,68 +1,80 @@
-//! The command `run`: the window's event loop.
+//! The window, and its event loop. The commands `run` and `play` each have a [`Session`] in it.
 
-mod atlas;
 mod clock;
 mod controls;
 mod input;
-mod overlay;
-mod overlay_memory;
 mod panel;
-mod session;
+mod panel_events;
+pub mod play;
 mod surface;
 mod swapchain;
+pub mod viewer;
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
+use ash::vk;
 use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::window::{Window, WindowId};
 
-use super::cli::{DeviceOptions, Run};
-use super::host::capture::Capture;
-use super::{interrupt, output};
-use crate::app::host::Instance;
-use crate::app::scene::Scene;
-use session::Session;
+use super::cli::DeviceOptions;
+use super::host::{Gpu, Instance, adapter};
+use super::interrupt;
+use surface::Surface;
+use swapchain::Swapchain;
 
-pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
-    let scene = options.scene.load(&options.scene.scene)?;
-    output::check(Some(&options.scene.scene), &scene, options.timing.files())?;
-    let capture = options.capture_frame.map(|_| Capture::connect()).transpose()?;
+/// What happens in an open window.
+trait Session {
+    fn window(&self) -> &Window;
+    fn handle(&mut self, event: &WindowEvent) -> Result<()>;
+    fn is_over(&self) -> bool;
+    /// Writes the files that were asked for.
+    fn close(self) -> Result<()>;
+}
+
+/// Opens a window, and runs the session that `start` makes for it until that is over.
+fn open<S: Session>(
+    device: &DeviceOptions,
+    size: vk::Extent2D,
+    present_mode: vk::PresentModeKHR,
+    start: impl FnOnce(Rc<Gpu>, Swapchain) -> Result<S>,
+) -> Result<()> {
     let instance = Instance::new(device.validate, true)?;
     // Without a driver there are no surface extensions either; this error is the more useful one.
     instance.physical_devices()?;
-
     let event_loop = create_event_loop(&instance)?;
-    let mut app =
-        App { device, options, launch: Some(Launch { instance, scene, capture }), session: None, result: Ok(()) };
-    if options.timing.files().iter().any(Option::is_some) {
-        interrupt::defer();
-    }
+
+    let launch = move |event_loop: &ActiveEventLoop| {
+        let size = PhysicalSize::new(size.width, size.height);
+        let attributes = Window::default_attributes().with_title("homing-beams").with_inner_size(size);
+        let surface = Surface::new(&instance, event_loop.create_window(attributes).context("cannot open a window")?)?;
+        let adapter = adapter::choose(adapter::list(&instance, Some(surface.raw))?, device.gpu.as_deref())?;
+        log::info!("{}, {}", adapter.name, adapter.driver);
+
+        // The second queue is opened even if it is not used at first, for the panel to switch to.
+        let gpu = Gpu::new(instance, adapter, true)?;
+        let swapchain = Swapchain::new(&gpu, surface, present_mode)?;
+        start(gpu, swapchain)
+    };
+    let mut app = App { launch: Some(launch), session: None, result: Ok(()) };
     let ended = event_loop.run_app(&mut app);
     app.result.and(ended.context("the connection to the display broke; start again"))
 }
 
-/// What is ready before there is a window.
-struct Launch {
-    instance: Arc<Instance>,
-    scene: Scene,
-    capture: Option<Capture>,
-}
-
-struct App<'a> {
-    device: &'a DeviceOptions,
-    options: &'a Run,
-    launch: Option<Launch>,
-    session: Option<Session<'a>>,
+struct App<L, S> {
+    /// winit makes a window only once its loop is running.
+    launch: Option<L>,
+    session: Option<S>,
     result: Result<()>,
 }
 
-impl ApplicationHandler for App<'_> {
+impl<L: FnOnce(&ActiveEventLoop) -> Result<S>, S: Session> ApplicationHandler for App<L, S> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some(launch) = self.launch.take() else { return };
-        match Session::new(event_loop, self.device, self.options, launch) {
+        match launch(event_loop) {
             Ok(session) => self.session = Some(session),
             Err(error) => {
                 self.result = Err(error);
@@ -74,7 +86,7 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(session) = self.session.as_mut().filter(|_| !event_loop.exiting()) else { return };
         self.result = session.handle(&event);
-        if self.result.is_err() || session.is_over {
+        if self.result.is_err() || session.is_over() {
             event_loop.exit();
         }
     }
@@ -86,8 +98,9 @@ impl ApplicationHandler for App<'_> {
         }
         // No event tells of an interrupt, nor on every platform that a window was restored. So look now and then.
         event_loop.set_control_flow(ControlFlow::wait_duration(std::time::Duration::from_millis(100)));
-        if !session.is_hidden() {
-            session.request_frame();
+        let (window, size) = (session.window(), session.window().inner_size());
+        if size.width > 0 && size.height > 0 && window.is_minimized() != Some(true) {
+            window.request_redraw();
         }
     }
 

@@ -9,6 +9,7 @@ use super::controls::{Controls, Request};
 use super::input::{HELP, SLOWEST};
 use crate::app::cli::VIEWS;
 use crate::app::host::frame::Frames;
+use crate::app::scene::keys::{Field, Value};
 use crate::app::scene::{Emitter, Playback, Scene, builtin};
 use crate::app::timing::{History, passes};
 use crate::app::{output, terminal};
@@ -175,11 +176,13 @@ fn emitters(ui: &mut Ui, controls: &mut Controls, scene: &mut Scene) {
         .on_disabled_hover_text("It has no target.");
 
     // Only an edit is clamped, so that merely showing a slider changes nothing.
-    let slider = |value, range, text| {
-        Slider::new(value, range).logarithmic(true).clamping(egui::SliderClamping::Edits).text(text)
-    };
-    ui.add(slider(&mut emitter.width, 0.01..=10.0, "width"));
-    ui.add(slider(&mut emitter.length, 0.01..=50.0, "length"));
+    let numbers = emitter.fields().into_iter().filter_map(Field::into_typed::<f64>);
+    for (key, value) in numbers.filter(|(key, _)| ["width", "length"].contains(&key.name)) {
+        let limit = format!("{} to {} {}", key.limit.start(), key.limit.end(), key.unit);
+        let useful = key.limit.start().max(0.01)..=key.limit.end().min(50.0);
+        let slider = Slider::new(value, useful).logarithmic(true).clamping(egui::SliderClamping::Edits);
+        ui.add(slider.text(key.name)).on_hover_text(format!("A scene file can have {limit}."));
+    }
     ui.horizontal(|ui| {
         // A colour picker stops at 1, so brightness has a slider of its own.
         let mut brightness = emitter.color.truncate().max_element();

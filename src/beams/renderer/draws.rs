@@ -7,7 +7,7 @@ use ash::vk;
 
 use super::super::instance_writer::{FrameContents, FrameInstances};
 use super::super::instances::{quad_draw, small_draw};
-use super::super::shared::{self, Draws, Part, SmallDraw};
+use super::super::shared::{self, DrawCommand, Draws, Part, SmallDraw};
 use super::pipelines::DrawPipelines;
 use crate::gpu::sync::{COMPUTE, FRAGMENT_READ, TRANSFER_WRITE};
 use crate::gpu::{Bindings, Buffer, Commands, Pipeline, Timestamps};
@@ -82,7 +82,9 @@ impl FrameDraws<'_> {
         let commands = self.commands;
         for (technique, part) in self.parts(shared::WHOLE_QUAD) {
             let pipeline = &self.pipelines.quads[technique as usize];
-            commands.labelled(technique.name(), || self.draw_part(pipeline, technique, part, self.splats.is_none()));
+            commands.labelled(technique.name(), || {
+                self.draw_part(pipeline, technique, part, self.splats.is_none());
+            });
         }
         if let Some(pipelines) = self.pipelines.splats.as_ref().filter(|_| self.splats.is_some()) {
             commands.labelled("add splats", || {
@@ -115,6 +117,10 @@ impl FrameDraws<'_> {
         self.commands.draw_indirect(&self.frame.instances, &self.frame.draws, quad_draw(technique));
         if small_too && self.contents.small_pixels > 0.0 {
             self.commands.draw_indirect(&self.frame.instances, &self.frame.draws, small_draw(technique));
+        }
+        if self.contents.has_tips {
+            let remnants = offset_of!(Draws, remnants) + technique as usize * size_of::<DrawCommand>();
+            self.commands.draw_indirect(&self.frame.sparks, &self.frame.draws, remnants);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::settings::settings;
 use crate::{Attachments, Result};
 
 settings! {
-    /// How every technique but [`Exact`](crate::Technique::Exact) shades its quad.
+    /// How beams are shaded. [`Exact`](crate::Technique::Exact) takes only the focus from it.
     pub struct Material {
         /// A 2D view of a texture of yours, in the layout `SHADER_READ_ONLY_OPTIMAL`. Its top is the
         /// beam's head, and it adds rgb × alpha. Without one, a beam is a round glow.
@@ -23,6 +23,9 @@ settings! {
         offset: [f32; 2] = [0.0, 0.0],
         /// A beam fades out over this many metres before it enters a solid. 0 is a hard edge.
         fade_distance: f32 = 0.0,
+        /// Draws the light of a beam without a texture toward its middle, and leaves a faint halo. The total
+        /// stays the same. From 0, an even glow, to 1,000; about 20 looks like a lamp.
+        focus: f32 = 0.0,
     }
 }
 
@@ -32,7 +35,8 @@ impl Material {
         check("tiling", &self.tiling, -1e6..=1e6)?;
         check("offset", &self.offset, -1e6..=1e6)?;
         check("fade_distance", &[self.fade_distance], 0.0..=1e9)?;
-        Ok(MaterialParams { tiling: self.tiling, offset: self.offset, softness })
+        check("focus", &[self.focus], 0.0..=1e3)?;
+        Ok(MaterialParams { tiling: self.tiling, offset: self.offset, softness, focus: self.focus.max(0.01) })
     }
 
     /// Repeating a texture that is shown once would only filter its tail into its head.

@@ -86,7 +86,12 @@ impl Renderer {
     pub unsafe fn new(beams: &Beams, attachments: &Attachments, material: &Material) -> Result<Self> {
         let (config, device) = (&beams.config, &beams.pipelines.device);
         let may_splat = config.small_beams.splats(config.capacity);
-        let variant = Variant { is_textured: material.texture.is_some(), is_orthographic: false, may_splat };
+        let variant = Variant {
+            is_textured: material.texture.is_some(),
+            is_focused: material.focus > 0.0,
+            is_orthographic: false,
+            may_splat,
+        };
         let params = material.params()?;
         let perspective = DrawPipelines::new(&beams.pipelines, *attachments, variant)?;
         let splats = SplatBuffer::new(device, 0)?;

@@ -18,7 +18,8 @@ const SEGMENTS: Vertices = Vertices {
     attributes: &[
         attribute(0, Format::R32G32B32A32_SFLOAT, offset_of!(Segment, older)),
         attribute(1, Format::R32G32B32A32_SFLOAT, offset_of!(Segment, newer)),
-        attribute(2, Format::R16G16B16A16_SFLOAT, offset_of!(Segment, color_and_width)),
+        attribute(2, Format::R16G16B16A16_SFLOAT, offset_of!(Segment, older_color_and_width)),
+        attribute(3, Format::R16G16B16A16_SFLOAT, offset_of!(Segment, newer_color_and_width)),
     ],
 };
 
@@ -31,6 +32,7 @@ pub fn layout() -> Vec<vk::DescriptorType> {
 #[derive(Clone, Copy)]
 pub struct Variant {
     pub is_textured: bool,
+    pub is_focused: bool,
     pub is_orthographic: bool,
     pub may_splat: bool,
 }
@@ -54,7 +56,7 @@ pub struct SplatPipelines {
 impl DrawPipelines {
     pub fn new(pipelines: &Pipelines, attachments: Attachments, variant: Variant) -> Result<Self> {
         check(&pipelines.device, &attachments)?;
-        let Variant { is_textured, is_orthographic, may_splat } = variant;
+        let Variant { is_textured, is_focused, is_orthographic, may_splat } = variant;
         let (layout, samples, is_multiview) = (layout(), attachments.samples.as_raw(), attachments.view_mask != 0);
         let constants = |technique: Technique| {
             [
@@ -64,6 +66,7 @@ impl DrawPipelines {
                 technique as u32,
                 is_multiview.into(),
                 is_orthographic.into(),
+                is_focused.into(),
             ]
         };
         let additive = |(vertex, fragment): (&'static str, &'static str), instances: Option<Vertices>| Graphics {

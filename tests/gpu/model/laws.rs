@@ -6,10 +6,37 @@ use serde::Deserialize;
 #[derive(Clone, Copy, Deserialize)]
 #[serde(tag = "law", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Homing {
-    Acceleration { delay: Option<f64>, arrival: Option<f64>, max_acceleration: Option<f64>, intensity: Option<f64> },
-    AddVector { delay: Option<f64>, strength: Option<f64> },
-    Rotation { delay: Option<f64>, turn_rate: Option<f64> },
-    Intercept { delay: Option<f64>, arrival: Option<f64>, max_acceleration: Option<f64> },
+    Acceleration {
+        delay: Option<f64>,
+        lost: Option<Lost>,
+        arrival: Option<f64>,
+        max_acceleration: Option<f64>,
+        intensity: Option<f64>,
+    },
+    AddVector {
+        delay: Option<f64>,
+        lost: Option<Lost>,
+        strength: Option<f64>,
+    },
+    Rotation {
+        delay: Option<f64>,
+        lost: Option<Lost>,
+        turn_rate: Option<f64>,
+    },
+    Intercept {
+        delay: Option<f64>,
+        lost: Option<Lost>,
+        arrival: Option<f64>,
+        max_acceleration: Option<f64>,
+    },
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lost {
+    Straight,
+    LastPlace,
+    Nearest,
 }
 
 /// A beam at the start of a step.
@@ -19,6 +46,8 @@ pub struct Situation {
     pub target_velocity: DVec3,
     pub age: f64,
     pub lifetime: f64,
+    /// Its emitter's speed, if it has taken a new target.
+    pub retargeted: Option<f64>,
 }
 
 impl Homing {
@@ -30,9 +59,17 @@ impl Homing {
         delay.unwrap_or(0.0)
     }
 
+    pub fn lost(self) -> Lost {
+        let (Self::Acceleration { lost, .. }
+        | Self::AddVector { lost, .. }
+        | Self::Rotation { lost, .. }
+        | Self::Intercept { lost, .. }) = self;
+        lost.unwrap_or(Lost::Straight)
+    }
+
     /// The velocity for the step.
     pub fn steer(self, situation: Situation, dt: f64) -> DVec3 {
-        let Situation { velocity: v, to_target: d, target_velocity: u, age, lifetime } = situation;
+        let Situation { velocity: v, to_target: d, target_velocity: u, age, lifetime, retargeted } = situation;
         match self {
             Self::Acceleration { arrival, max_acceleration, intensity, .. } => {
                 let t = (arrival.unwrap_or(0.9) * (lifetime - age)).max(dt);
@@ -51,7 +88,11 @@ impl Homing {
                 DQuat::from_scaled_axis(axis.normalize_or_zero() * turn) * v
             }
             Self::Intercept { arrival, max_acceleration, .. } => {
-                let t = (arrival.unwrap_or(0.9) * lifetime - age).max(dt);
+                let mut t = (arrival.unwrap_or(0.9) * lifetime - age).max(dt);
+                if let Some(speed) = retargeted {
+                    let (needed, left) = (d.length() / speed.max(v.distance(u)), (lifetime - age).max(dt));
+                    t = t.max(if (left..=4.0 * left).contains(&needed) { left } else { needed });
+                }
                 let a = 6.0 * (d + (u - v) * t) / ((t + dt) * (2.0 * t + dt));
                 v + a.clamp_length_max(max_acceleration.unwrap_or(f64::INFINITY)) * dt
             }

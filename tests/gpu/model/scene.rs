@@ -14,6 +14,7 @@ pub struct Scene {
     _version: u32,
     step_rate: Option<f64>,
     pub camera: Camera,
+    pub ground: Option<Ground>,
     #[serde(default, rename = "target")]
     pub targets: Vec<Target>,
     #[serde(rename = "emitter")]
@@ -39,7 +40,12 @@ pub struct Target {
     #[serde(default)]
     velocity: DVec3,
     sway: Option<Sway>,
-    pub radius: f64,
+    pub radius: Option<f64>,
+    pub size: Option<DVec3>,
+    #[serde(default)]
+    start: f64,
+    stop: Option<f64>,
+    group: Option<String>,
     pub visible: Option<bool>,
 }
 
@@ -52,7 +58,21 @@ pub struct Emitter {
     #[serde(default)]
     velocity: DVec3,
     sway: Option<Sway>,
-    pub direction: DVec3,
+    pub direction: Option<DVec3>,
+    #[serde(default)]
+    pub aim: bool,
+    pub pattern: Option<Pattern>,
+    #[serde(default)]
+    pub spread: f64,
+    #[serde(default)]
+    pub spin: f64,
+    #[serde(default)]
+    pub inherit: f64,
+    #[serde(default)]
+    pub start: f64,
+    pub stop: Option<f64>,
+    #[serde(default)]
+    pub burst_spacing: f64,
     #[serde(default)]
     pub rate: f64,
     #[serde(default)]
@@ -65,8 +85,31 @@ pub struct Emitter {
     #[serde(default)]
     pub stretch: f64,
     pub color: DVec3,
+    pub anchor: Option<Anchor>,
+    pub color_over_life: Option<Vec<DVec3>>,
+    pub width_over_life: Option<Vec<f64>>,
     target: Option<Names>,
+    collides: Option<Names>,
     pub homing: Option<Homing>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ground {
+    pub height: f64,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pattern {
+    Ring,
+    Fan,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Anchor {
+    Tip,
 }
 
 #[derive(Deserialize)]
@@ -87,7 +130,9 @@ struct Sway {
 
 impl Scene {
     pub fn parse(text: &str) -> Result<Self, toml::de::Error> {
-        toml::from_str(text)
+        let scene: Self = toml::from_str(text)?;
+        let is_random = scene.emitters.iter().any(|it| it.spread > 0.0 && it.pattern.is_none());
+        if is_random { Err(serde::de::Error::custom("the model does not cover a random spread")) } else { Ok(scene) }
     }
 
     pub fn dt(&self) -> f64 {
@@ -110,12 +155,29 @@ impl Camera {
 }
 
 impl Target {
+    pub fn group(&self) -> &str {
+        self.group.as_deref().unwrap_or("targets")
+    }
+
+    /// The steps that begin in [start, stop).
+    pub fn steps(&self, dt: f64) -> std::ops::Range<u32> {
+        let first_from = |time: f64| (time / dt - 1e-6).ceil() as u32;
+        first_from(self.start)..self.stop.map_or(u32::MAX, first_from)
+    }
+
     pub fn at(&self, time: f64) -> DVec3 {
         self.position + self.velocity * time + swing(self.sway, time)
     }
 }
 
 impl Emitter {
+    pub fn collides_with(&self, group: &str) -> bool {
+        self.collides.as_ref().is_some_and(|names| match names {
+            Names::One(name) => name == group,
+            Names::Many(names) => names.iter().any(|name| name == group),
+        })
+    }
+
     pub fn at(&self, time: f64) -> DVec3 {
         self.position + self.velocity * time + swing(self.sway, time)
     }

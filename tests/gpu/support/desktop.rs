@@ -79,18 +79,25 @@ impl Window {
     }
 
     pub fn open(folder: Folder, options: &str) -> Self {
+        let window = Self::start(folder, &format!("run scene.toml {options}"));
+        wait_until(|| window.reading("ms") > 0.0);
+        window
+    }
+
+    /// Returns once the first frame has set the title.
+    pub fn start(folder: Folder, arguments: &str) -> Self {
         let screen = Screen::new();
-        let mut command = folder.command(&format!("run scene.toml {options}"));
+        let mut command = folder.command(arguments);
         command.env("DISPLAY", &screen.display).env("WINIT_X11_SCALE_FACTOR", "1");
         let program = Running(command.stderr(File::create(folder.path("log")).unwrap()).spawn().unwrap());
         let id = eventually(|| {
             let mut search = Command::new("xdotool");
-            let found = search.args(["search", "--name", " beams "]).env("DISPLAY", &screen.display).output().unwrap();
+            let found =
+                search.args(["search", "--name", "homing-beams . "]).env("DISPLAY", &screen.display).output().unwrap();
             found.status.success().then(|| String::from_utf8(found.stdout).unwrap().trim().to_owned())
         });
         let window = Self { program, folder, id, screen };
         window.send("windowmove WINDOW 0 0 windowfocus --sync WINDOW mousemove 1279 719");
-        wait_until(|| window.reading("ms") > 0.0);
         window
     }
 

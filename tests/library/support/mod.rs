@@ -29,7 +29,7 @@ pub fn missile(lost: Lost) -> Weapon {
 }
 
 pub fn sphere(position: [f32; 3]) -> Target {
-    Target::default().position(position).radius(0.5)
+    Target::default().position(position).shape(Shape::Sphere { radius: 0.5 })
 }
 
 #[track_caller]

@@ -1,35 +1,34 @@
-//! An open window: its frames, and what happens between them.
+//! The command `run`: a scene in the window, its frames, and what happens between them.
 
 use std::path::Path;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ash::vk;
-use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::Launch;
+use super::Session;
 use super::clock::Clock;
 use super::controls::{Controls, Request};
 use super::input::Input;
-use super::overlay::Overlay;
 use super::panel::Panel;
-use super::surface::Surface;
+use super::panel_events::PanelEvents;
 use super::swapchain::Swapchain;
 use crate::app::camera::Camera;
 use crate::app::cli::{DeviceOptions, Run};
+use crate::app::host::Gpu;
 use crate::app::host::capture::Capture;
 use crate::app::host::frame::{DrawRequest, Frames};
 use crate::app::host::resources::SceneResources;
 use crate::app::host::shader_folder::ShaderFolder;
 use crate::app::host::shaders::Shaders;
-use crate::app::host::{Gpu, adapter};
-use crate::app::is_device_lost;
+use crate::app::overlay::Overlay;
 use crate::app::scene::{HandVolley, Scene};
 use crate::app::timing::{Report, passes};
 use crate::app::watch::Watched;
+use crate::app::{interrupt, is_device_lost, output};
 use crate::gpu::Commands;
 
 const VOLLEY_BEAMS: u32 = 16;
@@ -40,12 +39,13 @@ const CHORES_EVERY: Duration = Duration::from_millis(200);
 /// Timing files cover at most the last this many frames.
 const MOST_TIMED_FRAMES: usize = 100_000;
 
-pub struct Session<'a> {
-    pub is_over: bool,
+struct Viewer<'a> {
+    is_over: bool,
     // Dropping `frames` waits for the GPU, so it comes before all that the GPU uses.
     frames: Frames,
     resources: SceneResources,
     overlay: Overlay,
+    events: PanelEvents,
     swapchain: Swapchain,
     shaders: Shaders,
 
@@ -62,25 +62,28 @@ pub struct Session<'a> {
     has_run_slow: bool,
 }
 
-impl<'a> Session<'a> {
-    pub(super) fn new(
-        event_loop: &ActiveEventLoop,
+pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
+    let scene = options.scene.load(&options.scene.scene)?;
+    output::check(Some(&options.scene.scene), &scene, options.timing.files())?;
+    let capture = options.capture_frame.map(|_| Capture::connect()).transpose()?;
+    if options.timing.files().iter().any(Option::is_some) {
+        interrupt::defer();
+    }
+    super::open(device, options.draw.size, options.present_mode, |gpu, swapchain| {
+        Viewer::new(gpu, swapchain, device, options, scene, capture)
+    })
+}
+
+impl<'a> Viewer<'a> {
+    fn new(
+        gpu: Rc<Gpu>,
+        swapchain: Swapchain,
         device: &DeviceOptions,
         options: &'a Run,
-        launch: Launch,
+        scene: Scene,
+        capture: Option<Capture>,
     ) -> Result<Self> {
-        let Launch { instance, scene, capture } = launch;
-        let extent = options.draw.size;
-        let attributes = Window::default_attributes()
-            .with_title("homing-beams")
-            .with_inner_size(PhysicalSize::new(extent.width, extent.height));
-        let surface = Surface::new(&instance, event_loop.create_window(attributes).context("cannot open a window")?)?;
-        let adapter = adapter::choose(adapter::list(&instance, Some(surface.raw))?, device.gpu.as_deref())?;
-        log::info!("{}, {}", adapter.name, adapter.driver);
-
-        // The second queue is opened even if it is not used at first, for the panel to switch to.
-        let gpu = Gpu::new(instance, adapter, true)?;
-        let swapchain = Swapchain::new(&gpu, surface, options.present_mode)?;
+        let (extent, overlay) = (options.draw.size, Overlay::new(&gpu, swapchain.format)?);
         let shaders = Shaders::new(&gpu);
         let is_timed = options.timing.files().iter().any(Option::is_some);
         let mut frames = Frames::new(&gpu, device.second_queue, is_timed)?;
@@ -93,7 +96,8 @@ impl<'a> Session<'a> {
             is_over: false,
             frames,
             resources: SceneResources::for_drawing(&shaders, scene, start, extent, format, options.draw.small_beams)?,
-            overlay: Overlay::new(&gpu, &swapchain.surface.window, swapchain.format)?,
+            events: PanelEvents::new(&overlay, &swapchain.surface.window),
+            overlay,
             swapchain,
             shaders,
             options,
@@ -121,43 +125,10 @@ impl<'a> Session<'a> {
         Ok(session)
     }
 
-    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        // egui takes in one click at a time, and where the cursor was before it. A slow frame can hold
-        // several, so the panel is run for each of them as well as for each frame.
-        let is_press = matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::KeyboardInput { .. });
-        if is_press {
-            self.run_panel()?;
-        }
-        let taken = self.overlay.handle(event, self.input.cursor());
-        self.input.handle(event, taken, self.extent.height, &mut self.controls);
-        match event {
-            WindowEvent::Resized(_) => self.swapchain.is_stale = true,
-            WindowEvent::RedrawRequested => self.redraw()?,
-            _ if is_press => self.run_panel()?,
-            _ => {}
-        }
-        std::mem::take(&mut self.controls.requests).into_iter().try_for_each(|request| self.grant(request))
-    }
-
-    pub fn is_hidden(&self) -> bool {
-        let size = self.window().inner_size();
-        size.width == 0 || size.height == 0 || self.window().is_minimized() == Some(true)
-    }
-
-    pub fn request_frame(&self) {
-        self.window().request_redraw();
-    }
-
-    /// Writes the timing files that were asked for.
-    pub fn close(mut self) -> Result<()> {
-        self.frames.finish(&mut self.resources)?;
-        Report::new(&self.shaders.gpu, &self.frames, self.extent).write(&self.frames.history, &self.options.timing)
-    }
-
     fn run_panel(&mut self) -> Result<()> {
-        let Self { frames, resources, overlay, controls, panel, .. } = self;
+        let Self { frames, resources, overlay, events, controls, panel, .. } = self;
         let has_second_queue = self.shaders.gpu.compute.is_some();
-        overlay.run(|context| panel.show(context, controls, &mut resources.playback, frames, has_second_queue))
+        events.run(overlay, |context| panel.show(context, controls, &mut resources.world, frames, has_second_queue))
     }
 
     fn redraw(&mut self) -> Result<()> {
@@ -179,7 +150,7 @@ impl<'a> Session<'a> {
         if capture.is_some() {
             controls.clock.step_once();
         }
-        let step_rate = resources.playback.scene.step_rate;
+        let step_rate = resources.world.scene.step_rate;
         let steps = controls.clock.tick(Instant::now(), step_rate);
         if controls.clock.is_slow() && !std::mem::replace(&mut self.has_run_slow, true) {
             log::warn!(
@@ -189,7 +160,7 @@ impl<'a> Session<'a> {
         }
         let mut draw = || {
             let request = DrawRequest {
-                camera: controls.camera,
+                camera: Some(controls.camera),
                 lag: controls.clock.lag,
                 study: controls.study,
                 output: Some(acquired.image),
@@ -211,14 +182,13 @@ impl<'a> Session<'a> {
     }
 
     fn grant(&mut self, request: Request) -> Result<()> {
-        let (scene, seconds) =
-            (&self.resources.playback.scene, self.resources.playback.seconds(self.controls.clock.lag));
+        let (scene, seconds) = (&self.resources.world.scene, self.resources.world.seconds(self.controls.clock.lag));
         let Controls { camera, emitter, clock, .. } = &mut self.controls;
         match request {
             Request::Open(source) => self.open(&source)?,
             Request::Restart => {
                 self.frames.finish(&mut self.resources)?;
-                self.resources = self.create_resources(self.resources.playback.scene.clone())?;
+                self.resources = self.create_resources(self.resources.world.scene.clone())?;
                 self.controls.clock.restart();
             }
             Request::LineOfFire => {
@@ -226,8 +196,8 @@ impl<'a> Session<'a> {
             }
             Request::HomeCamera => *camera = Camera::new(&scene.camera),
             Request::Fire(pixel) => {
-                if let Some(target) = camera.pick(&self.resources.playback, clock.lag, pixel, self.extent) {
-                    self.resources.playback.fire(HandVolley { emitter: *emitter, target, count: VOLLEY_BEAMS });
+                if let Some(target) = camera.pick(&self.resources.world, clock.lag, pixel, self.extent) {
+                    self.resources.world.fire(HandVolley { emitter: *emitter, target, count: VOLLEY_BEAMS });
                 }
             }
             Request::SecondQueue(on) => self.frames.use_second_queue(&mut self.resources, on)?,
@@ -244,10 +214,10 @@ impl<'a> Session<'a> {
         match self.options.scene.load(source).and_then(|scene| self.create_resources(scene)) {
             Ok(resources) => {
                 // An edit elsewhere in the file should not undo the user's orbiting.
-                if !is_reload || resources.playback.scene.camera != self.resources.playback.scene.camera {
-                    self.controls.camera = Camera::new(&resources.playback.scene.camera);
+                if !is_reload || resources.world.scene.camera != self.resources.world.scene.camera {
+                    self.controls.camera = Camera::new(&resources.world.scene.camera);
                 }
-                if !is_reload || self.controls.emitter >= resources.playback.scene.emitters.len() {
+                if !is_reload || self.controls.emitter >= resources.world.scene.emitters.len() {
                     self.controls.emitter = 0;
                 }
                 self.resources = resources;
@@ -269,7 +239,7 @@ impl<'a> Session<'a> {
     fn show_source(&mut self) {
         self.panel.set_source(&self.source.path);
         if !self.source.path.to_string_lossy().is_ascii()
-            || self.resources.playback.scene.emitters.iter().any(|it| !it.name.is_ascii())
+            || self.resources.world.scene.emitters.iter().any(|it| !it.name.is_ascii())
         {
             self.overlay.add_japanese_font();
         }
@@ -280,7 +250,7 @@ impl<'a> Session<'a> {
             self.open(&self.source.path.clone())?;
         }
         if let Some(folder) = &mut self.shader_folder {
-            folder.load_changes(&mut self.shaders, &mut self.resources.playback.beams, survive)?;
+            folder.load_changes(&mut self.shaders, &mut self.resources.world.beams, survive)?;
             self.panel.shader_errors = folder.errors();
         }
         Ok(())
@@ -289,8 +259,7 @@ impl<'a> Session<'a> {
     fn write_title(&self) {
         let name = self.source.path.file_name().unwrap_or_default().to_string_lossy();
         let ms = self.frames.history.recent(|frame| Some(frame.frame_ms())).unwrap_or(0.0);
-        let (beams, seconds) =
-            (self.resources.playback.alive(), self.resources.playback.seconds(self.controls.clock.lag));
+        let (beams, seconds) = (self.resources.world.alive(), self.resources.world.seconds(self.controls.clock.lag));
         let clock = &self.controls.clock;
         let state = if clock.paused {
             ", paused"
@@ -301,9 +270,38 @@ impl<'a> Session<'a> {
         };
         self.window().set_title(&format!("homing-beams | {name} | {ms:.1} ms | {beams} beams | {seconds:.2} s{state}"));
     }
+}
 
+impl Session for Viewer<'_> {
     fn window(&self) -> &Window {
         &self.swapchain.surface.window
+    }
+
+    fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        // egui takes in one click at a time, and where the cursor was before it. A slow frame can hold
+        // several, so the panel is run for each of them as well as for each frame.
+        let is_press = matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::KeyboardInput { .. });
+        if is_press {
+            self.run_panel()?;
+        }
+        let taken = self.events.handle(event, self.input.cursor());
+        self.input.handle(event, taken, self.extent.height, &mut self.controls);
+        match event {
+            WindowEvent::Resized(_) => self.swapchain.is_stale = true,
+            WindowEvent::RedrawRequested => self.redraw()?,
+            _ if is_press => self.run_panel()?,
+            _ => {}
+        }
+        std::mem::take(&mut self.controls.requests).into_iter().try_for_each(|request| self.grant(request))
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    fn close(mut self) -> Result<()> {
+        self.frames.finish(&mut self.resources)?;
+        Report::new(&self.shaders.gpu, &self.frames, self.extent).write(&self.frames.history, &self.options.timing)
     }
 }
 

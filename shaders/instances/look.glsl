@@ -1,0 +1,72 @@
+// A beam as the frame shows it.
+#include "curves.glsl"
+#include "../lib/random.glsl"
+
+// Whether any weapon has a curve over its life, or is anchored at its tip.
+layout(constant_id = 1) const bool CHANGING = true;
+
+struct Shown {
+    bool exists;
+    uint weapon;
+    vec3 position; // of its centre
+    vec3 velocity;
+    vec2 size;
+    uvec2 color;
+    float spent;
+};
+
+// Half floats are coarse below 0.00006. So that a crowd of fainter beams adds up to the right light,
+// the right share of them is rounded up.
+uvec2 color_of(AppearanceParams look, uint slot) {
+    uvec4 up = uvec4(greaterThan(unpackUnorm4x8(look.remainder), vec4(random(slot, 0))));
+    return look.color + (up.xz | up.yw << 16);
+}
+
+// The core stays the same multiple of the brightest channel.
+uvec2 tinted(uvec2 halves, vec3 tint) {
+    vec4 color = unpack_halves(halves);
+    vec3 rgb = color.rgb * tint;
+    return pack_halves(within_halves(vec4(rgb, color.a * (brightest(rgb) / max(brightest(color.rgb), 1e-9)))));
+}
+
+// `age` is in seconds. A beam that is anchored at its tip has run `sunk` metres into what it hit.
+Shown dress(uint weapon, uint slot, vec3 position, vec3 velocity, float age, float spent, float sunk) {
+    AppearanceParams look = appearances[weapon];
+    uvec2 color = color_of(look, slot);
+    float width = 1.0, speed = length(velocity);
+    if (CHANGING) {
+        vec3 tint = vec3(1);
+        color_at(over_life(weapon), spent, tint);
+        width_at(over_life(weapon), spent, width);
+        if (tint != vec3(1)) color = tinted(color, tint);
+    }
+    width *= look.width;
+    bool moves = speed > 1e-9;
+    vec2 size = vec2(width, moves ? max(look.rest_length + look.stretch * speed, width) : width);
+
+    // It is no longer than the way that it has come, nor than what has yet to run in.
+    if (CHANGING && look.is_tip != 0 && moves) {
+        size = min(size, min(size.y - sunk, speed * age));
+        position -= velocity * (size.y / (2.0 * speed));
+    }
+    return Shown(!CHANGING || size.x > 0.0, weapon, position, velocity, size, color, spent);
+}
+
+// A frame between two steps sees each beam a little back along its path, or not yet born. One that has
+// ended is stored as it was then, and is seen only before that.
+Shown show(uint slot) {
+    BeamMotion motion = motions[slot];
+    vec3 velocity = motion.velocity_lifetime.xyz;
+    float lifetime = motion.velocity_lifetime.w;
+    uint route = routes[slot];
+
+    bool has_ended = lifetime < 0.0;
+    float back = frame.lag - (has_ended ? 1.0 - fraction_of(route) : 0.0), steps = motion.position_age.w - back;
+    vec3 position = motion.position_age.xyz - velocity * back * frame.dt;
+    float age = steps * frame.dt;
+    Shown beam = dress(weapon_of(route), slot, position, velocity, age, age / abs(lifetime), 0.0);
+    beam.exists = beam.exists && steps >= -1e-6 && (back > 0.0 || !has_ended);
+    return beam;
+}
+
+Instance instance_of(Shown beam) { return pack_instance(beam.position, beam.velocity, beam.size, beam.color, beam.spent); }

@@ -1,0 +1,24 @@
+#version 450
+// A beam that is anchored at its tip ends when that hits, but its tail has yet to arrive. A thread for
+// each impact writes that remnant, which rides on the target while it shrinks.
+#include "bindings.glsl"
+#include "look.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+void main() {
+    uint index = gl_GlobalInvocationID.x;
+    if (index >= frame.impacts) return;
+    ImpactState impact = impacts[index];
+    float since = age_of(impact);
+    if (impact.used == 0 || appearances[impact.weapon].is_tip == 0 || since < 0.0) return;
+
+    vec3 tip = impact.position + impact.velocity * since;
+    float sunk = length(impact.beam_velocity) * since;
+    Shown beam = dress(impact.weapon, index, tip, impact.beam_velocity, impact.beam_age, impact.spent, sunk);
+    // One that was at rest, or nearly, would never have run in.
+    if (!beam.exists || length(impact.beam_velocity) <= 1e-9 || since * impact.spent > impact.beam_age) return;
+
+    uint technique = appearances[impact.weapon].technique;
+    sparks[technique * frame.impacts + atomicAdd(draws.remnants[technique].instance_count, 1)] = instance_of(beam);
+}

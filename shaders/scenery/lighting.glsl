@@ -1,0 +1,28 @@
+// How solids are lit: by the sky, by one far light, and by the beams and impacts that the library picks.
+#include "../common/lavapipe.glsl"
+
+// As `Instances::lights` documents it.
+struct Light {
+    vec3 position;
+    float radius;
+    vec3 intensity;
+};
+layout(binding = 2, std140) uniform Lights { uint light_count; Light lights[12]; };
+
+const vec3 TO_SUN = normalize(vec3(-0.5, 0.75, 0.45));
+
+vec3 skylight(vec3 normal) { return 0.03 + scenery.zenith + scenery.horizon * (1.0 - abs(normal.y)); }
+
+// What the point `offset` from the eye sends back of the lights. It scatters the share `matte`, and
+// mirrors `gloss` into a blurred highlight. Nothing casts a shadow.
+vec3 beam_light(vec3 offset, vec3 normal, vec3 direction, vec3 matte, float gloss) {
+    vec3 mirrored = reflect(direction, normal), sum = vec3(0);
+    for (uint i = 0; i < UNFOLDED_IN_FRAGMENT(light_count); i++) {
+        vec3 way = lights[i].position - camera.eye - offset;
+        float nearness = inversesqrt(dot(way, way) + lights[i].radius * lights[i].radius);
+        float blur = 1.0 + 30.0 * (1.0 - dot(way, mirrored) * nearness);
+        float received = max(dot(way, normal), 0.0) * nearness * nearness * nearness;
+        sum += lights[i].intensity * received * (matte + gloss / (blur * blur));
+    }
+    return min(sum, 1e3);
+}

@@ -1,0 +1,62 @@
+// Where a volley's `nth` beam is born, and with what velocity.
+
+const float QUARTER_TURN = 1.5707963;
+
+// The steps from the volley's first birth to this one, which is at the step's end at the latest.
+float wait_for(VolleyParams volley, uint nth) { return min(float(nth) * volley.spacing, 1.0 - volley.first_fraction); }
+
+// Vulkan specifies sin only from -pi to pi, so whole turns are taken off first.
+vec3 sine(vec3 angle) {
+    const float PI = 3.1415925; // the float just below it
+    return sin(clamp(angle - 6.2831853 * round(angle / 6.2831853), -PI, PI));
+}
+
+vec2 cosine_and_sine(float angle) { return sine(vec3(angle + QUARTER_TURN, angle, 0)).xy; }
+
+// The CPU gives the muzzle at the volley's first birth. Only the rest is worked out here.
+vec3 muzzle_after(VolleyParams volley, float seconds) {
+    vec3 swing = sine(volley.sway_angle + volley.sway_rate * seconds) - sine(volley.sway_angle);
+    return volley.muzzle + volley.muzzle_velocity * seconds + volley.sway_amplitude * swing;
+}
+
+vec3 muzzle_velocity_after(VolleyParams volley, float seconds) {
+    vec3 cosine = sine(volley.sway_angle + volley.sway_rate * seconds + QUARTER_TURN);
+    return volley.muzzle_velocity + volley.sway_amplitude * volley.sway_rate * cosine;
+}
+
+// A ring's beams all leave `spread` off the direction, each at its own azimuth. A fan's share one
+// azimuth, and each has its own angle off the direction.
+vec3 in_pattern(VolleyParams volley, vec3 direction, uint nth, float seconds) {
+    float place = float((volley.first_place + nth) % volley.places), places = float(volley.places);
+    float azimuth = volley.azimuth + volley.spin * seconds, angle = volley.spread;
+    if (volley.pattern == RING) azimuth += 6.2831853 * place / places;
+    else angle *= (2.0 * place - (places - 1.0)) / max(places - 1.0, 1.0);
+
+    vec3 level = cross(direction, vec3(0, 1, 0));
+    vec3 x = dot(level, level) > 1e-12 ? normalize(level) : vec3(1, 0, 0);
+    vec3 side = mat2x3(x, cross(direction, x)) * cosine_and_sine(azimuth);
+    return normalize(mat2x3(direction, side) * cosine_and_sine(angle));
+}
+
+// It has yet to be launched.
+Beam at_muzzle(VolleyParams volley, uint nth) {
+    vec3 muzzle = muzzle_after(volley, wait_for(volley, nth) * this_step.dt);
+    uint route = route_of(volley.weapon, tables.target_lists[volley.first_target + nth % volley.targets]);
+    return Beam(muzzle, 0.0, vec3(0), 0.0, BeamName(volley.first_id + nth, volley.tag), route);
+}
+
+void launch(inout Beam beam, VolleyParams volley, uint nth, Target target, float fraction) {
+    uint key = key_of(volley.weapon, beam.name.id);
+    float seconds = wait_for(volley, nth) * this_step.dt;
+
+    vec3 direction = volley.direction, sight = -offset_from(target, beam.position, fraction);
+    bool can_aim = target_of(beam.route) != NO_TARGET && dot(sight, sight) > 1e-18;
+    if (PATTERNS && volley.aims != 0 && can_aim) direction = normalize(sight);
+
+    beam.position += in_disc(direction, random(key, 0), random(key, 1)) * volley.radius;
+    beam.velocity = PATTERNS && volley.pattern != RANDOM ? in_pattern(volley, direction, nth, seconds)
+                                                         : in_cone(direction, volley.cone, random(key, 2), random(key, 3));
+    beam.velocity *= volley.speed.x + (volley.speed.y - volley.speed.x) * random(key, 4);
+    if (PATTERNS && volley.inherit != 0.0) beam.velocity += volley.inherit * muzzle_velocity_after(volley, seconds);
+    beam.lifetime = volley.lifetime.x + (volley.lifetime.y - volley.lifetime.x) * random(key, 5);
+}

@@ -1,0 +1,49 @@
+//! `play --demo --out`: the demo without a window, as a picture or a GIF.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::render::png;
+use crate::app::cli::{DeviceOptions, Play};
+use crate::app::game::{self, Game, hud};
+use crate::app::gif::Gif;
+use crate::app::host::offscreen::{Goal, OUTPUT_FORMAT, Offscreen};
+use crate::app::overlay::Overlay;
+use crate::app::{output, terminal};
+use crate::gpu::Commands;
+
+const STEPS_PER_FRAME: u32 = 3;
+const FPS: f64 = game::STEP_RATE as f64 / STEPS_PER_FRAME as f64;
+
+pub fn run(device: &DeviceOptions, options: &Play, out: &Path) -> Result<()> {
+    output::check(None, &game::landscape(), [Some(out), options.json.as_deref()])?;
+    let mut offscreen = Offscreen::showing(device, options.size, Goal::Picture, |shaders, format| {
+        Game::on_gpu(shaders, options, format)
+    })?;
+    let mut overlay = Overlay::new(&offscreen.shaders.gpu, OUTPUT_FORMAT)?;
+    game::skip(&mut offscreen.frames, &mut offscreen.resources, options.time)?;
+
+    let mut shoot = |steps: u32| {
+        offscreen.frames.begin(&mut offscreen.resources)?;
+        offscreen.resources.world.play(steps)?;
+        hud::show(&mut overlay, &offscreen.resources.world, options.size, 0.0)?;
+        let drawn = offscreen.draw(0, 0.0, Some(&mut |commands: Commands| overlay.draw(commands, options.size)));
+        offscreen.shaders.gpu.wait_idle();
+        drawn.and_then(|()| offscreen.read_picture())
+    };
+    let bytes = match options.duration {
+        None => png(&shoot(0)?)?,
+        Some(duration) => {
+            let (frames, mut gif) = ((duration * FPS).round() as u64, Gif::new(options.size, FPS)?);
+            let progress = terminal::progress(frames, "frames");
+            for _ in 0..frames {
+                gif.add(&shoot(STEPS_PER_FRAME)?)?;
+                progress.inc(1);
+            }
+            gif.finish()?
+        }
+    };
+    output::write(out, &bytes)?;
+    options.json.iter().try_for_each(|path| output::write_json(path, &offscreen.resources.world.tally))
+}

@@ -1,0 +1,48 @@
+//! A target: something to home on, to hit, or to be stopped by.
+
+use glam::DVec3;
+
+use super::Motion;
+use super::keys::keys;
+use super::limits::{COLOR, NAME, SIZE, TIME};
+use super::reader::{Parsed, Table};
+use super::values::Named;
+
+keys! {
+    pub struct Target where Self::check {
+        name: String, "characters", NAME;
+        radius: Option<f64> = None, "m", SIZE;
+        /// A box's full extents, in place of `radius`.
+        size: Option<DVec3> = None, "m", SIZE;
+        ..motion: Motion;
+        start: f64 = 0.0, "s", TIME;
+        stop: Option<f64> = None, "s", TIME;
+        group: String = "targets".to_owned(), "characters", NAME;
+        visible: bool = true;
+        color: DVec3 = DVec3::new(0.3, 0.32, 0.38), "", COLOR;
+    }
+}
+
+impl Named for Target {}
+
+impl Target {
+    /// It exists in the steps that begin from `start` on, and before `stop`.
+    pub fn exists_in(&self, step: u64, step_rate: f64) -> bool {
+        let has_reached = |seconds: f64| step as f64 >= seconds * step_rate - 1e-6;
+        has_reached(self.start) && !self.stop.is_some_and(has_reached)
+    }
+
+    fn check(&self, table: &Table) -> Parsed<()> {
+        let missing = "missing; add it for a sphere, or add `size = [x, y, z]` for a box";
+        table.get("radius").require(self.radius.is_some() || self.size.is_some(), missing)?;
+        let conflict = "`radius` makes a sphere and `size` a box; remove one of them";
+        table.get("size").require(self.radius.is_none() || self.size.is_none(), conflict)?;
+        check_stop(table, self.start, self.stop)
+    }
+}
+
+pub(super) fn check_stop(table: &Table, start: f64, stop: Option<f64>) -> Parsed<()> {
+    table
+        .get("stop")
+        .require(stop.is_none_or(|stop| stop > start), format!("write a time after `start`, which is {start}"))
+}

@@ -1,0 +1,69 @@
+//! Targets that come and go, and what their beams do about it.
+
+use crate::against_model::assert_paths;
+use crate::support::*;
+
+/// `first` stops at this time. Of the rest, the nearest is in another group, and the next comes too late.
+fn targets(stop: f64) -> String {
+    let first = target("first", dvec3(30.0, 0.0, -10.0), 0.5) + &format!("velocity = [0, 3, 0]\nstop = {stop}\n");
+    let stranger = target("stranger", dvec3(28.0, 8.0, -10.0), 0.5) + "group = 'others'\n";
+    let late = target("late", dvec3(28.0, 9.0, -8.0), 0.5) + &format!("start = {}\n", stop + 0.1);
+    let far = target("far", dvec3(60.0, -20.0, -40.0), 0.5);
+    let near = target("near", dvec3(34.0, 14.0, 2.0), 0.5) + "velocity = [-2, 0, 1]\n";
+    format!("{CAMERA}{first}{stranger}{late}{far}{near}")
+}
+
+fn gun(law: &str, lost: &str, keys: &str) -> String {
+    let homing = format!("homing = {{ law = '{law}', lost = '{lost}' }}");
+    emitter(&format!("{law} {lost}"), &format!("direction = [1, 1, 0]; speed = 25; target = 'first'; {homing}; {keys}"))
+}
+
+#[test]
+fn each_law_coasts_seeks_the_last_place_or_takes_the_nearest() {
+    let each = |law: &str| {
+        ["straight", "last-place", "nearest"].map(|lost| gun(law, lost, "rate = 7; lifetime = 2.513")).concat()
+    };
+    for time in [1.2, 3.0] {
+        assert_paths(&(targets(0.9) + &LAWS.map(each).concat()), time);
+    }
+}
+
+#[test]
+fn beams_wait_for_a_target_that_has_yet_to_come() {
+    let only = target("first", dvec3(30.0, 0.0, -10.0), 0.5) + "start = 0.6\n";
+    let guns = ["straight", "last-place", "nearest"].map(|lost| gun("intercept", lost, "burst = 1")).concat();
+    let scene = format!("{CAMERA}{only}{guns}");
+    assert!(simulate(&scene, "--time 0.6").beams.iter().all(|beam| beam.velocity().z == 0.0));
+    assert_eq!(simulate(&scene, "--time 2").hits.len(), 3);
+    assert_paths(&scene, 2.0);
+}
+
+#[test]
+fn a_beam_that_loses_its_target_just_before_arriving_takes_the_next_without_a_jump() {
+    for (lifetime, arrival, hits) in [(4.0, 0.45, true), (2.0, 0.9, true), (1.8, 1.0, false)] {
+        let gun = gun(
+            "intercept",
+            "nearest",
+            &format!(
+                "burst = 1; lifetime = {lifetime}; homing = {{ law = 'intercept', lost = 'nearest', arrival = {arrival} }}"
+            ),
+        );
+        let scene = targets(1.72) + &gun;
+        let model = crate::model::Scene::parse(&scene).unwrap();
+        let top_speed =
+            (100..240).map(|step| model.simulate(f64::from(step) / 60.0)[0].velocity.length()).fold(0.0, f64::max);
+        // A jump would take it 15 m in a step, which is 900 m/s.
+        assert!(top_speed < if lifetime == 2.0 { 110.0 } else { 30.0 }, "{top_speed}");
+        assert_eq!(simulate(&scene, "--time 4").hits.iter().any(|hit| hit.0["target"] == "near"), hits);
+        assert_paths(&scene, 4.0);
+    }
+}
+
+#[test]
+fn a_target_is_drawn_only_while_it_exists() {
+    let scene = format!("{CAMERA}{}start = 0.5\nstop = 1\n", target("t", dvec3(0.0, 0.0, -5.0), 1.0));
+    assert_eq!(
+        [0.49, 0.5, 0.99, 1.0].map(|time| light(&scene, &format!("--time {time}")).total() > 0.0),
+        [false, true, true, false]
+    );
+}
