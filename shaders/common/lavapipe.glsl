@@ -3,4 +3,3 @@
 // buffer. Adding a zero that the compiler cannot see through keeps it from trying.
 #define UNFOLDED_IN_COMPUTE(value) ((value) + gl_WorkGroupID.z)
 #define UNFOLDED_IN_VERTEX(value) ((value) + uint(gl_VertexIndex) / 4)
-#define UNFOLDED_IN_FRAGMENT(value) ((value) + uint(gl_FragCoord.x < 0.0))

@@ -26,13 +26,13 @@ const uint FLASH_PARTS = 3; // a ball, a halo and a streak
 const uint GRID_CELLS = 65536;
 const uint GRID_ENTRIES = 65536;
 const uint CURVE_POINTS = 8;
-const uint MAX_LIGHTS = 12;
-const uint LIGHT_SCORES = 13; // theirs, and that of the best one that is left out
+const uint MAX_LIGHTS = 8;
+const uint LIGHT_SCORES = 9; // theirs, and that of the best one that is left out
 const uint LIGHT_GROUPS = 64; // that search for them
 
 // A beam is kept in three arrays, so that each has an aligned stride and a pass reads only those
 // that it needs: its motion, its name, and its route. From the lowest bit up, a route holds the
-// weapon in 8 bits, the target's row in 15, in 1 whether that is not the target that it was fired at,
+// weapon in 8 bits, the target's row in 15, in 1 whether it has had to look for another,
 // and in 8 the try at which the beam found a free trail.
 //
 // A beam that ended during the last step is kept for drawing. Its lifetime is negated, and above the

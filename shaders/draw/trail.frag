@@ -9,6 +9,8 @@ layout(location = 2) flat in vec4 newer_light;
 layout(location = 3) flat in vec4 brush;
 layout(location = 0) out vec4 added;
 
+layout(constant_id = 7) const bool CORES = true; // whether any trail has one
+
 const float CORE_RADIUS = 0.12; // in the brush's
 
 // The core is a second brush, 1 / (r^2 + e^2)^1.5, which is peaked like the glare round a lamp. Its value
@@ -39,7 +41,7 @@ void main() {
     vec3 color = light.rgb * chord_glow(h, s0, s1) * end_on_gain(span, 4.0 / 3.0);
 
     // Like a thin beam, the core is widened and dimmed rather than lost between pixels. Its middle is white.
-    if (brush.y > 0.0) {
+    if (CORES && brush.y > 0.0) {
         float e = max(CORE_RADIUS, 0.8 / mix(brush.z, brush.w, t));
         float core = core_glow(e, miss, s0, s1) * end_on_gain(span, 2.0 * e);
         vec3 white = vec3(max(light.r, max(light.g, light.b)));

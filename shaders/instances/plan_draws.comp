@@ -25,5 +25,6 @@ void main() {
     draws.sparks = DrawCommand(4, 0, 0, frame.techniques * frame.impacts);
 
     lights.count = 0;
+    for (uint nth = 0; nth < MAX_LIGHTS; nth++) lights.lights[nth] = Light(vec4(0, 0, 0, 1), vec4(0));
     for (uint rank = 0; rank < LIGHT_SCORES; rank++) lights.best_scores[rank] = 0;
 }

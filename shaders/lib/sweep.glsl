@@ -25,15 +25,18 @@ bool sweep_box(vec3 start, vec3 travel, vec3 half_size, out float fraction) {
     vec3 per_metre = 1.0 / max(abs(travel), 1e-20);
     vec3 enters = (-half_size - mirrored) * per_metre, leaves = (half_size - mirrored) * per_metre;
 
-    float left = min(leaves.x, min(leaves.y, leaves.z));
+    // Rounding may put a point that is on a face a little inside.
+    vec3 skin = min(half_size / 2.0, 1e-4);
+    bool only_leaves = any(greaterThanEqual(mirrored, half_size - skin));
     fraction = max(max(enters.x, enters.y), max(enters.z, 0.0));
-    return left > 0.0 && fraction <= min(left, 1.0);
+    return !only_leaves && fraction <= min(min(leaves.x, leaves.y), min(leaves.z, 1.0));
 }
 
-// The same for a plane, from a `height` above it. Only a point on its way down touches it.
-bool sweep_plane(float height, float rise, out float fraction) {
-    fraction = max(height, 0.0) / max(-rise, 1e-20);
-    return rise < 0.0 && fraction <= 1.0;
+// The same for the plane y = 0. Only a point on its way down touches it, and not one that is level but
+// for rounding.
+bool sweep_plane(vec3 start, vec3 travel, out float fraction) {
+    fraction = max(start.y, 0.0) / max(-travel.y, 1e-20);
+    return travel.y < -1e-5 * length(travel) && fraction <= 1.0;
 }
 
 // The normal of the face by which `travel` has come to `point`. Only faces that are turned toward the

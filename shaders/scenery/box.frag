@@ -22,8 +22,8 @@ vec2 line(vec2 away, float width, vec2 pixel) {
 void main() {
     vec2 pixel = max(fwidth(place), 1e-9), inside = reach - abs(place);
     float seam_width = min(0.06 * min(reach.x, reach.y), 0.04);
-    vec2 seams = line(inside - max(vec2(3.0 * seam_width), 1.5 * pixel), seam_width, pixel);
-    seams *= step(pixel, inside.yx);
+    vec2 past_seam = inside - max(vec2(3.0 * seam_width), 1.5 * pixel);
+    vec2 seams = line(past_seam, seam_width, pixel) * clamp(1.0 + past_seam / max(pixel, seam_width), 0.0, 1.0).yx;
 
     vec2 plate = 2.0 * reach / ceil(2.0 * reach / PLATE);
     vec2 gaps = line((fract((place + reach) / plate + 0.5) - 0.5) * plate, 0.04, pixel);

@@ -1,5 +1,4 @@
 // How solids are lit: by the sky, by one far light, and by the beams and impacts that the library picks.
-#include "../common/lavapipe.glsl"
 
 // As `Instances::lights` documents it.
 struct Light {
@@ -7,7 +6,9 @@ struct Light {
     float radius;
     vec3 intensity;
 };
-layout(binding = 2, std140) uniform Lights { uint light_count; Light lights[12]; };
+layout(binding = 2, std140) uniform Lights { uint light_count; Light lights[8]; };
+
+layout(constant_id = 3) const bool HAS_LIGHTS = true;
 
 const vec3 TO_SUN = normalize(vec3(-0.5, 0.75, 0.45));
 
@@ -16,8 +17,9 @@ vec3 skylight(vec3 normal) { return 0.03 + scenery.zenith + scenery.horizon * (1
 // What the point `offset` from the eye sends back of the lights. It scatters the share `matte`, and
 // mirrors `gloss` into a blurred highlight. Nothing casts a shadow.
 vec3 beam_light(vec3 offset, vec3 normal, vec3 direction, vec3 matte, float gloss) {
+    if (!HAS_LIGHTS) return vec3(0);
     vec3 mirrored = reflect(direction, normal), sum = vec3(0);
-    for (uint i = 0; i < UNFOLDED_IN_FRAGMENT(light_count); i++) {
+    for (uint i = 0; i < lights.length(); i++) {
         vec3 way = lights[i].position - camera.eye - offset;
         float nearness = inversesqrt(dot(way, way) + lights[i].radius * lights[i].radius);
         float blur = 1.0 + 30.0 * (1.0 - dot(way, mirrored) * nearness);

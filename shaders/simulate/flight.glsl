@@ -27,11 +27,14 @@ uint nearest_in(uint group, vec3 point, float fraction) {
 Target find_target(inout Beam beam, float fraction) {
     Target target = target_for(beam);
     bool is_lost = !exists(target) && target_of(beam.route) != NO_TARGET;
-    if (NEAREST && is_lost && homing[weapon_of(beam.route)].lost == SEEK_NEAREST && is_among(target.group, this_step.grid.groups)) {
-        beam.route = with_target(beam.route, nearest_in(target.group, beam.position, fraction)) | RETARGETED;
-        target = target_for(beam);
+    if (!NEAREST || !is_lost || homing[weapon_of(beam.route)].lost != SEEK_NEAREST) return target;
+
+    // Even its own counts as a new one, if that is the first to appear.
+    beam.route |= RETARGETED;
+    if (is_among(target.group, this_step.grid.groups)) {
+        beam.route = with_target(beam.route, nearest_in(target.group, beam.position, fraction));
     }
-    return target;
+    return target_for(beam);
 }
 
 // Flies from the fraction `start` to the step's end, or to the first contact. What it strikes becomes its target.

@@ -43,7 +43,7 @@ bool touches(Beam beam, Target target, float start, out float share) {
 
     offset = unrotated(target.rotation, offset);
     travel = unrotated(target.rotation, travel);
-    return target.kind == BOX ? sweep_box(offset, travel, target.half_size, share) : sweep_plane(offset.y, travel.y, share);
+    return target.kind == BOX ? sweep_box(offset, travel, target.half_size, share) : sweep_plane(offset, travel, share);
 }
 
 // Of its surface, where the beam has just struck it.

@@ -48,8 +48,9 @@ pub struct FrameContents {
     pub techniques: Vec<Technique>,
     /// Beams shorter than this on screen are set aside as small; 0 for none.
     pub small_pixels: f32,
-    /// Whether any weapon leaves trails.
+    /// Whether any weapon leaves trails, and any of those has a core.
     pub has_trails: bool,
+    pub has_trail_cores: bool,
     /// Whether any is anchored at its tip, has a curve over its life, or lights solids.
     pub has_tips: bool,
     has_curves: bool,
@@ -74,6 +75,7 @@ impl FrameContents {
             techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
             small_pixels,
             has_trails: any(|it| it.trail.is_some()),
+            has_trail_cores: any(|it| it.trail.is_some_and(|trail| trail.core > 0.0)),
             has_tips: any(|it| it.appearance.anchor == Anchor::Tip),
             has_curves: any(|it| it.appearance.color_over_life.is_some() || it.appearance.width_over_life.is_some()),
             has_lights: any(|it| it.appearance.light > 0.0 || it.impact.is_some_and(|impact| impact.light > 0.0)),

@@ -37,15 +37,16 @@ pub struct Instances {
     /// `VkDrawIndirectCommand`s, at [`Self::draw_offsets`]. Each draws a strip of 4 vertices for each
     /// of a range of the instances. It can be an indirect buffer, a storage buffer and a transfer source.
     pub draws: vk::Buffer,
-    /// The 12 brightest and nearest of the beams and impacts that have a `light`, for lighting your solids.
+    /// The 8 brightest and nearest of the beams and impacts that have a `light`, for lighting your solids.
     /// It can be a uniform buffer, a storage buffer and a transfer source. Wait for it at the stage that reads it.
     ///
     /// ```glsl
     /// struct Light { vec3 position; float radius; vec3 intensity; };
-    /// layout(std140) uniform Lights { uint count; Light lights[12]; };
+    /// layout(std140) uniform Lights { uint count; Light lights[8]; };
     /// ```
     ///
     /// At a distance *d*, a light gives `intensity` / (*d*² + `radius`²). Lights fade as they give way to others.
+    /// Those past `count` are black, so a loop can run over all 8.
     pub lights: vk::Buffer,
 }
 

@@ -93,12 +93,16 @@ fn a_tie_goes_to_the_first_in_the_file_and_other_groups_let_beams_through() {
 
 #[test]
 fn beams_can_be_fired_up_from_the_ground_and_from_a_roof() {
-    let roof = wall("roof", dvec3(9.0, 1.0, 0.0), DVec3::splat(2.0));
-    let guns = [[0, 0, 0], [9, 2, 0]].map(|place| {
-        let keys = "burst = 200; direction = [0, 1, 0]; spread = 60; collides = ['ground', 'walls']";
-        emitter(&format!("{place:?}"), &format!("{keys}; position = {place:?}"))
-    });
-    assert_eq!(struck(&format!("{CAMERA}[ground]\n{roof}{}", guns.concat()), 0.5), [""; 0]);
+    // Float32 holds none of the roof's numbers, and sin 180° is not quite 0.
+    let roof = wall("roof", dvec3(90.0, 1.1, 0.0), DVec3::splat(2.4));
+    let guns = [
+        "direction = [0, 1, 0]",
+        "direction = [0, 1, 0]; position = [90, 2.3, 0]",
+        "pattern = 'fan'; spin = 360; start = 0.5",
+    ];
+    let guns =
+        guns.map(|keys| emitter(keys, &format!("burst = 200; spread = 60; collides = ['ground', 'walls']; {keys}")));
+    assert_eq!(struck(&format!("{CAMERA}[ground]\n{roof}{}", guns.concat()), 1.0), [""; 0]);
 }
 
 #[test]

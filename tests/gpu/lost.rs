@@ -67,3 +67,11 @@ fn a_target_is_drawn_only_while_it_exists() {
         [false, true, true, false]
     );
 }
+
+#[test]
+fn a_late_start_keeps_the_last_place() {
+    let scene = targets(0.9) + &gun("rotation", "last-place", "burst = 1; start = 3");
+    let [whole, late] =
+        ["--time 3.5", "--start 2 --time 1.5"].map(|options| simulate(&scene, options).beams[0].position());
+    assert!(whole.z < -1.0 && late.abs_diff_eq(whole, 1e-3), "{late}, not {whole}");
+}

@@ -165,15 +165,19 @@ impl Game {
         let wanted = (hand.aim * 6.0).clamp(vec2(-4.5, -2.5), vec2(4.5, 2.5)).extend(0.0);
         self.beams.set_target(self.player, player.velocity(((wanted - self.eye(0.0)) * 1.5).into()))?;
 
-        self.land.tick(&mut self.beams, self.step)?;
-        self.move_enemies()?;
         match self.run.ended_at {
             None => self.tally.seconds = (self.step + 1 - self.run.first_step) as f32 / STEP_RATE as f32,
-            // After a moment to take it in, a click plays again. The demo needs none.
-            Some(end) if self.step > end + 3 * STEP_RATE && (self.is_demo || hand.has_let_go) => self.restart()?,
+            Some(end) if self.is_demo && self.step > end + 3 * STEP_RATE => self.restart()?,
             Some(_) => {}
         }
+        self.land.tick(&mut self.beams, self.step)?;
+        self.move_enemies()?;
+
+        // In a run's first step all the world is cover, which stops the fire that the last run left.
+        let everything = Target::default().shape(Shape::Sphere { radius: 1e3 }).group(COVER);
+        let wipe = (self.step == self.run.first_step).then(|| self.beams.add_target(everything)).transpose()?;
         self.beams.step();
+        wipe.into_iter().try_for_each(|id| self.beams.remove_target(id))?;
         self.step += 1;
         Ok(())
     }
@@ -261,7 +265,7 @@ impl Game {
 
         if hit.target != self.player {
             self.tally.blocked += u32::from(self.land.has(hit.target));
-        } else if self.run.ended_at.is_none() {
+        } else if self.run.ended_at.is_none() && hit.time * f64::from(STEP_RATE) > f64::from(self.run.first_step + 1) {
             self.tally.hits_taken += 1;
             self.tally.health = self.tally.health.saturating_sub(hit.tag);
             self.run.hurt_at = Some(self.step);
@@ -282,9 +286,12 @@ impl Game {
         self.tally.hits += 1;
         if enemy.hurt() {
             self.tally.kills += 1;
-            self.tally.shot_down += u32::from(enemy.kind == Kind::Torpedo);
             self.tally.score += 100 * enemy.kind.health();
-            self.arsenal.explode(&mut self.beams, place, enemy.kind.radius())?;
+            match enemy.kind {
+                // Its own impact shows, and a fireball so near would blind the player.
+                Kind::Torpedo => self.tally.shot_down += 1,
+                kind => self.arsenal.explode(&mut self.beams, place, kind.radius())?,
+            }
             if enemy.kind == Kind::Boss && self.run.ended_at.is_none() {
                 (self.run.ended_at, self.tally.wins) = (Some(self.step), self.tally.wins + 1);
                 self.tally.score += 100 * self.tally.health;

@@ -95,7 +95,13 @@ impl World for Game {
             let bank = self.beams.target(self.player).map_or(0.0, |it| -0.1 * it.velocity[0]);
             solids.extend(craft(eye + CRAFT, Quat::from_rotation_z(bank)));
         }
-        Snapshot { viewpoint: camera.seen_from(rail, rail), solids, has_trails: true, has_impacts: true }
+        Snapshot {
+            viewpoint: camera.seen_from(rail, rail),
+            solids,
+            has_trails: true,
+            has_impacts: true,
+            has_lights: true,
+        }
     }
 }
 

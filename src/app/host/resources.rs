@@ -85,7 +85,7 @@ impl<W: World> SceneResources<W> {
             .fade_distance(scene.material.softness.map_or(0.0, |softness| 1.0 / softness) as f32);
         let post = output.map(|output| Post::new(pipelines, scene.bloom, output)).transpose()?;
         let drawing = Some(Drawing {
-            scenery: Scenery::new(pipelines, scene, format)?,
+            scenery: Scenery::new(pipelines, scene, world.snapshot(None, 0.0).has_lights, format)?,
             // SAFETY: the texture is dropped after it, and `drop` below waits for the GPU.
             renderer: unsafe { Renderer::new(beams, &attachments, &material) }?,
             targets: RenderTargets::new(gpu, post.as_ref(), format, extent)?,

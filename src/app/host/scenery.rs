@@ -28,7 +28,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub fn new(pipelines: &Pipelines, scene: &Scene, format: vk::Format) -> Result<Self> {
+    pub fn new(pipelines: &Pipelines, scene: &Scene, has_lights: bool, format: vk::Format) -> Result<Self> {
         // Perspective depth is reversed, and orthographic depth is not; scenery.glsl says why.
         let is_orthographic = scene.camera.lens().is_orthographic();
         let (far, test) =
@@ -37,7 +37,7 @@ impl Scenery {
             let plain = Graphics::fullscreen(fragment, format, blend);
             let attachments = plain.attachments.depth_format(vk::Format::D32_SFLOAT);
             let graphics = Graphics { vertex, attachments, depth_test: Some(test), ..plain };
-            let constants = [is_orthographic, scene.ground.is_some(), is_ground].map(u32::from);
+            let constants = [is_orthographic, scene.ground.is_some(), is_ground, has_lights].map(u32::from);
             pipelines.graphics(name, graphics, &LAYOUT, &constants)
         };
         let sky = scene.sky.map(|_| create("sky", ["backdrop.vert", "sky.frag"], Blend::Replace, false));

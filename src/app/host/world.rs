@@ -30,6 +30,7 @@ pub struct Snapshot {
     pub solids: Vec<Solid>,
     pub has_trails: bool,
     pub has_impacts: bool,
+    pub has_lights: bool,
 }
 
 impl World for Playback {
@@ -71,6 +72,11 @@ impl World for Playback {
             solids: solids.collect(),
             has_trails: self.scene.emitters.iter().any(|emitter| emitter.trail.is_some()),
             has_impacts: self.scene.emitters.iter().any(|emitter| emitter.impact.is_some()),
+            has_lights: self
+                .scene
+                .emitters
+                .iter()
+                .any(|it| it.light > 0.0 || it.impact.is_some_and(|it| it.light > 0.0)),
         }
     }
 }

@@ -27,7 +27,7 @@ mod weapons;
 use std::path::Path;
 
 use anyhow::Result;
-use homing_beams::Technique;
+use homing_beams::{Law, Lost, Technique};
 
 pub use camera::{Camera, Lens};
 pub use emitter::Emitter;
@@ -115,6 +115,19 @@ impl Scene {
             .iter()
             .filter_map(|it| Some(format!("emitter {:?}: {}", it.name, it.warning()?)))
             .chain(untextured)
+            .chain(self.emitters.iter().filter_map(|emitter| self.late_target(emitter)))
+    }
+
+    fn late_target(&self, emitter: &Emitter) -> Option<String> {
+        let homing = emitter.homing.filter(|homing| homing.seeking.lost != Lost::Nearest)?;
+        let Law::Intercept { arrival, max_acceleration: f64::INFINITY } = homing.law else { return None };
+        let is_late = |it: &&Target| it.start > emitter.start + arrival * emitter.lifetime.min;
+        let late = self.targets.iter().filter(is_late).find(|it| emitter.targets.contains(&it.name))?;
+        Some(format!(
+            "emitter {:?}: beams that are due before {:?} starts will jump to it; start the emitter later, or set \
+             `lost = \"nearest\"`",
+            emitter.name, late.name
+        ))
     }
 
     /// Text that loads back as this scene from the file at `path`.

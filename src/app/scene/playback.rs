@@ -57,14 +57,19 @@ impl Playback {
         let (anchor, groups) = (origin::anchor(&scene), scene.groups());
         let origin = anchor + origin::travel(&scene, start);
 
-        // Each is dormant until the first step that it exists in.
+        // Each is dormant until a step that it exists in. One that has come and gone starts from its last place.
         let targets = scene.targets.iter().map(|target| {
             let shape = match target.size {
                 Some(size) => Shape::Box { size: floats(size) },
                 None => Shape::Sphere { radius: target.radius.unwrap_or_default() as f32 },
             };
             let group = groups.iter().position(|group| *group == target.group).unwrap_or(0) as u32;
-            beams.add_target(Target::default().shape(shape).group(group).dormant(true))
+            let end = target.stop.map(|stop| scene.steps_until(stop));
+            let end = end.filter(|&end| end <= next_step && target.exists_in(end.saturating_sub(1), scene.step_rate));
+            let last_place = end.map_or(DVec3::ZERO, |end| target.motion.at(end as f64 / scene.step_rate) - origin);
+            beams.add_target(
+                Target::default().shape(shape).group(group).position(floats(last_place)).dormant(end.is_none()),
+            )
         });
         let targets = targets.collect::<homing_beams::Result<Vec<_>>>()?;
         // It is added last, so it loses a tie. Its group is the first.

@@ -42,21 +42,24 @@ pub fn births(emitter: &Emitter, step: u64, step_rate: f64) -> impl Iterator<Ite
     let stop = emitter.stop.map_or(f64::MAX, |stop| stop * step_rate);
     let [start, end] = [step, step + 1].map(|boundary| (boundary as f64).min(stop));
     let first = emitter.start * step_rate;
-    let due = |series: Series, places: u32| Due { series, ticks: series.before(start)..series.before(end), places };
 
     let bursts = match emitter.burst_interval {
         Some(interval) => Series { first, rate: 1.0 / (interval * step_rate), count: u64::MAX },
         None => Series { first, rate: f64::INFINITY, count: 1 },
     };
-    let beams_of = |burst: u64| Series {
-        first: bursts.time_of(burst),
-        rate: 1.0 / (emitter.burst_spacing * step_rate),
-        count: emitter.burst.into(),
+    let beams_of = |burst: u64| {
+        let rate = 1.0 / (emitter.burst_spacing * step_rate);
+        let series = Series { first: bursts.time_of(burst), rate, count: emitter.burst.into() };
+        // The series of bursts alone says in which step one begins, so that no tie is settled twice.
+        let at_once = if rate.is_finite() { series.count.min(1) } else { series.count };
+        let before = |time: f64| if burst < bursts.before(time) { series.before(time).max(at_once) } else { 0 };
+        Due { series, ticks: before(start)..before(end), places: emitter.burst }
     };
-    // One more on each side does no harm: a burst's own series says which of its beams are due.
-    let under_way = bursts.before(start - emitter.ripple() * step_rate).saturating_sub(1)..bursts.before(end + 1.0);
-    let mut all: Vec<Due> = under_way.map(|burst| due(beams_of(burst), emitter.burst)).collect();
-    all.push(due(Series { first, rate: emitter.rate / step_rate, count: u64::MAX }, 1));
+    // One that is already over has no beams due, so listing it does no harm.
+    let under_way = bursts.before(start - emitter.ripple() * step_rate).saturating_sub(1)..bursts.before(end);
+    let mut all: Vec<Due> = under_way.map(beams_of).collect();
+    let stream = Series { first, rate: emitter.rate / step_rate, count: u64::MAX };
+    all.push(Due { series: stream, ticks: stream.before(start)..stream.before(end), places: 1 });
 
     std::iter::from_fn(move || {
         // At a tie the older burst goes first, and the stream last.

@@ -137,6 +137,8 @@ fn a_late_delay_and_a_silent_emitter_are_warned_of() {
     let delayed = |delay: f64| warnings("add-vector\"", &format!("intercept\", delay = {delay}"));
     assert_eq!(delayed(1.7), "");
     assert!(delayed(1.9).contains("jump") && delayed(5.0).contains("never steer"));
+    let late = CLEAN.replace("add-vector", "intercept").replace("radius = 1.0", "radius = 1\nstart = 1.9");
+    assert!(load(&late).unwrap().warnings().any(|warning| warning.contains("jump to it")));
     assert!(warnings("rate = 10.0", "").contains("no `rate`"));
 }
 
@@ -164,6 +166,16 @@ fn each_file_of_version_1_opens_whole() {
         let texts = [std::fs::read_to_string(&path).unwrap(), super::load(&path).unwrap().to_toml(&path).unwrap()];
         let [written, kept] = texts.map(|text| toml::from_str(&text).unwrap());
         assert_kept(&written, &kept);
+    }
+}
+
+#[test]
+fn a_burst_that_all_but_ties_with_a_step_is_fired_as_that_step_begins() {
+    for (interval, step) in [(86_400.0, 5_184_000), (0.333_333_3, 20)] {
+        let emitter = Emitter { burst: 5, burst_interval: Some(interval), ..Emitter::default() };
+        let runs =
+            |step: u64| Vec::from_iter(schedule::births(&emitter, step, 60.0).map(|run| (run.count, run.first < 1e-6)));
+        assert_eq!([step - 1, step, step + 1].map(runs), [vec![], vec![(5, true)], vec![]]);
     }
 }
 

@@ -58,7 +58,8 @@ impl FrameDraws<'_> {
             Layer::Beams => pass("draw beams", &|| self.draw_beams()),
             Layer::Trails if self.contents.has_trails => {
                 pass("draw trails", &|| {
-                    self.draw_effect(&pipelines.trails, &frame.segments, offset_of!(Draws, trails))
+                    let trails = &pipelines.trails[usize::from(self.contents.has_trail_cores)];
+                    self.draw_effect(trails, &frame.segments, offset_of!(Draws, trails))
                 });
             }
             Layer::Impacts if self.contents.impact_parts > 0 => {

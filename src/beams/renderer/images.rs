@@ -24,7 +24,7 @@ settings! {
         /// A beam fades out over this many metres before it enters a solid. 0 is a hard edge.
         fade_distance: f32 = 0.0,
         /// Draws the light of a beam without a texture toward its middle, and leaves a faint halo. The total
-        /// stays the same. From 0, an even glow, to 1,000; about 20 looks like a lamp.
+        /// stays the same, but a core gets brighter. From 0, an even glow, to 1,000; about 20 looks like a lamp.
         focus: f32 = 0.0,
     }
 }

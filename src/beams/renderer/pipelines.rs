@@ -40,7 +40,8 @@ pub struct Variant {
 pub struct DrawPipelines {
     /// One for each technique.
     pub quads: Vec<Arc<Pipeline>>,
-    pub trails: Arc<Pipeline>,
+    /// Without cores, and with them.
+    pub trails: [Arc<Pipeline>; 2],
     pub lines: Arc<Pipeline>,
     pub overdraw: Arc<Pipeline>,
     /// Absent where nothing can be splatted.
@@ -86,11 +87,15 @@ impl DrawPipelines {
             let add = create("add splats", additive(("fullscreen.vert", "add_splats.frag"), None))?;
             Ok(SplatPipelines { splat: splat.collect::<Result<_>>()?, add })
         };
+        let trails = |has_cores: bool| {
+            let constants = [&constants(Technique::Exact)[..], &[has_cores.into()]].concat();
+            pipelines.graphics("trails", additive(("trail.vert", "trail.frag"), Some(SEGMENTS)), &layout, &constants)
+        };
         let study = additive(("study.vert", "study.frag"), Some(BEAMS));
         let lines = Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..study };
         Ok(Self {
             quads: quads.collect::<Result<_>>()?,
-            trails: create("trails", additive(("trail.vert", "trail.frag"), Some(SEGMENTS)))?,
+            trails: [trails(false)?, trails(true)?],
             lines: create("study lines", lines)?,
             overdraw: create("overdraw", study)?,
             splats: (may_splat && samples == 1 && !is_multiview).then(create_splats).transpose()?,

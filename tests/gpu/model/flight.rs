@@ -62,9 +62,8 @@ impl Scene {
             if let Some(old) = target.filter(|it| lost == Lost::Nearest && !exists(it)) {
                 let range = |it: &&Target| place(it, start).distance(beam.position);
                 let others = self.targets.iter().filter(|it| exists(it) && it.group() == old.group());
-                if let Some(nearest) = others.min_by(|a, b| range(a).total_cmp(&range(b))) {
-                    (target, retargeted) = (Some(nearest), Some(emitter.speed));
-                }
+                target = others.min_by(|a, b| range(a).total_cmp(&range(b))).or(target);
+                retargeted = Some(emitter.speed);
             }
             let sought = target.filter(|it| exists(it) || (lost == Lost::LastPlace && is_gone(it)));
             if step == first {
