@@ -171,7 +171,8 @@ fn each_file_of_version_1_opens_whole() {
 
 #[test]
 fn a_burst_that_all_but_ties_with_a_step_is_fired_as_that_step_begins() {
-    for (interval, step) in [(86_400.0, 5_184_000), (0.333_333_3, 20)] {
+    // A tie is a millionth of the interval. For a day that is five steps, and released scenes keep their timing.
+    for (interval, step) in [(86_400.0, 5_184_005), (0.333_333_3, 20)] {
         let emitter = Emitter { burst: 5, burst_interval: Some(interval), ..Emitter::default() };
         let runs =
             |step: u64| Vec::from_iter(schedule::births(&emitter, step, 60.0).map(|run| (run.count, run.first < 1e-6)));
