@@ -11,7 +11,16 @@ vec3 sine(vec3 angle) {
     return sin(clamp(angle - 6.2831853 * round(angle / 6.2831853), -PI, PI));
 }
 
-vec2 cosine_and_sine(float angle) { return sine(vec3(angle + QUARTER_TURN, angle, 0)).xy; }
+// Even there it may be out by 0.0005. That is too much for a velocity, whose error grows all through
+// the flight. So this takes off half turns, and sums the Taylor series to the 11th power.
+vec3 precise_sine(vec3 angle) {
+    vec3 half_turns = round(angle / 3.1415927);
+    vec3 x = clamp(angle - 3.1415927 * half_turns, -QUARTER_TURN, QUARTER_TURN), sum = vec3(1);
+    for (int power = 11; power > 1; power -= 2) sum = 1.0 - sum * x * x / float(power * (power - 1));
+    return x * sum * (1.0 - 2.0 * mod(half_turns, 2.0));
+}
+
+vec2 cosine_and_sine(float angle) { return precise_sine(vec3(angle + QUARTER_TURN, angle, 0)).xy; }
 
 // The CPU gives the muzzle at the volley's first birth. Only the rest is worked out here.
 vec3 muzzle_after(VolleyParams volley, float seconds) {
@@ -20,7 +29,7 @@ vec3 muzzle_after(VolleyParams volley, float seconds) {
 }
 
 vec3 muzzle_velocity_after(VolleyParams volley, float seconds) {
-    vec3 cosine = sine(volley.sway_angle + volley.sway_rate * seconds + QUARTER_TURN);
+    vec3 cosine = precise_sine(volley.sway_angle + volley.sway_rate * seconds + QUARTER_TURN);
     return volley.muzzle_velocity + volley.sway_amplitude * volley.sway_rate * cosine;
 }
 
