@@ -16,7 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     // Cargo watches all that is inside a folder, so this covers the includes too.
     println!("cargo::rerun-if-changed=shaders");
-    write_module("library", &["common", "simulate", "instances", "draw"])?;
+    write_module("library", &["common", "simulate", "instances", "draw", "tiles"])?;
     if cfg!(feature = "app") {
         write_module("app", &["common/fullscreen.vert", "scenery", "post", "bench"])?;
     }

@@ -33,8 +33,7 @@ pub struct Requirements {
 }
 
 impl Requirements {
-    /// Fails with [`Error::Unsupported`] if the library cannot run on this device. It includes the
-    /// optional features that the device has and the library can use.
+    /// Fails with [`Error::Unsupported`] if the library cannot run on this device.
     ///
     /// # Safety
     /// `physical_device` came from `instance`, which was made for Vulkan 1.2 or later.
@@ -74,16 +73,11 @@ impl Requirements {
             return lacks(name);
         }
 
-        let wide_atomics = older.shader_int64 & newer.shader_buffer_int64_atomics == vk::TRUE;
         Ok(Self {
             extensions,
-            features: vk::PhysicalDeviceFeatures::default()
-                .draw_indirect_first_instance(true)
-                .shader_int64(wide_atomics),
+            features: vk::PhysicalDeviceFeatures::default().draw_indirect_first_instance(true),
             vulkan11: vk::PhysicalDeviceVulkan11Features::default().multiview(true),
-            vulkan12: vk::PhysicalDeviceVulkan12Features::default()
-                .scalar_block_layout(true)
-                .shader_buffer_int64_atomics(wide_atomics),
+            vulkan12: vk::PhysicalDeviceVulkan12Features::default().scalar_block_layout(true),
             dynamic_rendering: vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true),
             synchronization2: vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true),
         })

@@ -14,7 +14,7 @@ layout(push_constant) uniform Push { Ceiling ceiling; };
 layout(binding = 0) buffer Memory { vec4 words[][2]; };
 
 void main() {
-    uint i = gl_GlobalInvocationID.x;
+    uint i = gl_GlobalInvocationID.y * gl_NumWorkGroups.x * CEILING_GROUP_SIZE + gl_GlobalInvocationID.x;
     if (i >= ceiling.count) return;
     vec4 first = words[i][0], second = words[i][1];
     words[i][0] = second;

@@ -22,6 +22,7 @@ const uint NO_TARGET = 0;       // a row that is always nowhere
 const uint VOLLEYS_PER_DISPATCH = 512;
 const uint TARGET_LIST_ENTRIES = 16384; // for one dispatch's volleys together
 const uint TRAIL_POINTS = 64;
+const uint TRAIL_SPANS = 4; // Each is cut into segments by a thread of its own.
 const uint FLASH_PARTS = 3; // a ball, a halo and a streak
 const uint GRID_CELLS = 65536;
 const uint GRID_ENTRIES = 65536;
@@ -93,8 +94,6 @@ struct GridParams {
     vec3 corner;
     float cells_per_metre;
     uvec3 cells;
-    uint planes; // They are the first of the bodies, and lie in no cell.
-    uint bodies;
     uint groups; // a bit for each group that has a body other than a plane
 };
 
@@ -146,16 +145,6 @@ struct VolleyParams {
     uint all_targets;
 };
 
-// What the CPU writes before a step.
-struct Tables {
-    TargetRow targets[TARGET_ROWS];
-    ShapeRow shapes[TARGET_ROWS];
-    Body bodies[MAX_TARGETS];
-    VolleyParams volleys[VOLLEYS_PER_DISPATCH];
-    uint target_lists[TARGET_LIST_ENTRIES];
-    uint trail_births[MAX_WEAPONS]; // how many beams that want a trail each weapon fires
-};
-
 const uint COAST = 0;
 const uint SEEK_LAST_PLACE = 1;
 const uint SEEK_NEAREST = 2;
@@ -171,6 +160,20 @@ struct HomingParams {
     uint has_impact; // or runs into what it hits
     uint trail_interval; // steps from one of a trail's points to the next, or 0 for no trail
     uint trail_steps;    // for which a trail outlives its beam
+    uint padding;        // to a multiple of 16 bytes, as for every table that beams index
+};
+
+// What the CPU writes before a step.
+struct Tables {
+    TargetRow targets[TARGET_ROWS];
+    ShapeRow shapes[TARGET_ROWS];
+    HomingParams homing[MAX_WEAPONS];
+    Body bodies[MAX_TARGETS];
+    VolleyParams volleys[VOLLEYS_PER_DISPATCH];
+    uint target_lists[TARGET_LIST_ENTRIES];
+    uint trail_births[MAX_WEAPONS]; // how many beams that want a trail each weapon fires
+    uint body_count;
+    uint plane_count; // The planes are the first of the bodies, and lie in no cell.
 };
 
 // One weapon's counters. They wrap.
@@ -242,6 +245,7 @@ struct ImpactState {
     float spent;    // the share of its lifetime that this is
     uint key;       // for the sparks' random numbers
     uint used;
+    uint padding;
 };
 
 // How one weapon's beams look.
@@ -254,6 +258,7 @@ struct AppearanceParams {
     uint technique;
     uint is_tip; // whether a beam's position is its front tip, and not its centre
     float light;
+    uvec3 padding;
 };
 
 // Factors at evenly spaced points. With no points, there is no curve.
@@ -262,11 +267,13 @@ struct CurveParams {
     float widths[CURVE_POINTS];
     uint color_points;
     uint width_points;
+    uvec2 padding;
 };
 
 struct EffectParams {
     vec3 trail_color;
     float trail_width;
+    float widest_trail; // with its curve
     float trail_steps;
     float trail_core;
     vec3 impact_color;
@@ -275,6 +282,14 @@ struct EffectParams {
     uint sparks;
     float spark_speed;
     float impact_light;
+    uint padding;
+};
+
+// One weapon's row in the table that each frame gets.
+struct Look {
+    AppearanceParams appearance;
+    EffectParams effects;
+    CurveParams curves[2];
 };
 
 // The time that a frame shows, and how.
@@ -283,13 +298,10 @@ struct FrameParams {
     uint steps_done;
     float lag; // how far it is behind the end of the last step, in steps
     uint weapons;
-    uint views;
-    float small_pixels; // Beams shorter than this on screen are set aside as small; 0 for none.
     uint impacts;
     uint impact_threads; // FLASH_PARTS, and one for each spark of the weapon that has most
     uint trail_segments; // the most that one trail may be drawn with
     uint techniques;
-    uint has_scores; // whether `find_lights` has run once
 };
 
 // A beam's vertex attributes. Hosts read this too, so it never changes; `Instances` documents it.
@@ -329,19 +341,13 @@ struct DrawCommand {
     uint first_instance;
 };
 
-// The small beams of one technique: the instances before `end`, to be drawn or else dispatched.
-struct SmallDraw {
-    DrawCommand draw;
-    uvec3 groups;
-    uint end;
-};
-
 struct Draws {
     DrawCommand quads[MAX_TECHNIQUES];
-    SmallDraw small[MAX_TECHNIQUES];
+    DrawCommand small[MAX_TECHNIQUES]; // the beams that the tiles can take
     DrawCommand remnants[MAX_TECHNIQUES];
     DrawCommand trails;
     DrawCommand sparks;
+    uvec3 instance_groups; // enough for a thread for each instance
 };
 
 // A camera. A `depth` is a distance in metres from the eye, along `forward`.
@@ -369,13 +375,6 @@ struct MaterialParams {
     float softness;
     float focus;
 };
-
-// Which of a beam's quads, or which study lines, a draw is for.
-struct Part {
-    uint technique;
-    uint quad;
-    uint lines;
-};
 // end shared with Rust
 
 const uint RETARGETED = MAX_WEAPONS * TARGET_ROWS, ROUTE_TRIES = 2 * RETARGETED;
@@ -387,6 +386,14 @@ uint with_target(uint route, uint target) { return route + MAX_WEAPONS * (target
 uint ended_route(uint weapon, float fraction) { return weapon + MAX_WEAPONS * uint(fraction * 8388608.0); }
 float fraction_of(uint ended_route) { return float(ended_route / MAX_WEAPONS) / 8388608.0; }
 
-uint groups_for(uint threads) { return (threads + GROUP_SIZE - 1) / GROUP_SIZE; }
+// A device may take only 65,535 groups in a row. `Commands::dispatch` folds them in the same way.
+uvec3 groups_for(uint threads) {
+    uint groups = (threads + GROUP_SIZE - 1) / GROUP_SIZE, rows = groups / 65535 + 1;
+    return uvec3((groups + rows - 1) / rows, rows, 1);
+}
+
+#ifdef GL_COMPUTE_SHADER
+uint thread_index() { return gl_GlobalInvocationID.y * gl_NumWorkGroups.x * GROUP_SIZE + gl_GlobalInvocationID.x; }
+#endif
 
 #endif

@@ -3,11 +3,14 @@
 
 layout(push_constant, scalar) uniform Push { FrameParams frame; };
 
-layout(binding = 1) uniform Appearances { AppearanceParams appearances[MAX_WEAPONS]; };
-layout(binding = 2) uniform EffectAppearances { EffectParams effects[MAX_WEAPONS]; };
+layout(constant_id = 0) const uint VIEWS = 1;
+layout(constant_id = 1) const bool CHANGING = true; // whether any weapon has a curve over its life, or is anchored at its tip
+layout(constant_id = 2) const bool TILED = false;   // whether small beams are set aside for the tiles
 
-layout(binding = 3) readonly buffer CounterBuffer { Counters counters; };
-layout(binding = 4) readonly buffer Motions { BeamMotion motions[]; };
+layout(binding = 1) readonly buffer Looks { Look looks[]; };
+layout(binding = 2) readonly buffer CounterBuffer { Counters counters; };
+layout(binding = 3) readonly buffer Motions { BeamMotion motions[]; };
+layout(binding = 4) readonly buffer Names { BeamName names[]; };
 layout(binding = 5) readonly buffer Routes { uint routes[]; };
 layout(binding = 6) readonly buffer Effects { ImpactState impacts[MAX_IMPACTS]; TrailHistory trails[]; };
 
@@ -17,9 +20,6 @@ layout(binding = 9) writeonly buffer Segments { Segment segments[]; };
 // A range of `frame.impacts` remnants for each technique, and then the flashes and sparks.
 layout(binding = 10) writeonly buffer Sparks { Instance sparks[]; };
 layout(binding = 11) buffer LightBuffer { Lights lights; };
-
-layout(binding = 12) readonly buffer Names { BeamName names[]; };
-layout(binding = 13) readonly buffer Curves { CurveParams curves[]; };
 
 // The frame's time, in steps since the start of step `number`.
 float steps_since(uint number) { return float(frame.steps_done - number) - frame.lag; }

@@ -8,21 +8,22 @@ uint point_before(float t, uint points, out float blend) {
     return before;
 }
 
-// Each leaves `factor` alone if the weapon has no such curve.
-void color_at(uint curve, float t, inout vec3 factor) {
-    if (curves[curve].color_points == 0) return;
-    float blend;
-    uint i = point_before(t, curves[curve].color_points, blend);
-    factor = mix(curves[curve].colors[i], curves[curve].colors[i + 1], blend);
-}
-
-void width_at(uint curve, float t, inout float factor) {
-    if (curves[curve].width_points == 0) return;
-    float blend;
-    uint i = point_before(t, curves[curve].width_points, blend);
-    factor = mix(curves[curve].widths[i], curves[curve].widths[i + 1], blend);
-}
-
 // Each weapon has two.
-uint over_life(uint weapon) { return 2 * weapon; }
-uint along_trail(uint weapon) { return 2 * weapon + 1; }
+const uint OVER_LIFE = 0, ALONG_TRAIL = 1;
+
+// Each leaves `factor` alone if the weapon has no such curve.
+void color_at(uint weapon, uint curve, float t, inout vec3 factor) {
+    uint points = looks[weapon].curves[curve].color_points;
+    if (points == 0) return;
+    float blend;
+    uint i = point_before(t, points, blend);
+    factor = mix(looks[weapon].curves[curve].colors[i], looks[weapon].curves[curve].colors[i + 1], blend);
+}
+
+void width_at(uint weapon, uint curve, float t, inout float factor) {
+    uint points = looks[weapon].curves[curve].width_points;
+    if (points == 0) return;
+    float blend;
+    uint i = point_before(t, points, blend);
+    factor = mix(looks[weapon].curves[curve].widths[i], looks[weapon].curves[curve].widths[i + 1], blend);
+}

@@ -3,15 +3,15 @@
 // scores, and then to write the lights that have them. Thread order changes neither.
 #include "bindings.glsl"
 #include "look.glsl"
-#include "../common/lavapipe.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
+layout(constant_id = 3) const bool HAS_SCORES = false; // whether this is the second run
 
 // A light fades out as its score falls from this many times the best one's that is left out. So none pops.
 const float FADE = 1.5;
 
 Light impact_light(ImpactState impact) {
-    EffectParams look = effects[impact.weapon];
+    EffectParams look = looks[impact.weapon].effects;
     float age = age_of(impact), left = max(1.0 - age / max(look.impact_seconds, 1e-9), 0.0);
     float heat = impact.used != 0 && age >= 0.0 ? left * left * left : 0.0;
 
@@ -24,7 +24,7 @@ Light impact_light(ImpactState impact) {
 Light beam_light(uint slot) {
     Shown beam = show(slot);
     float fade = beam.exists ? clamp(8.0 * (1.0 - beam.spent), 0.0, 1.0) : 0.0;
-    vec3 intensity = unpack_halves(beam.color).rgb * appearances[beam.weapon].light * fade;
+    vec3 intensity = unpack_halves(beam.color).rgb * looks[beam.weapon].appearance.light * fade;
     return Light(vec4(beam.position, beam.size.y / 2.0), vec4(intensity, 0));
 }
 
@@ -51,7 +51,7 @@ void main() {
 
         float to_beat = uintBitsToFloat(lights.best_scores[MAX_LIGHTS]);
         if (score <= to_beat) continue;
-        if (UNFOLDED_IN_COMPUTE(frame.has_scores) != 0) {
+        if (HAS_SCORES) {
             light.intensity *= min((score - to_beat) / max((FADE - 1.0) * to_beat, 1e-30), 1.0);
             lights.lights[atomicAdd(lights.count, 1)] = light;
         } else {

@@ -2,9 +2,6 @@
 #include "curves.glsl"
 #include "../lib/random.glsl"
 
-// Whether any weapon has a curve over its life, or is anchored at its tip.
-layout(constant_id = 1) const bool CHANGING = true;
-
 struct Shown {
     bool exists;
     uint weapon;
@@ -31,13 +28,13 @@ uvec2 tinted(uvec2 halves, vec3 tint) {
 
 // `age` is in seconds. A beam that is anchored at its tip has run `sunk` metres into what it hit.
 Shown dress(uint weapon, uint slot, vec3 position, vec3 velocity, float age, float spent, float sunk) {
-    AppearanceParams look = appearances[weapon];
+    AppearanceParams look = looks[weapon].appearance;
     uvec2 color = color_of(look, slot);
     float width = 1.0, speed = length(velocity);
     if (CHANGING) {
         vec3 tint = vec3(1);
-        color_at(over_life(weapon), spent, tint);
-        width_at(over_life(weapon), spent, width);
+        color_at(weapon, OVER_LIFE, spent, tint);
+        width_at(weapon, OVER_LIFE, spent, width);
         if (tint != vec3(1)) color = tinted(color, tint);
     }
     width *= look.width;

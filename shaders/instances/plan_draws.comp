@@ -1,30 +1,35 @@
 #version 450
-// One thread gives each technique a range of the instance buffer, as long as it has beams to draw.
+// One group gives each technique a range of the instance buffer, as long as it has beams to draw.
 // Small beams will fill the range from its back, and the rest from its front.
 #include "bindings.glsl"
-#include "../common/lavapipe.glsl"
 
-layout(local_size_x = 1) in;
+layout(local_size_x = GROUP_SIZE) in;
+
+shared uint drawn[MAX_TECHNIQUES];
 
 void main() {
-    uint alive[MAX_TECHNIQUES];
-    for (uint technique = 0; technique < MAX_TECHNIQUES; technique++) alive[technique] = 0;
-    for (uint weapon = 0; weapon < UNFOLDED_IN_COMPUTE(frame.weapons); weapon++) {
+    uint lane = gl_LocalInvocationIndex;
+    if (lane < MAX_TECHNIQUES) drawn[lane] = 0;
+    barrier();
+    for (uint weapon = lane; weapon < frame.weapons; weapon += GROUP_SIZE) {
         Tally tally = counters.tallies[weapon];
-        alive[appearances[weapon].technique] += tally.born - tally.hit - tally.expired + counters.ended[weapon];
+        atomicAdd(drawn[looks[weapon].appearance.technique], tally.born - tally.hit - tally.expired + counters.ended[weapon]);
     }
+    barrier();
 
-    uint first = 0;
-    for (uint technique = 0; technique < MAX_TECHNIQUES; technique++) {
-        draws.quads[technique] = DrawCommand(4, 0, 0, first);
-        first += alive[technique];
-        draws.small[technique] = SmallDraw(DrawCommand(4, 0, 0, first), uvec3(0, 1, 1), first);
-        draws.remnants[technique] = DrawCommand(4, 0, 0, technique * frame.impacts);
+    if (lane < MAX_TECHNIQUES) {
+        uint first = 0;
+        for (uint technique = 0; technique < lane; technique++) first += drawn[technique];
+        draws.quads[lane] = DrawCommand(4, 0, 0, first);
+        draws.small[lane] = DrawCommand(4, 0, 0, first + drawn[lane]);
+        draws.remnants[lane] = DrawCommand(4, 0, 0, lane * frame.impacts);
     }
-    draws.trails = DrawCommand(4, 0, 0, 0);
-    draws.sparks = DrawCommand(4, 0, 0, frame.techniques * frame.impacts);
-
-    lights.count = 0;
-    for (uint nth = 0; nth < MAX_LIGHTS; nth++) lights.lights[nth] = Light(vec4(0, 0, 0, 1), vec4(0));
-    for (uint rank = 0; rank < LIGHT_SCORES; rank++) lights.best_scores[rank] = 0;
+    if (lane < MAX_LIGHTS) lights.lights[lane] = Light(vec4(0, 0, 0, 1), vec4(0));
+    if (lane < LIGHT_SCORES) lights.best_scores[lane] = 0;
+    if (lane == 0) {
+        draws.trails = DrawCommand(4, 0, 0, 0);
+        draws.sparks = DrawCommand(4, 0, 0, frame.techniques * frame.impacts);
+        draws.instance_groups = groups_for(counters.drawn);
+        lights.count = 0;
+    }
 }

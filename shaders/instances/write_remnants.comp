@@ -11,7 +11,7 @@ void main() {
     if (index >= frame.impacts) return;
     ImpactState impact = impacts[index];
     float since = age_of(impact);
-    if (impact.used == 0 || appearances[impact.weapon].is_tip == 0 || since < 0.0) return;
+    if (impact.used == 0 || looks[impact.weapon].appearance.is_tip == 0 || since < 0.0) return;
 
     vec3 tip = impact.position + impact.velocity * since;
     float sunk = length(impact.beam_velocity) * since;
@@ -19,6 +19,6 @@ void main() {
     // One that was at rest, or nearly, would never have run in.
     if (!beam.exists || length(impact.beam_velocity) <= 1e-9 || since * impact.spent > impact.beam_age) return;
 
-    uint technique = appearances[impact.weapon].technique;
+    uint technique = looks[impact.weapon].appearance.technique;
     sparks[technique * frame.impacts + atomicAdd(draws.remnants[technique].instance_count, 1)] = instance_of(beam);
 }

@@ -2,13 +2,14 @@
 // Turns each impact into a flash and sparks, which are drawn as `exact` beams. Their motion has a
 // closed form, so they keep no state of their own.
 #include "bindings.glsl"
+#include "cull.glsl"
 #include "../lib/random.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
 const float FLASH_SHARE = 0.5; // of the impact's duration
 const float DRAG = 3.0;        // a spark slows by e to this power over the duration
-const float STREAK = 0.05 ;    // seconds of travel that a spark is long
+const float STREAK = 0.05;     // seconds of travel that a spark is long
 
 uvec2 glowing(vec3 color, float core) { return pack_halves(within_halves(vec4(color, core * brightest(color)))); }
 
@@ -48,7 +49,7 @@ void main() {
     if (index >= frame.impacts) return;
 
     ImpactState impact = impacts[index];
-    EffectParams look = effects[impact.weapon];
+    EffectParams look = looks[impact.weapon].effects;
     bool is_flash = nth < FLASH_PARTS; // the rest of an impact's threads are its sparks
     if (impact.used == 0 || nth >= FLASH_PARTS + look.sparks || (is_flash && look.flash == 0.0)) return;
 
@@ -58,6 +59,7 @@ void main() {
     float spent = age / (look.impact_seconds * (is_flash ? FLASH_SHARE : mix(0.3, 0.88, random(key, 0))));
     if (spent < 0.0 || spent >= 1.0) return;
 
-    sparks[draws.sparks.first_instance + atomicAdd(draws.sparks.instance_count, 1)] =
-        is_flash ? flash(impact, look, age, spent, nth) : spark(impact, look, age, spent, key);
+    Instance part = is_flash ? flash(impact, look, age, spent, nth) : spark(impact, look, age, spent, key);
+    if (!is_in_any_view(part.position, unpackHalf2x16(part.size))) return;
+    sparks[draws.sparks.first_instance + atomicAdd(draws.sparks.instance_count, 1)] = part;
 }

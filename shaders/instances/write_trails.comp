@@ -1,92 +1,98 @@
 #version 450
-// A group for each trail, and a thread for each stretch between two of its points. The thread cuts its
-// stretch to the time that the trail shows, and writes as many segments as its bend on screen needs.
+// Cuts the part of each trail that shows into a few spans of equal time. A thread for each span sees how
+// long and how bent it is on screen, and writes as many straight segments as that needs.
 #include "bindings.glsl"
+#include "cull.glsl"
 #include "curves.glsl"
-#include "../common/lavapipe.glsl"
+#include "trail_path.glsl"
 
-layout(local_size_x = TRAIL_POINTS) in;
+layout(local_size_x = GROUP_SIZE) in;
 
-const float MOST_ERROR = 0.1; // how far a segment may lie from the curve, in pixels
-const float MOST_SEGMENTS = 12.0; // for one stretch
+const float MOST_ERROR = 0.2; // how far a segment may lie from the path, in pixels
 
-shared uint wanted; // segments, beyond one for each stretch
+// Colour, width and depth are blended straight along a segment, so one must not cover too much of their change.
+const float MOST_FADE = 1.0 / 8.0;            // of the trail's duration
+const float MOST_FADE_WITH_CURVE = 1.0 / 48.0;
+const float MOST_ZOOM = 0.1;                  // of its distance from the eye
+const float SHORTEST = 4.0;                   // in pixels. Shorter segments would show none of this.
 
-// A cubic between two points, with their times in w. It meets its neighbours without a corner.
-struct Stretch {
-    vec4 older, newer;
-    vec3 older_bend, newer_bend; // how far each end's tangent is from the straight line
-};
-
-vec4 point_of(uint number) { return trails[gl_WorkGroupID.x].points[number % TRAIL_POINTS]; }
-
-// From the point `number` to the next. The tangent at a point runs from the one before it to the one
-// after (Catmull and Rom). At either end of the trail, the stretch is a parabola.
-Stretch stretch_from(uint number, bool is_oldest, bool is_newest) {
-    vec4 older = point_of(number), newer = point_of(number + 1), way = newer - older;
-    vec4 into = newer - point_of(number - 1), out_of = point_of(number + 2) - older;
-    vec3 older_bend = is_oldest ? vec3(0) : into.xyz * (way.w / max(into.w, 1e-6)) - way.xyz;
-    vec3 newer_bend = is_newest ? vec3(0) : out_of.xyz * (way.w / max(out_of.w, 1e-6)) - way.xyz;
-    return Stretch(older, newer, is_oldest ? -newer_bend : older_bend, is_newest ? -older_bend : newer_bend);
+// A point as a view sees it. Distances in xyz are in pixels, and in w are shares of the distance from the eye.
+// A direction serves in place of a projection, because it has no trouble behind the camera.
+vec4 seen_by(uint i, vec3 position) {
+    vec3 offset = position - views[i].eye;
+    if (views[i].orthographic != 0) return vec4(cross(offset, views[i].forward) / views[i].pixel, 0);
+    float range = max(length(offset), 1e-3);
+    return vec4(offset / (range * views[i].pixel), log(range));
 }
 
-vec3 position_at(Stretch stretch, float time) {
-    float t = (time - stretch.older.w) / (stretch.newer.w - stretch.older.w);
-    return mix(stretch.older.xyz, stretch.newer.xyz, t) + t * (1.0 - t) * mix(stretch.older_bend, -stretch.newer_bend, t);
+float distance_to_segment(vec3 point, vec3 from, vec3 to) {
+    vec3 way = to - from;
+    return distance(point, from + way * clamp(dot(point - from, way) / max(dot(way, way), 1e-12), 0.0, 1.0));
 }
 
-// A curve lies at most a quarter of its bend from its chord, and n segments cut that by n squared.
-// A bend along the chord only changes the pace.
-uint segments_for(Stretch stretch) {
-    vec3 chord = stretch.newer.xyz - stretch.older.xyz;
-    float bend = max(length(cross(stretch.older_bend, chord)), length(cross(stretch.newer_bend, chord)));
-    float pixel = 1e30;
-    for (uint i = 0; i < UNFOLDED_IN_COMPUTE(frame.views); i++) {
-        float range = views[i].orthographic != 0 ? 1.0 : distance(stretch.newer.xyz, views[i].eye);
-        pixel = min(pixel, views[i].pixel * range);
+// How many segments one view needs for each step of a span, or 0 if it sees none of it.
+// `for_fade` is how many the trail's colour and width would like.
+float segments_per_step(uint i, Path path, vec2 times, float width, float for_fade) {
+    uint first = point_before(path, times.x), last = point_before(path, times.y) + 1;
+    vec4 before = point_of(path, max(first, path.oldest + 1) - 1), here = point_of(path, first);
+    vec4 seen_before = seen_by(i, before.xyz), seen = seen_by(i, here.xyz);
+
+    uint beyond = 15;
+    float bend = 0.0, pace = 0.0, zoom = 0.0; // the most, in a step
+    for (uint number = first; number <= last; number++) {
+        vec4 after = point_of(path, min(number + 1, path.newest)), seen_after = seen_by(i, after.xyz);
+        vec2 steps = max(vec2(here.w - before.w, after.w - here.w), 0.25);
+        bend = max(bend, distance_to_segment(seen.xyz, seen_before.xyz, seen_after.xyz) / (steps.x * steps.y));
+        pace = max(pace, distance(seen.xyz, seen_after.xyz) / steps.y);
+        zoom = max(zoom, abs(seen_after.w - seen.w) / steps.y);
+        beyond &= sides_beyond(i, here.xyz, width + distance(before.xyz, here.xyz) + distance(here.xyz, after.xyz));
+        before = here, here = after;
+        seen_before = seen, seen = seen_after;
     }
-    return uint(clamp(ceil(sqrt(bend / max(4.0 * length(chord) * pixel * MOST_ERROR, 1e-20))), 1.0, MOST_SEGMENTS));
+    // A segment that lasts n steps lies bend * n^2 / 4 from the path.
+    float for_bend = sqrt(bend / (4.0 * MOST_ERROR));
+    return beyond != 0 ? 0.0 : max(max(for_bend, zoom / MOST_ZOOM), max(min(for_fade, pace / SHORTEST), 1e-9));
 }
 
 // `faded` runs from 0 at the head to 1 at the tail.
-uvec2 color_and_width(uint weapon, float faded) {
+uvec2 color_and_width(uint weapon, EffectParams look, float faded) {
     float left = max(1.0 - faded, 0.0), width = sqrt(left);
     vec3 tint = vec3(left * left);
-    color_at(along_trail(weapon), faded, tint);
-    width_at(along_trail(weapon), faded, width);
-    vec3 color = within_halves(vec4(effects[weapon].trail_color * tint, 0)).rgb;
-    return pack_halves(vec4(color, min(effects[weapon].trail_width * width, 65504.0)));
+    color_at(weapon, ALONG_TRAIL, faded, tint);
+    width_at(weapon, ALONG_TRAIL, faded, width);
+    return pack_halves(vec4(within_halves(vec4(look.trail_color * tint, 0)).rgb, min(look.trail_width * width, 65504.0)));
 }
 
 void main() {
-    uint trail = gl_WorkGroupID.x, back = gl_LocalInvocationIndex;
-    uint newest = trails[trail].newest, weapon = trails[trail].weapon;
-    if (newest == 0) return;
-    if (back == 0) wanted = 0;
-    barrier();
+    uint trail = gl_GlobalInvocationID.x / TRAIL_SPANS, span = gl_GlobalInvocationID.x % TRAIL_SPANS;
+    if (trail >= trails.length() || trails[trail].newest == 0) return;
+    Path path = path_of(trail);
+    uint weapon = trails[trail].weapon;
+    EffectParams look = looks[weapon].effects;
 
-    uint stretches = min(newest, TRAIL_POINTS - 1);
-    Stretch stretch = stretch_from(newest - back - 1, back + 1 == stretches, back == 0);
-    float now = steps_since(trails[trail].birth_step), duration = effects[weapon].trail_steps;
-    vec2 times = vec2(max(stretch.older.w, now - duration), min(stretch.newer.w, now));
-    bool shows = back < stretches && times.x < times.y;
-    uint extra = shows ? segments_for(stretch) - 1 : 0;
-    if (extra > 0) atomicAdd(wanted, extra);
-    barrier();
-    if (!shows) return;
+    float now = steps_since(trails[trail].birth_step), duration = look.trail_steps;
+    float tail = max(point_of(path, path.oldest).w, now - duration), head = min(point_of(path, path.newest).w, now);
+    if (tail >= head) return;
+    vec2 times = mix(vec2(tail), vec2(head), vec2(span, span + 1) / float(TRAIL_SPANS));
 
-    // Where the trail's room runs short, each stretch gives up the same share.
-    uint count = 1 + extra * min(frame.trail_segments - stretches, wanted) / max(wanted, 1);
+    CurveParams curve = looks[weapon].curves[ALONG_TRAIL];
+    float for_fade = 1.0 / (duration * (curve.color_points + curve.width_points > 0 ? MOST_FADE_WITH_CURVE : MOST_FADE));
+    float wanted = 0.0;
+    for (uint i = 0; i < VIEWS; i++) wanted = max(wanted, segments_per_step(i, path, times, look.widest_trail, for_fade));
+    if (wanted == 0.0) return;
+
+    // The small part that is taken off keeps rounding from adding a segment.
+    uint count = uint(clamp(ceil(wanted * (times.y - times.x) - 0.01), 1.0, float(frame.trail_segments / TRAIL_SPANS)));
     uint first = atomicAdd(draws.trails.instance_count, count);
     float share = (times.y - times.x) / (float(count) * duration);
 
-    vec3 older = position_at(stretch, times.x);
-    uvec2 older_look = color_and_width(weapon, (now - times.x) / duration);
+    vec3 older = position_at(path, times.x);
+    uvec2 older_look = color_and_width(weapon, look, (now - times.x) / duration);
     for (uint nth = 0; nth < count; nth++) {
         float time = mix(times.x, times.y, float(nth + 1) / float(count));
-        vec3 newer = position_at(stretch, time);
-        uvec2 newer_look = color_and_width(weapon, (now - time) / duration);
-        segments[first + nth] = Segment(vec4(older, share), vec4(newer, effects[weapon].trail_core), older_look, newer_look);
+        vec3 newer = position_at(path, time);
+        uvec2 newer_look = color_and_width(weapon, look, (now - time) / duration);
+        segments[first + nth] = Segment(vec4(older, share), vec4(newer, look.trail_core), older_look, newer_look);
         older = newer;
         older_look = newer_look;
     }

@@ -28,11 +28,10 @@ ExactQuad exact_quad(vec3 c, vec3 a, float w, float l, vec3 E) {
     quad.D = length(e);
     quad.W = quad.D > 1e-6 ? -e / quad.D : a;
 
-    // On the line of fire the cross product is zero, and any perpendicular will do. So it will for
-    // a sphere, and an upright quad is the cheapest to rasterise. U is made again from V because a
-    // cross product near zero is mostly rounding.
+    // On the line of fire the cross product is zero, and any perpendicular will do.
+    // U is made again from V because a cross product near zero is mostly rounding.
     vec3 U = cross(a, quad.W);
-    if (dot(U, U) < 1e-10 || l == w) U = abs(quad.W.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0);
+    if (dot(U, U) < 1e-10) U = abs(quad.W.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0);
     quad.V = normalize(cross(U, quad.W));
     quad.U = cross(quad.W, quad.V);
     return quad;
@@ -75,9 +74,9 @@ Chord exact_chord(vec3 ray, float D) {
 }
 
 // 3/4 of the integral of 1 - |x|^2 from s0 to s1, which lie on the chord. All of it gives h^3.
-// Only rounding can make it negative, and abs costs less than max.
+// Only rounding can make it negative.
 float chord_glow(float h, float s0, float s1) {
-    return abs(0.25 * (s1 - s0) * (3.0 * h * h - s0 * s0 - s0 * s1 - s1 * s1));
+    return max(0.25 * (s1 - s0) * (3.0 * h * h - s0 * s0 - s0 * s1 - s1 * s1), 0.0);
 }
 
 #endif

@@ -13,15 +13,14 @@ layout(constant_id = 5) const bool SHAPES = true; // other than spheres
 layout(constant_id = 6) const bool COLLISIONS = true;
 layout(constant_id = 7) const bool PATTERNS = true; // with aimed fire and inherited velocity
 
-layout(binding = 0) uniform Homing { HomingParams homing[MAX_WEAPONS]; };
-layout(binding = 1) readonly buffer TableBuffer { Tables tables; };
-layout(binding = 2) buffer CounterBuffer { Counters counters; };
+layout(binding = 0) readonly buffer TableBuffer { Tables tables; };
+layout(binding = 1) buffer CounterBuffer { Counters counters; };
 
 // The live beams are the first `counters.beams` of these, with no gaps. Those that ended during the
 // last step follow, as far as there is room, because a frame may show a time before they did.
-layout(binding = 3) buffer Motions { BeamMotion motions[]; };
-layout(binding = 4) buffer Names { BeamName names[]; };
-layout(binding = 5) buffer Routes { uint routes[]; };
+layout(binding = 2) buffer Motions { BeamMotion motions[]; };
+layout(binding = 3) buffer Names { BeamName names[]; };
+layout(binding = 4) buffer Routes { uint routes[]; };
 
 // How a beam ended, if it did.
 struct Ending {
@@ -37,18 +36,18 @@ struct Death {
     uint slot;
     uint hole;
 };
-layout(binding = 6) buffer Deaths { Death deaths[]; };
+layout(binding = 5) buffer Deaths { Death deaths[]; };
 
-layout(binding = 7) buffer Effects { ImpactState impacts[MAX_IMPACTS]; TrailHistory trails[]; };
-layout(binding = 8) writeonly buffer HitMotions { HitMotion hit_motions[]; };
-layout(binding = 9) writeonly buffer HitNames { HitName hit_names[]; };
-layout(binding = 10) writeonly buffer HitNormals { vec3 hit_normals[]; };
-layout(binding = 11) buffer GridBuffer { Grid grid; };
+layout(binding = 6) buffer Effects { ImpactState impacts[MAX_IMPACTS]; TrailHistory trails[]; };
+layout(binding = 7) writeonly buffer HitMotions { HitMotion hit_motions[]; };
+layout(binding = 8) writeonly buffer HitNames { HitName hit_names[]; };
+layout(binding = 9) writeonly buffer HitNormals { vec3 hit_normals[]; };
+layout(binding = 10) buffer GridBuffer { Grid grid; };
 
 // `tables.targets` and `tables.shapes` again, two texels a row. Every beam reads its own row in every
 // step, which is the kind of scattered reading that the texture cache is for.
-layout(binding = 12) uniform samplerBuffer target_texels;
-layout(binding = 13) uniform samplerBuffer shape_texels;
+layout(binding = 11) uniform samplerBuffer target_texels;
+layout(binding = 12) uniform samplerBuffer shape_texels;
 
 struct Beam {
     vec3 position;

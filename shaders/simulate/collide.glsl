@@ -1,5 +1,4 @@
 // The first body that a beam touches on its way through a step.
-#include "../common/lavapipe.glsl"
 #include "grid.glsl"
 #include "targets.glsl"
 
@@ -35,7 +34,7 @@ ivec3 next_cell(ivec3 cell, ivec3 last, vec3 from, vec3 to) {
 // Tests the planes, and the bodies in each cell that the beam crosses from the fraction `start` on.
 void collide(inout Contact first, Beam beam, float start, uint groups) {
     if (groups == 0) return;
-    for (uint plane = 0; SHAPES && plane < UNFOLDED_IN_COMPUTE(this_step.grid.planes); plane++) {
+    for (uint plane = 0; SHAPES && plane < tables.plane_count; plane++) {
         test_body(first, beam, tables.bodies[plane].row, start, groups);
     }
 

@@ -6,8 +6,8 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
-    if (gl_GlobalInvocationID.x >= counters.deaths) return;
-    uint slot = counters.survivors + gl_GlobalInvocationID.x;
+    if (thread_index() >= counters.deaths) return;
+    uint slot = counters.survivors + thread_index();
     Beam beam = load_beam(slot);
     if (!is_alive(beam)) return;
 

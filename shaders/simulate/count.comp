@@ -10,18 +10,18 @@ void main() {
 
     counters.dying = 0;
     counters.deaths = dead;
-    counters.death_groups = uvec3(groups_for(dead), 1, 1);
+    counters.death_groups = groups_for(dead);
     counters.holes_found = 0;
     counters.holes_filled = 0;
 
     counters.survivors = survivors;
     counters.beams = survivors;
-    counters.beam_groups = uvec3(groups_for(survivors), 1, 1);
+    counters.beam_groups = groups_for(survivors);
 
     counters.births = min(this_step.births, this_step.capacity - survivors);
     counters.ended_at_birth = 0;
     counters.drawn = min(survivors + dead + counters.births, this_step.capacity);
-    counters.drawn_groups = uvec3(groups_for(counters.drawn), 1, 1);
+    counters.drawn_groups = groups_for(counters.drawn);
 
     counters.first_impact = (counters.first_impact + min(counters.new_impacts, this_step.impacts)) % this_step.impacts;
     counters.new_impacts = 0;

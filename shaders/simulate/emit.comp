@@ -24,7 +24,10 @@ VolleyParams volley_of(uint birth) {
 uint take_slot(Beam beam) {
     if (!is_alive(beam)) return counters.survivors + counters.births - 1 - atomicAdd(counters.ended_at_birth, 1);
     uint slot = atomicAdd(counters.beams, 1);
-    if (slot % GROUP_SIZE == 0) atomicAdd(counters.beam_groups.x, 1);
+    if (slot % GROUP_SIZE == 0) {
+        atomicMax(counters.beam_groups.x, groups_for(slot + 1).x);
+        atomicMax(counters.beam_groups.y, groups_for(slot + 1).y);
+    }
     return slot;
 }
 
@@ -37,7 +40,7 @@ void vacate(uint slot) {
 }
 
 void main() {
-    uint birth = tables.volleys[0].first_birth + gl_GlobalInvocationID.x;
+    uint birth = tables.volleys[0].first_birth + thread_index();
     VolleyParams volley = volley_of(birth);
     uint nth = birth - volley.first_birth;
     if (birth >= counters.births || nth >= volley.count) return;

@@ -14,7 +14,7 @@ void start_impact(Beam beam, Target target, vec3 normal, float fraction) {
     float age = beam.age * this_step.dt;
     impacts[(counters.first_impact + nth) % this_step.impacts] = ImpactState(
         beam.position, this_step.number, normal, fraction, target.velocity, weapon,
-        beam.velocity, age, age / abs(beam.lifetime), key_of(weapon, beam.name.id), 1);
+        beam.velocity, age, age / abs(beam.lifetime), key_of(weapon, beam.name.id), 1, 0);
 }
 
 // A hit that does not fit is still tallied, which is how the CPU learns that it was lost.
@@ -35,7 +35,7 @@ void record_ending(inout Beam beam, Ending ending) {
         atomicAdd(counters.tallies[weapon].hit, 1);
         Target target = target_for(beam);
         vec3 normal = normal_of(target, beam, ending.fraction);
-        if (homing[weapon].has_impact != 0) start_impact(beam, target, normal, ending.fraction);
+        if (tables.homing[weapon].has_impact != 0) start_impact(beam, target, normal, ending.fraction);
         if (LOG_HITS) log_hit(beam, normal, ending.fraction);
     } else {
         atomicAdd(counters.tallies[weapon].expired, 1);

@@ -13,7 +13,7 @@ bool is_sought(Target target, HomingParams params) {
 uint nearest_in(uint group, vec3 point, float fraction) {
     uint nearest = NO_TARGET;
     float least = 3e38;
-    for (uint nth = UNFOLDED_IN_COMPUTE(this_step.grid.planes); nth < this_step.grid.bodies; nth++) {
+    for (uint nth = tables.plane_count; nth < tables.body_count; nth++) {
         if (tables.bodies[nth].group != group) continue;
         vec3 offset = offset_from(load_target(tables.bodies[nth].row), point, fraction);
         if (dot(offset, offset) >= least) continue;
@@ -27,7 +27,7 @@ uint nearest_in(uint group, vec3 point, float fraction) {
 Target find_target(inout Beam beam, float fraction) {
     Target target = target_for(beam);
     bool is_lost = !exists(target) && target_of(beam.route) != NO_TARGET;
-    if (!NEAREST || !is_lost || homing[weapon_of(beam.route)].lost != SEEK_NEAREST) return target;
+    if (!NEAREST || !is_lost || tables.homing[weapon_of(beam.route)].lost != SEEK_NEAREST) return target;
 
     // Even its own counts as a new one, if that is the first to appear.
     beam.route |= RETARGETED;
@@ -39,7 +39,7 @@ Target find_target(inout Beam beam, float fraction) {
 
 // Flies from the fraction `start` to the step's end, or to the first contact. What it strikes becomes its target.
 Ending move(inout Beam beam, Target target, float start) {
-    HomingParams params = homing[weapon_of(beam.route)];
+    HomingParams params = tables.homing[weapon_of(beam.route)];
     float share;
     bool arrives = touches(beam, target, start, share);
     Contact first = arrives && exists(target) ? Contact(target_of(beam.route), share) : NO_CONTACT;

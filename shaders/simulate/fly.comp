@@ -9,13 +9,13 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
-    uint slot = gl_GlobalInvocationID.x;
+    uint slot = thread_index();
     if (slot >= counters.beams) return;
 
     Beam beam = load_beam(slot);
     uint old_route = beam.route;
     Target target = find_target(beam, 0.0);
-    HomingParams params = homing[weapon_of(beam.route)];
+    HomingParams params = tables.homing[weapon_of(beam.route)];
     if (is_sought(target, params) && has_reached(beam.age, params.delay)) beam.velocity = steer(beam, target, params);
     Ending ending = move(beam, target, 0.0);
     if (TRAILS) extend_trail(beam, ending.fraction);

@@ -6,7 +6,7 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
-    uint slot = gl_GlobalInvocationID.x;
+    uint slot = thread_index();
     if (slot >= counters.beams) return;
     if (tables.targets[target_of(routes[slot])].generation == 0) routes[slot] = with_target(routes[slot], NO_TARGET);
 }

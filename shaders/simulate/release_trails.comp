@@ -7,12 +7,12 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
-    uint trail = gl_GlobalInvocationID.x;
+    uint trail = thread_index();
     if (trail >= trails.length() || trails[trail].newest == 0) return;
 
     uint weapon = trails[trail].weapon;
     float share = min(trails[trail].share, counters.trail_share[weapon]);
-    if (this_step.number - trails[trail].last_step > homing[weapon].trail_steps) {
+    if (this_step.number - trails[trail].last_step > tables.homing[weapon].trail_steps) {
         trails[trail].newest = 0;
     } else if (trails[trail].rank >= share) {
         trails[trail].newest = 0;

@@ -6,10 +6,10 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
-    if (gl_GlobalInvocationID.x >= counters.deaths) return;
-    uint slot = deaths[gl_GlobalInvocationID.x].slot;
+    if (thread_index() >= counters.deaths) return;
+    uint slot = deaths[thread_index()].slot;
     Beam beam = load_beam(slot);
-    record_ending(beam, deaths[gl_GlobalInvocationID.x].ending);
+    record_ending(beam, deaths[thread_index()].ending);
     routes[slot] = beam.route;
     if (slot < counters.survivors) deaths[atomicAdd(counters.holes_found, 1)].hole = slot;
 }

@@ -5,7 +5,7 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
-    uint i = gl_GlobalInvocationID.x;
+    uint i = thread_index();
     if (i < counters.drawn) motions[i].position_age.xyz -= this_step.shift;
     if (i < MAX_IMPACTS) impacts[i].position -= this_step.shift;
     if (i / TRAIL_POINTS < trails.length()) trails[i / TRAIL_POINTS].points[i % TRAIL_POINTS].xyz -= this_step.shift;

@@ -13,6 +13,8 @@ const MOST_CELLS_A_SIDE: f32 = 256.0;
 
 pub struct Bodies {
     pub list: Vec<Body>,
+    /// How many of the first are planes.
+    pub planes: u32,
     pub grid: GridParams,
 }
 
@@ -23,12 +25,10 @@ impl Bodies {
         let list: Vec<Body> = planes.iter().chain(&solids).map(|&(row, target)| body(row, target, dt)).collect();
         let solids = &list[planes.len()..];
         let grid = GridParams {
-            planes: planes.len() as u32,
-            bodies: list.len() as u32,
             groups: solids.iter().fold(0, |groups, body| groups | 1 << body.group),
             ..grid_over(solids)
         };
-        Self { list, grid }
+        Self { list, planes: planes.len() as u32, grid }
     }
 }
 

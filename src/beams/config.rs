@@ -2,7 +2,8 @@
 
 use ash::vk;
 
-use super::shared::{BeamMotion, GROUP_SIZE, HitMotion, HitName, Instance, MAX_IMPACTS};
+use super::SmallBeams;
+use super::shared::{BeamMotion, HitMotion, HitName, Instance, MAX_IMPACTS};
 use crate::Result;
 use crate::error::check;
 use crate::settings::settings;
@@ -10,8 +11,9 @@ use crate::settings::settings;
 settings! {
     /// How much room there is, and how time passes. None of it can change later.
     pub struct Config {
-        /// How many beams can be alive at once. Births past it are dropped, and counted. Every device
-        /// has room for 4,194,304. A beam takes 44 bytes, and 32 more for each frame in flight.
+        /// How many beams can be alive at once. Births past it are dropped, and counted. The limit is the
+        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 44 bytes, 32 more for each
+        /// frame in flight, and 12 for each renderer that draws [`SmallBeams`] by compute shaders.
         capacity: u32 = 16_384,
         /// Steps in a second, from 1 to 10,000.
         step_rate: f64 = 60.0,
@@ -20,7 +22,7 @@ settings! {
         /// How many hits one frame can report. The rest are counted in
         /// [`Report::hits_lost`](crate::Report::hits_lost). Each takes 60 bytes for each frame in flight.
         hit_capacity: u32 = 4096,
-        /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 9 kB in a large
+        /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 8 kB in a large
         /// pool to 26 kB in a small one.
         /// If more beams want one, they are thinned out; see [`Counts::trails_lost`](crate::Counts::trails_lost).
         trails: u32 = 1024,
@@ -32,7 +34,7 @@ settings! {
         seed: u64 = 0,
         /// The number of the first step. Step *n* begins at the time *n* / `step_rate`.
         first_step: u64 = 0,
-        /// How beams of a few pixels are drawn.
+        /// How small beams are drawn.
         small_beams: SmallBeams = SmallBeams::Auto,
         /// Whether to time each pass on the GPU. See [`Timing`](crate::Timing).
         timings: bool = false,
@@ -41,24 +43,10 @@ settings! {
     }
 }
 
-/// Which way beams of a few pixels are drawn. Larger ones are always quads, and so are all of them
-/// where the device or the view does not allow the other way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SmallBeams {
-    /// By quads, until so many are alive that a compute shader is faster.
-    Auto,
-    /// By quads.
-    Quads,
-    /// By a compute shader.
-    Compute,
-}
-
 impl Config {
     pub(super) fn check(&self, limits: &vk::PhysicalDeviceLimits) -> Result<()> {
         let fit = |bytes: usize| limits.max_storage_buffer_range / bytes as u32;
-        let threads = limits.max_compute_work_group_count[0].saturating_mul(GROUP_SIZE);
-        check("capacity", &[self.capacity], 0..=threads.min(fit(size_of::<BeamMotion>().max(size_of::<Instance>()))))?;
+        check("capacity", &[self.capacity], 0..=fit(size_of::<BeamMotion>().max(size_of::<Instance>())))?;
         check("hit_capacity", &[self.hit_capacity], 0..=fit(size_of::<HitMotion>().max(size_of::<HitName>())))?;
         check("step_rate", &[self.step_rate], 1.0..=10_000.0)?;
         check("frames_in_flight", &[self.frames_in_flight], 1..=4)?;
@@ -78,9 +66,9 @@ impl Config {
         if self.trails > 0 { self.trails + self.trails / 8 + 8 } else { 0 }
     }
 
-    /// How many segments one trail may be drawn with. It needs 63, and spends the rest on its bends.
+    /// How many segments one trail may be drawn with. Most need far fewer.
     pub(super) fn trail_segments(&self) -> u32 {
-        (131_072 / self.trail_entries().max(1)).clamp(72, 256)
+        (131_072 / self.trail_entries().max(1)).clamp(64, 256)
     }
 
     /// One of something for each frame in flight.

@@ -5,9 +5,9 @@ use ash::vk;
 use super::instance_writer::{FrameContents, ShownTime};
 use super::readback::BeamCopy;
 use super::shared::MAX_VIEWS;
-use super::simulation::{Features, Operation};
+use super::simulation::Features;
 use super::view::Camera;
-use super::{Beams, Instances, Report, Timing, View, splats};
+use super::{Beams, Instances, Report, Timing, View};
 use crate::error::check;
 use crate::gpu::Commands;
 use crate::{Error, Result};
@@ -55,15 +55,15 @@ impl Beams {
     /// next frame. Each frame's come once and in order. Those of the last 16 frames are kept.
     ///
     /// They are those of these passes that the frame had: `simulate`, `write instances`, `write trails`,
-    /// `write sparks` and `find lights`, and then `splat small beams`, `draw beams`, `draw trails`, `draw sparks` and
+    /// `write sparks` and `find lights`, and then `bin small beams`, `shade tiles`, `draw beams`, `draw trails`, `draw sparks` and
     /// `study lines`, in the order and as often as they were drawn, up to 64 for each renderer.
     pub fn take_timings(&mut self) -> Option<Vec<Timing>> {
         self.readback.take_timings()
     }
 
     /// Records all the steps and shifts since the last frame. Call it once in each frame, even if
-    /// there are none. The first frame with a step also builds three pipelines, with only what has been used
-    /// so far. They are built again when another law, kind of [`Lost`](crate::Lost), shape, collisions or
+    /// there are none. The first frame with a step also builds the pipelines, with only what has been used
+    /// so far. Three are built again when another law, kind of [`Lost`](crate::Lost), shape, collisions or
     /// patterns are first used. So add your weapons before play starts.
     ///
     /// # Safety
@@ -78,9 +78,7 @@ impl Beams {
         let features = Features { shapes: self.targets.has_shapes, ..self.weapons.features };
         let copy_beams = || BeamCopy::new(device, self.most_alive(), self.targets.generations());
         let beam_copy = self.wants_readback.then(copy_beams).transpose()?;
-        if self.operations.iter().any(|it| matches!(it, Operation::Step(_))) {
-            self.simulation.specialise(&self.pipelines, &self.config, features)?;
-        }
+        let pipelines = self.simulation.pipelines_for(&self.config, features, &self.operations)?;
 
         // Nothing fails from here on.
         (self.progress, self.wants_readback) = (Progress::Simulated, false);
@@ -89,7 +87,7 @@ impl Beams {
         let timestamps = &self.readback.timestamps[slot];
         timestamps.reset(commands);
         timestamps.pass(commands, "simulate", || {
-            self.simulation.record(commands, &self.config, slot, &self.operations);
+            self.simulation.record(commands, &self.config, slot, &pipelines, &self.operations);
         });
         self.readback.record(
             commands,
@@ -124,15 +122,14 @@ impl Beams {
         let device = &self.pipelines.device;
         let cameras = views.iter().map(|view| Camera::new(view, &device.limits)).collect::<Result<Vec<_>>>()?;
 
-        // A frozen view is for studying quads, and the splat buffer has room for one view.
-        let splats =
-            matches!(views, [View { frozen_view: None, .. }]) && self.config.small_beams.splats(self.most_alive());
-        let small_pixels = if splats { splats::longest_in_pixels(&cameras[0]) } else { 0.0 };
-        let contents = FrameContents::new(&self.weapons.entries, cameras, small_pixels);
+        // A frozen view is for studying quads, and the tiles cover one view.
+        let allows_tiles = matches!(views, [View { frozen_view: None, .. }]) && !cameras[0].is_orthographic();
+        let is_tiled = allows_tiles && self.config.small_beams.uses_tiles(self.most_alive(), &cameras[0].viewport);
+        let contents = FrameContents::new(&self.weapons.entries, cameras, is_tiled);
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
         let passes =
-            self.instance_writer.begin(&self.pipelines, slot, &self.config, &self.weapons.entries, &contents, time)?;
+            self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time)?;
         passes.record(Commands { device, raw: commands }, &self.readback.timestamps[slot], &self.simulation.state);
         self.progress = Progress::Written(contents);
         Ok(())

@@ -3,31 +3,27 @@
 //! This is what lets the next frame's steps run while this one is drawn. Ping-pong state would not:
 //! a frame's second step would overwrite the copy that is still being drawn.
 
-use std::collections::hash_map::{Entry as Built, HashMap};
 use std::mem::offset_of;
 use std::sync::Arc;
 
 use ash::vk::BufferUsageFlags as Usage;
 
-use super::curve::Curves;
 use super::shared::{
-    AppearanceParams, Counters, CurveParams, Draws, EffectParams, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance,
-    LIGHT_GROUPS, Lights, MAX_VIEWS, MAX_WEAPONS, Segment, ViewParams,
+    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, LIGHT_GROUPS, Lights, Look, MAX_VIEWS,
+    MAX_WEAPONS, Segment, TRAIL_SPANS, ViewParams,
 };
 use super::simulation::State;
 use super::view::Camera;
 use super::weapon_table::Entry;
 use super::{Anchor, Config, Technique, Weapon};
 use crate::gpu::sync::COMPUTE;
-use crate::gpu::{Binding, Bindings, Buffer, Commands, Device, Pipeline, Pipelines, Timestamps, Uniforms};
+use crate::gpu::{Binding, Bindings, Buffer, Commands, Pipeline, Pipelines, Timestamps, Uniforms, Variants};
 use crate::{MemoryLocation, Result};
 
 pub struct InstanceWriter {
     pub frames: Vec<FrameInstances>,
     uniforms: Uniforms,
-    /// By shader, and by whether it must handle more than one view of beams whose look never changes.
-    /// Each is built when a frame first needs it.
-    built: HashMap<(&'static str, bool), Arc<Pipeline>>,
+    variants: Variants,
 }
 
 /// All that the graphics queue reads of one frame.
@@ -38,7 +34,7 @@ pub struct FrameInstances {
     pub sparks: Buffer,
     pub lights: Buffer,
     /// The CPU writes this one, and only the compute queue reads it.
-    curves: Buffer,
+    looks: Buffer,
     bindings: Bindings,
 }
 
@@ -46,8 +42,8 @@ pub struct FrameInstances {
 pub struct FrameContents {
     pub cameras: Vec<Camera>,
     pub techniques: Vec<Technique>,
-    /// Beams shorter than this on screen are set aside as small; 0 for none.
-    pub small_pixels: f32,
+    /// Whether small beams are set aside for the tiles.
+    pub is_tiled: bool,
     /// Whether any weapon leaves trails, and any of those has a core.
     pub has_trails: bool,
     pub has_trail_cores: bool,
@@ -67,13 +63,13 @@ pub struct ShownTime {
 }
 
 impl FrameContents {
-    pub fn new(weapons: &[Entry], cameras: Vec<Camera>, small_pixels: f32) -> Self {
+    pub fn new(weapons: &[Entry], cameras: Vec<Camera>, is_tiled: bool) -> Self {
         let is_used = |technique: &Technique| weapons.iter().any(|it| it.weapon.appearance.technique == *technique);
         let any = |holds: fn(&Weapon) -> bool| weapons.iter().any(|entry| holds(&entry.weapon));
         Self {
             cameras,
             techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
-            small_pixels,
+            is_tiled,
             has_trails: any(|it| it.trail.is_some()),
             has_trail_cores: any(|it| it.trail.is_some_and(|trail| trail.core > 0.0)),
             has_tips: any(|it| it.appearance.anchor == Anchor::Tip),
@@ -89,10 +85,8 @@ impl FrameContents {
 }
 
 impl InstanceWriter {
-    pub fn new(device: &Arc<Device>, config: &Config, state: &State) -> Result<Self> {
-        let uniform_bytes = Uniforms::room_for::<ViewParams>(MAX_VIEWS as usize)
-            + Uniforms::room_for::<AppearanceParams>(MAX_WEAPONS as usize)
-            + Uniforms::room_for::<EffectParams>(MAX_WEAPONS as usize);
+    pub fn new(pipelines: &Arc<Pipelines>, config: &Config, state: &State) -> Result<Self> {
+        let (device, uniform_bytes) = (&pipelines.device, Uniforms::room_for::<ViewParams>(MAX_VIEWS as usize));
         let uniforms = Uniforms::new(device, uniform_bytes, config.frames_in_flight as usize)?;
         let frames = config.per_frame(|slot| {
             let buffer = |name: &str, count: u32, stride: usize, usage: Usage| {
@@ -106,68 +100,55 @@ impl InstanceWriter {
             let parts = Technique::ALL.len() as u32 + FLASH_PARTS + config.sparks;
             let sparks = vertices("remnants and sparks", config.impacts * parts, size_of::<Instance>())?;
             let lights = buffer("lights", 1, size_of::<Lights>(), Usage::UNIFORM_BUFFER)?;
-            let (name, bytes) = (format!("curves {slot}"), MAX_WEAPONS as usize * size_of::<[CurveParams; 2]>());
-            let curves = Buffer::new(device, &name, bytes, Usage::STORAGE_BUFFER, MemoryLocation::Upload)?;
+            let (name, bytes) = (format!("looks {slot}"), MAX_WEAPONS as usize * size_of::<Look>());
+            let looks = Buffer::new(device, &name, bytes, Usage::STORAGE_BUFFER, MemoryLocation::Upload)?;
 
-            let State { counters, motions, routes, effects, names, .. } = state;
+            let State { counters, motions, names, routes, effects, .. } = state;
             let storage =
-                [counters, motions, routes, effects, &draws, &instances, &segments, &sparks, &lights, names, &curves];
-            let bindings = [&[Binding::Dynamic(&uniforms); 3][..], &storage.map(Binding::Storage)].concat();
+                [&looks, counters, motions, names, routes, effects, &draws, &instances, &segments, &sparks, &lights];
+            let bindings = [&[Binding::Dynamic(&uniforms)][..], &storage.map(Binding::Storage)].concat();
             let bindings = Bindings::new(device, &format!("instance writer {slot}"), &bindings)?;
-            Ok(FrameInstances { draws, instances, segments, sparks, lights, curves, bindings })
+            Ok(FrameInstances { draws, instances, segments, sparks, lights, looks, bindings })
         })?;
-        Ok(Self { frames, uniforms, built: HashMap::new() })
+        let layout = [&[Binding::DYNAMIC][..], &[Binding::STORAGE; 11]].concat();
+        Ok(Self { frames, uniforms, variants: Variants::new(pipelines, &layout) })
     }
 
     /// Writes the frame's tables, and returns the passes that read them.
     pub fn begin<'a>(
         &'a mut self,
-        pipelines: &Pipelines,
         slot: usize,
         config: &Config,
         weapons: &[Entry],
         contents: &FrameContents,
         time: ShownTime,
     ) -> Result<InstancePasses<'a>> {
-        let layout = [&[Binding::DYNAMIC; 3][..], &[Binding::STORAGE; 11]].concat();
-        let mut pass = |shader: &'static str, is_general: bool| -> Result<Arc<Pipeline>> {
-            Ok(match self.built.entry((shader, is_general)) {
-                Built::Occupied(built) => built.get().clone(),
-                Built::Vacant(place) => {
-                    place.insert(pipelines.compute(shader, &layout, &[is_general.into(); 2])?).clone()
-                }
-            })
-        };
-        let is_general = contents.cameras.len() > 1 || contents.has_tips || contents.has_curves;
-        let (plan_draws, write_instances) = (pass("plan_draws.comp", true)?, pass("write_instances.comp", is_general)?);
-        let mut pass_if = |is_needed: bool, shader| is_needed.then(|| pass(shader, true)).transpose();
+        // The constants are those of `shaders/instances/bindings.glsl`.
+        let (views, changing) = (contents.cameras.len() as u32, (contents.has_tips || contents.has_curves).into());
+        let pass = |shader, constants: &[u32]| self.variants.compute(shader, constants);
+        let pass_if = |is_needed: bool, shader| is_needed.then(|| pass(shader, &[views, changing])).transpose();
+        let lights = |has_scores: u32| pass("find_lights.comp", &[1, changing, 0, has_scores]);
+        let plan_draws = pass("plan_draws.comp", &[])?;
+        let write_instances = pass("write_instances.comp", &[views, changing, contents.is_tiled.into()])?;
         let write_remnants = pass_if(contents.has_tips, "write_remnants.comp")?;
         let write_trails = pass_if(contents.has_trails, "write_trails.comp")?;
         let write_sparks = pass_if(contents.impact_parts > 0, "write_sparks.comp")?;
-        let find_lights = pass_if(contents.has_lights, "find_lights.comp")?;
+        let find_lights = if contents.has_lights { Some([lights(0)?, lights(1)?]) } else { None };
 
         for (index, entry) in weapons.iter().enumerate() {
-            let curves = entry.weapon.curves().map(Curves::params);
-            self.frames[slot].curves.write(index * size_of_val(&curves), &curves);
+            self.frames[slot].looks.write(index * size_of::<Look>(), &[entry.look(config)]);
         }
         self.uniforms.begin(slot);
-        let offsets = [
-            self.uniforms.push(contents.cameras.iter().map(|camera| camera.params)),
-            self.uniforms.push(weapons.iter().map(Entry::appearance)),
-            self.uniforms.push(weapons.iter().map(|entry| entry.effects(config))),
-        ];
+        let offsets = [self.uniforms.push(contents.cameras.iter().map(|camera| camera.params))];
         let params = FrameParams {
             dt: config.dt() as f32,
             steps_done: time.steps_done as u32,
             lag: time.lag,
             weapons: weapons.len() as u32,
-            views: contents.cameras.len() as u32,
-            small_pixels: contents.small_pixels,
             impacts: config.impacts,
             impact_threads: contents.impact_parts,
             trail_segments: config.trail_segments(),
             techniques: Technique::ALL.len() as u32,
-            has_scores: 0,
         };
         Ok(InstancePasses {
             bindings: &self.frames[slot].bindings,
@@ -186,7 +167,7 @@ impl InstanceWriter {
 
 pub struct InstancePasses<'a> {
     bindings: &'a Bindings,
-    offsets: [u32; 3],
+    offsets: [u32; 1],
     params: FrameParams,
     trails: u32,
     plan_draws: Arc<Pipeline>,
@@ -195,43 +176,43 @@ pub struct InstancePasses<'a> {
     write_remnants: Option<Arc<Pipeline>>,
     write_trails: Option<Arc<Pipeline>>,
     write_sparks: Option<Arc<Pipeline>>,
-    find_lights: Option<Arc<Pipeline>>,
+    find_lights: Option<[Arc<Pipeline>; 2]>,
 }
 
 impl InstancePasses<'_> {
     pub fn record(self, commands: Commands, timestamps: &Timestamps, state: &State) {
         let params = self.params;
         // Each pass counts into the draws, which the first resets. So each waits for the one before.
-        let begin = |pipeline: &Pipeline, params: FrameParams| {
+        let begin = |pipeline: &Pipeline| {
             commands.barrier(COMPUTE, COMPUTE);
             commands.bind(pipeline, self.bindings, &self.offsets, &params);
         };
         timestamps.pass(commands, "write instances", || {
-            begin(&self.plan_draws, params);
+            begin(&self.plan_draws);
             commands.dispatch(1);
-            begin(&self.write_instances, params);
+            begin(&self.write_instances);
             commands.dispatch_indirect(&state.counters, offset_of!(Counters, drawn_groups));
             if let Some(pipeline) = &self.write_remnants {
-                begin(pipeline, params);
+                begin(pipeline);
                 commands.dispatch(params.impacts.div_ceil(GROUP_SIZE));
             }
         });
         if let Some(pipeline) = &self.write_trails {
             timestamps.pass(commands, "write trails", || {
-                begin(pipeline, params);
-                commands.dispatch(self.trails);
+                begin(pipeline);
+                commands.dispatch((self.trails * TRAIL_SPANS).div_ceil(GROUP_SIZE));
             });
         }
         if let Some(pipeline) = &self.write_sparks {
             timestamps.pass(commands, "write sparks", || {
-                begin(pipeline, params);
+                begin(pipeline);
                 commands.dispatch((params.impacts * params.impact_threads).div_ceil(GROUP_SIZE));
             });
         }
-        if let Some(pipeline) = &self.find_lights {
+        if let Some(pipelines) = &self.find_lights {
             timestamps.pass(commands, "find lights", || {
-                for has_scores in [0, 1] {
-                    begin(pipeline, FrameParams { has_scores, ..params });
+                for pipeline in pipelines {
+                    begin(pipeline);
                     commands.dispatch(LIGHT_GROUPS);
                 }
             });

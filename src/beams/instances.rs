@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use ash::vk::{self, Format};
 
 use super::Technique;
-use super::shared::{DrawCommand, Draws, Instance, SmallDraw};
+use super::shared::{DrawCommand, Draws, Instance};
 
 /// The stages at which drawing reads what [`Beams::cmd_write_instances`](crate::Beams::cmd_write_instances)
 /// wrote. The graphics submit waits for the compute submit at these.
@@ -82,7 +82,7 @@ pub(super) fn quad_draw(technique: Technique) -> usize {
     offset_of!(Draws, quads) + technique as usize * size_of::<DrawCommand>()
 }
 
-/// The offset of its [`SmallDraw`], which starts with the command for those.
+/// The offset of the command for those.
 pub(super) fn small_draw(technique: Technique) -> usize {
-    offset_of!(Draws, small) + technique as usize * size_of::<SmallDraw>()
+    offset_of!(Draws, small) + technique as usize * size_of::<DrawCommand>()
 }

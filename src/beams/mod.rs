@@ -19,7 +19,7 @@ mod renderer;
 mod report;
 mod shared;
 mod simulation;
-mod splats;
+mod small_beams;
 mod target;
 mod target_table;
 mod technique;
@@ -36,7 +36,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use ash::vk;
 use glam::{DVec3, Vec3};
 
-pub use config::{Config, SmallBeams};
+pub use config::Config;
 pub use counts::Counts;
 pub use curve::Curve;
 pub use instances::{Instances, READ_STAGES};
@@ -44,6 +44,7 @@ pub use law::{Law, Parameter};
 pub use renderer::{Layer, Material, Renderer};
 pub use report::{Beam, Hit, Report, Timing};
 pub use shared::built_in_shader;
+pub use small_beams::SmallBeams;
 pub use target::{Shape, Target, TargetId};
 pub use technique::Technique;
 pub use view::{Fog, View};
@@ -87,7 +88,7 @@ pub struct Beams {
 }
 
 impl Beams {
-    /// Allocates the buffers, and builds the pipelines that every step needs.
+    /// Allocates the buffers. Each pipeline is built by the first frame that needs it.
     ///
     /// `queue_families` are those of the queues that will simulate and draw. They may be the same.
     ///
@@ -105,24 +106,16 @@ impl Beams {
     ) -> Result<Self> {
         let allocator = Box::new(allocator);
         // SAFETY: the caller vouches for the handles.
-        let (requirements, device) = unsafe {
-            (
-                Requirements::new(instance, physical_device)?,
-                Device::new(instance, physical_device, device, queue_families, allocator, config.debug_names)?,
-            )
+        let device = unsafe {
+            Requirements::new(instance, physical_device)?;
+            Device::new(instance, physical_device, device, queue_families, allocator, config.debug_names)?
         };
         config.check(&device.limits)?;
-        let mut config = *config;
-        if requirements.vulkan12.shader_buffer_int64_atomics == vk::FALSE {
-            if config.small_beams == SmallBeams::Compute {
-                log::warn!("this GPU has no 64-bit atomics, so small beams are drawn as quads");
-            }
-            config.small_beams = SmallBeams::Quads;
-        }
+        let config = *config;
 
         let pipelines = Arc::new(Pipelines::new(&device, shared::SHADERS));
         let state = State::new(&device, &config)?;
-        let instance_writer = InstanceWriter::new(&device, &config, &state)?;
+        let instance_writer = InstanceWriter::new(&pipelines, &config, &state)?;
         // Handles carry this, so that one from the last level's beams is refused.
         static MADE: AtomicU32 = AtomicU32::new(0);
         let owner = MADE.fetch_add(1, Ordering::Relaxed);

@@ -12,12 +12,12 @@ use super::bodies::Bodies;
 use super::instance_writer::FrameInstances;
 use super::shared::{
     BeamMotion, BeamName, Counters, GROUP_SIZE, Grid, GridParams, HitMotion, HitName, HomingParams, ImpactState,
-    MAX_IMPACTS, MAX_WEAPONS, StepParams, TRAIL_POINTS, Tables, TrailHistory,
+    MAX_IMPACTS, StepParams, TRAIL_POINTS, Tables, TrailHistory,
 };
 use super::target_table::{RowUpdates, Runs};
 use super::volley_queue::{Batch, Births};
-use crate::gpu::sync::{COMPUTE, COMPUTE_UNIFORMS, INDIRECT, TRANSFER_READ, TRANSFER_WRITE, Use};
-use crate::gpu::{Binding, Bindings, Buffer, Commands, Device, Owned, Pipeline, Pipelines};
+use crate::gpu::sync::{COMPUTE, INDIRECT, TRANSFER_READ, TRANSFER_WRITE, Use};
+use crate::gpu::{Binding, Bindings, Buffer, Commands, Device, Owned, Pipeline, Pipelines, Variants};
 use crate::{MemoryLocation, Result};
 
 /// After a pass: the next reads what it wrote, some of it as its own dispatch size. Or a table that
@@ -54,11 +54,21 @@ pub struct Features {
     pub patterns: bool,
 }
 
-/// The passes that move beams and end them.
-struct Flight {
-    features: Features,
+/// The pipelines for one frame's operations. Those that it does not need are absent.
+pub struct FramePipelines {
+    step: Option<StepPipelines>,
+    shift: Option<Arc<Pipeline>>,
+    forget: Option<Arc<Pipeline>>,
+}
+
+struct StepPipelines {
+    bin_bodies: Option<Arc<Pipeline>>,
     fly: Arc<Pipeline>,
+    count: Arc<Pipeline>,
     retire: Arc<Pipeline>,
+    compact: Arc<Pipeline>,
+    /// For sharing them out, and for releasing them.
+    trails: Option<[Arc<Pipeline>; 2]>,
     emit: Arc<Pipeline>,
 }
 
@@ -69,7 +79,6 @@ pub struct State {
     pub routes: Buffer,
     pub counters: Buffer,
     pub effects: Buffer,
-    homing: Buffer,
     grid: Buffer,
     target_texels: Owned<vk::BufferView>,
     shape_texels: Owned<vk::BufferView>,
@@ -88,17 +97,7 @@ pub struct Simulation {
     /// One of each for each frame in flight.
     pub hit_logs: Vec<HitLog>,
     bindings: Vec<Bindings>,
-
-    /// Each has only the features that had been used by then, since a driver may run both sides of every
-    /// branch. The last is in use. Frames in flight may still need the others, and there are few.
-    flights: Vec<Flight>,
-    bin_bodies: Arc<Pipeline>,
-    count: Arc<Pipeline>,
-    compact: Arc<Pipeline>,
-    share_trails: Arc<Pipeline>,
-    release_trails: Arc<Pipeline>,
-    shift: Arc<Pipeline>,
-    forget: Arc<Pipeline>,
+    variants: Variants,
     is_cleared: bool,
 }
 
@@ -108,11 +107,10 @@ impl State {
             Buffer::storage(device, name, config.capacity as usize * bytes, Usage::TRANSFER_SRC)
         };
         let counter_usage = Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        let homing_bytes = MAX_WEAPONS as usize * size_of::<HomingParams>();
         let table_usage = Usage::UNIFORM_TEXEL_BUFFER | Usage::TRANSFER_DST;
         let tables = Buffer::storage(device, "targets and volleys", size_of::<Tables>(), table_usage)?;
         // Each of these two makes the 65,536 texels that every device can view.
-        let [shapes, bodies] = [offset_of!(Tables, shapes), offset_of!(Tables, bodies)].map(|offset| offset as u64);
+        let [shapes, end] = [offset_of!(Tables, shapes), offset_of!(Tables, homing)].map(|offset| offset as u64);
         let effect_bytes = MAX_IMPACTS as usize * size_of::<ImpactState>()
             + config.trail_entries() as usize * size_of::<TrailHistory>();
         Ok(Self {
@@ -121,38 +119,16 @@ impl State {
             routes: per_beam("beam routes", size_of::<u32>())?,
             counters: Buffer::storage(device, "counters", size_of::<Counters>(), counter_usage)?,
             effects: Buffer::storage(device, "impacts and trails", effect_bytes, Usage::TRANSFER_DST)?,
-            homing: Buffer::storage(device, "homing", homing_bytes, Usage::UNIFORM_BUFFER | Usage::TRANSFER_DST)?,
             target_texels: tables.create_view("targets", vk::Format::R32G32B32A32_SFLOAT, 0, shapes)?,
-            shape_texels: tables.create_view("shapes", vk::Format::R32G32B32A32_SFLOAT, shapes, bodies - shapes)?,
+            shape_texels: tables.create_view("shapes", vk::Format::R32G32B32A32_SFLOAT, shapes, end - shapes)?,
             grid: Buffer::storage(device, "grid", size_of::<Grid>(), Usage::TRANSFER_DST)?,
             tables,
         })
     }
 }
 
-fn create_pass(
-    pipelines: &Pipelines,
-    config: &Config,
-    shader: &'static str,
-    features: Features,
-) -> Result<Arc<Pipeline>> {
-    let layout: Vec<vk::DescriptorType> =
-        [&[Binding::UNIFORM][..], &[Binding::STORAGE; 11], &[Binding::TEXELS; 2]].concat();
-    let Features { laws, last_places, nearest, shapes, collisions, patterns } = features;
-    let switches = [last_places, nearest, shapes, collisions, patterns].map(u32::from);
-    let constants = [&[(config.trails > 0).into(), (config.hit_capacity > 0).into(), laws][..], &switches].concat();
-    pipelines.compute(shader, &layout, &constants)
-}
-
-impl Flight {
-    fn new(pipelines: &Pipelines, config: &Config, features: Features) -> Result<Self> {
-        let pass = |shader| create_pass(pipelines, config, shader, features);
-        Ok(Self { features, fly: pass("fly.comp")?, retire: pass("retire.comp")?, emit: pass("emit.comp")? })
-    }
-}
-
 impl Simulation {
-    pub fn new(pipelines: &Pipelines, config: &Config, state: State, frames: &[FrameInstances]) -> Result<Self> {
+    pub fn new(pipelines: &Arc<Pipelines>, config: &Config, state: State, frames: &[FrameInstances]) -> Result<Self> {
         let device = &pipelines.device;
         let hit_logs = config.per_frame(|slot| {
             let log = |name: &str, bytes: usize| {
@@ -166,7 +142,7 @@ impl Simulation {
             })
         })?;
         let bindings = config.per_frame(|slot| {
-            let State { motions, names, routes, counters, effects, homing, tables, grid, .. } = &state;
+            let State { motions, names, routes, counters, effects, tables, grid, .. } = &state;
             let (deaths, hits) = (&frames[slot].instances, &hit_logs[slot]);
             let storage = [
                 tables,
@@ -182,36 +158,41 @@ impl Simulation {
                 grid,
             ];
             let texels = [*state.target_texels, *state.shape_texels].map(Binding::Texels);
-            let bindings = [&[Binding::Uniform(*homing.raw)][..], &storage.map(Binding::Storage), &texels].concat();
+            let bindings = [&storage.map(Binding::Storage)[..], &texels].concat();
             Bindings::new(device, &format!("simulation {slot}"), &bindings)
         })?;
-        let pass = |shader| create_pass(pipelines, config, shader, Features::default());
-        Ok(Self {
-            state,
-            hit_logs,
-            bindings,
-            flights: Vec::new(),
-            bin_bodies: pass("bin_bodies.comp")?,
-            count: pass("count.comp")?,
-            compact: pass("compact.comp")?,
-            share_trails: pass("share_trails.comp")?,
-            release_trails: pass("release_trails.comp")?,
-            shift: pass("shift.comp")?,
-            forget: pass("forget.comp")?,
-            is_cleared: false,
+        let layout = [&[Binding::STORAGE; 11][..], &[Binding::TEXELS; 2]].concat();
+        Ok(Self { state, hit_logs, bindings, variants: Variants::new(pipelines, &layout), is_cleared: false })
+    }
+
+    /// Builds any that are new. The features that have never been used are compiled out, which saves registers.
+    pub fn pipelines_for(&self, config: &Config, features: Features, operations: &[Operation]) -> Result<FramePipelines> {
+        let Features { laws, last_places, nearest, shapes, collisions, patterns } = features;
+        let switches = [last_places, nearest, shapes, collisions, patterns].map(u32::from);
+        let constants = [&[(config.trails > 0).into(), (config.hit_capacity > 0).into(), laws][..], &switches].concat();
+        let (plain, flying) = (|shader| self.variants.compute(shader, &[]), |shader| self.variants.compute(shader, &constants));
+        let trails = || -> Result<_> { Ok([plain("share_trails.comp")?, plain("release_trails.comp")?]) };
+        let step = || -> Result<_> {
+            Ok(StepPipelines {
+                bin_bodies: collisions.then(|| plain("bin_bodies.comp")).transpose()?,
+                fly: flying("fly.comp")?,
+                count: plain("count.comp")?,
+                retire: flying("retire.comp")?,
+                compact: plain("compact.comp")?,
+                trails: (config.trails > 0).then(trails).transpose()?,
+                emit: flying("emit.comp")?,
+            })
+        };
+        let has = |is_kind: fn(&Operation) -> bool| operations.iter().any(is_kind);
+        Ok(FramePipelines {
+            step: has(|it| matches!(it, Operation::Step(_))).then(step).transpose()?,
+            shift: has(|it| matches!(it, Operation::ShiftOrigin(_))).then(|| plain("shift.comp")).transpose()?,
+            forget: has(|it| matches!(it, Operation::Forget(_))).then(|| plain("forget.comp")).transpose()?,
         })
     }
 
-    /// Call before steps are recorded.
-    pub fn specialise(&mut self, pipelines: &Pipelines, config: &Config, features: Features) -> Result<()> {
-        if self.flights.last().is_none_or(|flight| flight.features != features) {
-            self.flights.push(Flight::new(pipelines, config, features)?);
-        }
-        Ok(())
-    }
-
     /// Records one frame's operations, of which there may be none. The state can then be read or copied.
-    pub fn record(&mut self, commands: Commands, config: &Config, slot: usize, operations: &[Operation]) {
+    pub fn record(&mut self, commands: Commands, config: &Config, slot: usize, pipelines: &FramePipelines, operations: &[Operation]) {
         let state = &self.state;
         // The last frame on this queue may still be reading the state that is about to change.
         commands.barrier(WHATEVER_FOLLOWS, WHATEVER_FOLLOWS);
@@ -234,60 +215,22 @@ impl Simulation {
         };
         let passes = Passes { commands, state, bindings: &self.bindings[slot], params };
         for operation in operations {
-            match operation {
-                Operation::Step(step) => commands.labelled("step", || self.record_step(passes, config, step)),
-                Operation::ShiftOrigin(offset) => {
+            match (operation, pipelines) {
+                (Operation::Step(step), FramePipelines { step: Some(pipelines), .. }) => {
+                    commands.labelled("step", || passes.record_step(pipelines, config, step));
+                }
+                (Operation::ShiftOrigin(offset), FramePipelines { shift: Some(shift), .. }) => {
                     let threads = config.capacity.max(MAX_IMPACTS).max(config.trail_entries() * TRAIL_POINTS);
                     let passes = Passes { params: StepParams { shift: offset.to_array(), ..params }, ..passes };
-                    passes.run("shift origin", &self.shift, Threads::Exactly(threads));
+                    passes.run("shift origin", shift, Threads::Exactly(threads));
                 }
-                Operation::Forget(targets) => {
+                (Operation::Forget(targets), FramePipelines { forget: Some(forget), .. }) => {
                     passes.write_targets(targets);
                     commands.barrier(TRANSFER_WRITE, WHATEVER_FOLLOWS);
-                    passes.run("forget targets", &self.forget, Threads::Beams);
+                    passes.run("forget targets", forget, Threads::Beams);
                 }
+                _ => unreachable!("the pipelines are those for these operations"),
             }
-        }
-    }
-
-    fn record_step(&self, passes: Passes, config: &Config, step: &Step) {
-        let flight = self.flights.last().expect("`specialise` has been called");
-        let (Passes { commands, state, .. }, batches) = (passes, &step.births.batches);
-        let grid = step.bodies.as_ref().map_or(GridParams::zeroed(), |bodies| bodies.grid);
-        let params = StepParams { number: step.number as u32, births: step.births.count, grid, ..passes.params };
-        let passes = Passes { params, ..passes };
-
-        passes.write_targets(&step.targets);
-        commands.update(&state.homing, 0, &step.homing);
-        commands.update(&state.tables, offset_of!(Tables, trail_births), &step.trail_births);
-        commands.zero(&state.counters, offset_of!(Counters, ended)..offset_of!(Counters, trail_demand));
-        if let Some(bodies) = &step.bodies {
-            let cells = grid.cells.iter().product::<u32>() as usize;
-            commands.update(&state.tables, offset_of!(Tables, bodies), &bodies.list);
-            commands.zero(&state.grid, 0..offset_of!(Grid, first_entries) + cells * size_of::<u32>());
-        }
-        // The first batch shares a barrier with the tables. Few steps have a second.
-        batches.iter().take(1).for_each(|batch| passes.write_volleys(batch));
-        commands.barrier(TRANSFER_WRITE, COMPUTE.and(COMPUTE_UNIFORMS));
-
-        if flight.features.collisions && grid.bodies > grid.planes {
-            passes.run("bin bodies", &self.bin_bodies, Threads::Groups(grid.bodies - grid.planes));
-        }
-        passes.run("fly", &flight.fly, Threads::Beams);
-        passes.run("count", &self.count, Threads::Exactly(1));
-        passes.run("retire", &flight.retire, Threads::Deaths);
-        passes.run("compact", &self.compact, Threads::Deaths);
-        if config.trails > 0 {
-            passes.run("share trails", &self.share_trails, Threads::Exactly(GROUP_SIZE));
-            passes.run("release trails", &self.release_trails, Threads::Exactly(config.trail_entries()));
-        }
-        for (index, batch) in batches.iter().enumerate() {
-            if index > 0 {
-                passes.write_volleys(batch);
-                passes.commands.barrier(TRANSFER_WRITE, COMPUTE);
-            }
-            let params = StepParams { volleys: batch.volleys.len() as u32, ..passes.params };
-            Passes { params, ..passes }.run("emit", &flight.emit, Threads::Exactly(batch.births));
         }
     }
 }
@@ -310,6 +253,49 @@ enum Threads {
 }
 
 impl Passes<'_> {
+    fn record_step(self, pipelines: &StepPipelines, config: &Config, step: &Step) {
+        let (Passes { commands, state, .. }, batches) = (self, &step.births.batches);
+        let grid = step.bodies.as_ref().map_or(GridParams::zeroed(), |bodies| bodies.grid);
+        let params = StepParams { number: step.number as u32, births: step.births.count, grid, ..self.params };
+        let passes = Passes { params, ..self };
+
+        passes.write_targets(&step.targets);
+        commands.update(&state.tables, offset_of!(Tables, homing), &step.homing);
+        commands.update(&state.tables, offset_of!(Tables, trail_births), &step.trail_births);
+        commands.zero(&state.counters, offset_of!(Counters, ended)..offset_of!(Counters, trail_demand));
+        if let Some(bodies) = &step.bodies {
+            let cells = grid.cells.iter().product::<u32>() as usize;
+            commands.update(&state.tables, offset_of!(Tables, bodies), &bodies.list);
+            commands.update(&state.tables, offset_of!(Tables, body_count), &[bodies.list.len() as u32]);
+            commands.update(&state.tables, offset_of!(Tables, plane_count), &[bodies.planes]);
+            commands.zero(&state.grid, 0..offset_of!(Grid, first_entries) + cells * size_of::<u32>());
+        }
+        // The first batch shares a barrier with the tables. Few steps have a second.
+        batches.iter().take(1).for_each(|batch| passes.write_volleys(batch));
+        commands.barrier(TRANSFER_WRITE, COMPUTE);
+
+        let solids = step.bodies.as_ref().map_or(0, |bodies| bodies.list.len() as u32 - bodies.planes);
+        if let Some(bin_bodies) = pipelines.bin_bodies.as_ref().filter(|_| solids > 0) {
+            passes.run("bin bodies", bin_bodies, Threads::Groups(solids));
+        }
+        passes.run("fly", &pipelines.fly, Threads::Beams);
+        passes.run("count", &pipelines.count, Threads::Exactly(1));
+        passes.run("retire", &pipelines.retire, Threads::Deaths);
+        passes.run("compact", &pipelines.compact, Threads::Deaths);
+        if let Some([share, release]) = &pipelines.trails {
+            passes.run("share trails", share, Threads::Exactly(GROUP_SIZE));
+            passes.run("release trails", release, Threads::Exactly(config.trail_entries()));
+        }
+        for (index, batch) in batches.iter().enumerate() {
+            if index > 0 {
+                passes.write_volleys(batch);
+                passes.commands.barrier(TRANSFER_WRITE, COMPUTE);
+            }
+            let params = StepParams { volleys: batch.volleys.len() as u32, ..passes.params };
+            Passes { params, ..passes }.run("emit", &pipelines.emit, Threads::Exactly(batch.births));
+        }
+    }
+
     fn run(&self, label: &str, pipeline: &Pipeline, threads: Threads) {
         let (commands, counters) = (self.commands, &self.state.counters);
         commands.labelled(label, || {

@@ -3,7 +3,8 @@
 use bytemuck::Zeroable;
 use half::f16;
 
-use super::shared::{self, AppearanceParams, EffectParams, HomingParams, MAX_WEAPONS, TRAIL_POINTS};
+use super::curve::Curves;
+use super::shared::{self, AppearanceParams, EffectParams, HomingParams, Look, MAX_WEAPONS, TRAIL_POINTS};
 use super::simulation::Features;
 use super::{Anchor, Config, Lost, Weapon};
 use crate::{Error, Result};
@@ -110,10 +111,16 @@ impl Entry {
             has_impact: (config.impacts > 0 && (impact.is_some() || appearance.anchor == Anchor::Tip)).into(),
             trail_interval: trail.map_or(0, |it| interval(it.duration).ceil() as u32),
             trail_steps: trail.map_or(0, |it| steps(it.duration).ceil() as u32),
+            padding: 0,
         }
     }
 
-    pub fn appearance(&self) -> AppearanceParams {
+    pub fn look(&self, config: &Config) -> Look {
+        let curves = self.weapon.curves().map(Curves::params);
+        Look { appearance: self.appearance(), effects: self.effects(config), curves }
+    }
+
+    fn appearance(&self) -> AppearanceParams {
         let look = self.weapon.appearance;
         let [r, g, b] = within_half_floats(look.color);
         let halves = within_half_floats([r, g, b, look.core * r.max(g).max(b)]).map(to_half);
@@ -126,14 +133,17 @@ impl Entry {
             technique: look.technique as u32,
             is_tip: (look.anchor == Anchor::Tip).into(),
             light: look.light,
+            padding: [0; 3],
         }
     }
 
-    pub fn effects(&self, config: &Config) -> EffectParams {
+    fn effects(&self, config: &Config) -> EffectParams {
         let mut params = EffectParams::zeroed();
         if let Some(trail) = self.weapon.trail {
             params.trail_color = within_half_floats(trail.color);
             params.trail_width = trail.width;
+            let widest = trail.width_over_length.map(|curve| curve.points().iter().copied().fold(0.0, f32::max));
+            params.widest_trail = trail.width * widest.unwrap_or(1.0);
             params.trail_core = trail.core;
             params.trail_steps = (f64::from(trail.duration) * config.step_rate) as f32;
         }

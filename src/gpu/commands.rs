@@ -88,9 +88,12 @@ impl Commands<'_> {
         }
     }
 
+    /// More groups than every device takes along one axis are folded into rows, as `groups_for` in
+    /// `shared.glsl` does. The last row can have a few too many.
     pub fn dispatch(&self, groups: u32) {
-        // SAFETY: a compute pipeline is bound, and the capacities are checked so that `groups` is within the limit.
-        unsafe { self.device.cmd_dispatch(self.raw, groups, 1, 1) };
+        let rows = groups / 65_535 + 1;
+        // SAFETY: a compute pipeline is bound, and neither count is over the limit.
+        unsafe { self.device.cmd_dispatch(self.raw, groups.div_ceil(rows), rows, 1) };
     }
 
     pub fn dispatch_indirect(&self, arguments: &Buffer, offset: usize) {

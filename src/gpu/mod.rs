@@ -18,6 +18,7 @@ mod pipelines;
 pub mod sync;
 mod timestamps;
 mod uniforms;
+mod variants;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -30,6 +31,7 @@ pub use pipeline::{Blend, Graphics, Pipeline, Vertices};
 pub use pipelines::Pipelines;
 pub use timestamps::{PendingTimes, Ticks, TimedPass, Timestamps};
 pub use uniforms::Uniforms;
+pub use variants::Variants;
 
 /// A panic on another thread is no reason for one here.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -14,8 +14,8 @@ pub const GROUPS: usize = 32;
 /// The entries of all the emitters' target lists together.
 pub const TARGET_ENTRIES: usize = 4096;
 
-/// Every buffer for this many fits in the 128 MiB that Vulkan guarantees for a storage buffer.
-pub const BEAMS: u32 = 2_500_000;
+/// A GPU may have room for fewer, but never for fewer than 4,194,304.
+pub const BEAMS: u32 = 100_000_000;
 pub const RATE: f64 = 1e8;
 /// Keeps a step's births well within 32 bits.
 pub const BIRTHS_PER_STEP: u64 = 50_000_000;

@@ -68,7 +68,7 @@ fn each_mistake_names_its_line_key_and_fix() {
         ("[camera]", "version = 2\nwind = 1\n[camera]", "a.toml:1: `version`", "update homing-beams"),
         ("[camera]", "[camera]\nheight = 0", "a.toml:2: `camera.height`", "from 0.001 to"),
         ("[camera]", "[camera]\nfov = 50\nheight = 9", "a.toml:3: `camera.height`", "remove one"),
-        ("[camera]", "capacity = 1e9\n[camera]", "a.toml:1: `capacity`", "2500000"),
+        ("[camera]", "capacity = 1e9\n[camera]", "a.toml:1: `capacity`", "100000000"),
         ("[camera]", "seed = -1\n[camera]", "a.toml:1: `seed`", "0 to 9223372036854775807"),
         ("rate = 10.0", "seed = 3", "a.toml:13: `emitter.seed`", "above the first table"),
         ("\"add-vector\"", "intercept", "a.toml:21: ", "in quotes"),

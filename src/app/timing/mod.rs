@@ -38,7 +38,8 @@ pub mod passes {
     pub const WRITE_SPARKS: Pass = Pass { label: "write sparks", group: "impacts" };
     pub const FIND_LIGHTS: Pass = Pass { label: "find lights", group: "stage" };
     pub const STAGE: Pass = Pass { label: "stage", group: "stage" };
-    pub const SPLAT: Pass = Pass { label: "splat small beams", group: "beams" };
+    pub const BIN: Pass = Pass { label: "bin small beams", group: "beams" };
+    pub const SHADE_TILES: Pass = Pass { label: "shade tiles", group: "beams" };
     pub const DRAW_BEAMS: Pass = Pass { label: "draw beams", group: "beams" };
     pub const DRAW_TRAILS: Pass = Pass { label: "draw trails", group: "trails" };
     pub const DRAW_SPARKS: Pass = Pass { label: "draw sparks", group: "impacts" };
@@ -49,7 +50,7 @@ pub mod passes {
 
     /// The compute queue's, all of which the library times.
     pub const COMPUTE: [Pass; 5] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS, FIND_LIGHTS];
-    const GRAPHICS: [Pass; 9] = [STAGE, SPLAT, DRAW_BEAMS, DRAW_TRAILS, DRAW_SPARKS, STUDY, BLOOM, TONE_MAP, PANEL];
+    const GRAPHICS: [Pass; 10] = [STAGE, BIN, SHADE_TILES, DRAW_BEAMS, DRAW_TRAILS, DRAW_SPARKS, STUDY, BLOOM, TONE_MAP, PANEL];
 
     pub fn named(label: &str) -> Option<Pass> {
         COMPUTE.into_iter().chain(GRAPHICS).find(|pass| pass.label == label)

@@ -4,23 +4,24 @@
 mod draws;
 mod images;
 mod pipelines;
+mod tiles;
 
 use std::sync::Arc;
 
 use ash::vk;
 
 use super::shared::{MAX_VIEWS, MaterialParams, ViewParams};
-use super::splats::SplatBuffer;
 use super::view::Camera;
 use super::{Beams, READ_STAGES};
 use crate::error::require;
 use crate::gpu::sync::{COMPUTE, Use};
-use crate::gpu::{Binding, Bindings, Commands, Pipelines, Timestamps, Uniforms};
+use crate::gpu::{Binding, Bindings, Commands, Timestamps, Uniforms, Variants};
 use crate::{Attachments, Error, Result};
 use draws::FrameDraws;
 use images::Images;
 pub use images::Material;
-use pipelines::{DrawPipelines, Variant};
+use pipelines::DrawPipelines;
+use tiles::{TileBuffers, TileGrid};
 
 /// A part of the picture that can be drawn by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,18 +45,13 @@ pub enum Layer {
 /// Make another for each other kind or depth buffer.
 pub struct Renderer {
     attachments: Attachments,
-    material: MaterialParams,
-    /// Those of the `Beams` that it was made for.
-    source: Arc<Pipelines>,
-    perspective: DrawPipelines,
-    /// Built when the first such view comes, since most hosts never have one.
-    orthographic: Option<DrawPipelines>,
-    variant: Variant,
+    material: Material,
+    params: MaterialParams,
+    variants: Variants,
     slots: Vec<Slot>,
     images: Images,
     uniforms: Uniforms,
-    /// Frames share it, because they are drawn one after another.
-    splats: Arc<SplatBuffer>,
+    tiles: Arc<TileBuffers>,
     prepared: Option<Prepared>,
 }
 
@@ -63,8 +59,8 @@ pub struct Renderer {
 struct Slot {
     bindings: Bindings,
     timestamps: Arc<Timestamps>,
-    /// Keeps the buffer that this frame uses alive, after a larger one has replaced it.
-    splats: Arc<SplatBuffer>,
+    /// Keeps the buffers that this frame uses alive, after larger ones have replaced them.
+    tiles: Arc<TileBuffers>,
 }
 
 /// What `cmd_prepare` leaves for the draws.
@@ -73,55 +69,46 @@ struct Prepared {
     /// Offsets among the uniforms: of the material, and of the views from each one on.
     material: u32,
     views: Vec<u32>,
-    /// How much of the splat buffer it uses, if it splats.
-    splat_bytes: Option<usize>,
+    /// Present if its small beams go through the tiles.
+    grid: Option<TileGrid>,
 }
 
 impl Renderer {
-    /// Builds the pipelines.
+    /// Each pipeline is built by the first frame that needs it: one with that technique, effect, layer or kind of view.
     ///
     /// # Safety
     /// - The device, and any texture or render pass named here, outlive the renderer.
     /// - The GPU has finished all that the renderer recorded before it is dropped.
     pub unsafe fn new(beams: &Beams, attachments: &Attachments, material: &Material) -> Result<Self> {
         let (config, device) = (&beams.config, &beams.pipelines.device);
-        let may_splat = config.small_beams.splats(config.capacity);
-        let variant = Variant {
-            is_textured: material.texture.is_some(),
-            is_focused: material.focus > 0.0,
-            is_orthographic: false,
-            may_splat,
-        };
+        pipelines::check(device, attachments)?;
         let params = material.params()?;
-        let perspective = DrawPipelines::new(&beams.pipelines, *attachments, variant)?;
-        let splats = SplatBuffer::new(device, 0)?;
+        let tiles = TileBuffers::new(device, None, 0)?;
         let slots = config.per_frame(|slot| {
             let name = format!("renderer {slot}");
             Ok(Slot {
                 bindings: Bindings::unwritten(device, &name, &pipelines::layout())?,
                 timestamps: Arc::new(Timestamps::new(device, &name, config.timings, attachments.view_mask)?),
-                splats: splats.clone(),
+                tiles: tiles.clone(),
             })
         })?;
         let views = MAX_VIEWS as usize;
         let uniform_bytes = Uniforms::room_for::<MaterialParams>(1) + views * Uniforms::room_for::<ViewParams>(views);
         Ok(Self {
             attachments: *attachments,
-            material: params,
-            source: beams.pipelines.clone(),
-            perspective,
-            orthographic: None,
-            variant,
+            material: *material,
+            params,
+            variants: Variants::new(&beams.pipelines, &pipelines::layout()),
             images: Images::new(device, material)?,
             uniforms: Uniforms::new(device, uniform_bytes, slots.len())?,
             slots,
-            splats,
+            tiles,
             prepared: None,
         })
     }
 
     /// Records what must come before the draws. Call it once a frame, after
-    /// [`Beams::cmd_write_instances`]. The first frame with an orthographic view also builds pipelines.
+    /// [`Beams::cmd_write_instances`].
     ///
     /// `depth` is a view of your depth buffer's depth aspect, if [`Attachments::sampled_depth`](Attachments#structfield.sampled_depth)
     /// is set. It is a 2D array view with multiview, and otherwise a 2D view.
@@ -148,40 +135,34 @@ impl Renderer {
         let wanted = "given exactly when `Attachments::sampled_depth` is";
         require(depth.is_some() == self.attachments.sampled_depth.is_some(), "depth", wanted)?;
 
-        if self.orthographic.is_none() && contents.cameras.iter().any(Camera::is_orthographic) {
-            let variant = Variant { is_orthographic: true, may_splat: false, ..self.variant };
-            self.orthographic = Some(DrawPipelines::new(&self.source, self.attachments, variant)?);
-        }
-
-        // Small beams that cannot be splatted are drawn as quads with the rest.
+        // Small beams that the tiles cannot take are drawn as quads with the rest.
         let device = &beams.pipelines.device;
-        let splat_bytes = SplatBuffer::bytes_for(device, &contents.cameras[0].viewport)
-            .filter(|_| contents.small_pixels > 0.0 && self.perspective.splats.is_some());
-        if let Some(bytes) = splat_bytes.filter(|&bytes| bytes > self.splats.buffer.size) {
-            self.splats = SplatBuffer::new(device, bytes)?;
+        let is_plain = self.attachments.samples == vk::SampleCountFlags::TYPE_1 && self.attachments.view_mask == 0;
+        let grid = TileGrid::over(&contents.cameras[0].viewport, &device.limits)
+            .filter(|_| contents.is_tiled && is_plain && !contents.techniques.is_empty());
+        if grid.is_some_and(|grid| !self.tiles.hold(grid)) {
+            self.tiles = TileBuffers::new(device, grid, beams.config.capacity)?;
         }
 
         let (own, frame) = (&mut self.slots[slot], &beams.instance_writer.frames[slot]);
-        own.splats = self.splats.clone();
-        let storage = [&frame.instances, &frame.draws, &own.splats.buffer].map(Binding::Storage);
-        let (uniforms, texels) = ([Binding::Dynamic(&self.uniforms); 2], [Binding::Texels(*own.splats.texels)]);
-        own.bindings
-            .write(&[&uniforms[..], &self.images.bindings(&self.attachments, depth), &storage, &texels].concat());
+        own.tiles = self.tiles.clone();
+        let (uniforms, images) = ([Binding::Dynamic(&self.uniforms); 2], self.images.bindings(&self.attachments, depth));
+        let (drawn, tiles) = ([&frame.instances, &frame.draws].map(Binding::Storage), own.tiles.all().map(Binding::Storage));
+        own.bindings.write(&[&uniforms[..], &images, &drawn, &tiles].concat());
         beams.readback.also_report(&own.timestamps);
 
         self.uniforms.begin(slot);
-        let material = self.uniforms.push([self.material]);
+        let material = self.uniforms.push([self.params]);
         let from = |first: usize| self.uniforms.push(contents.cameras[first..].iter().map(|camera| camera.params));
         let views = (0..contents.cameras.len()).map(from).collect();
-        self.prepared = Some(Prepared { frame: beams.frames_recorded, material, views, splat_bytes });
+        self.prepared = Some(Prepared { frame: beams.frames_recorded, material, views, grid });
 
         let commands = Commands { device, raw: commands };
         own.timestamps.reset(commands);
         self.images.prepare(commands);
         // On one queue this stands in for the semaphore.
         commands.barrier(COMPUTE, Use { stage: READ_STAGES, access: vk::AccessFlags2::MEMORY_READ, ..COMPUTE });
-        self.draws(commands, beams, 0)?.splat();
-        Ok(())
+        self.draws(commands, beams, 0)?.shade_tiles()
     }
 
     /// Draws the beams, their trails and their impacts, as one of this frame's views sees them.
@@ -219,12 +200,11 @@ impl Renderer {
         require(!cameras.is_empty(), "view", wanted)?;
         let is_alike = |camera: &Camera| camera.is_orthographic() == cameras[0].is_orthographic();
         require(cameras.iter().all(is_alike), "views", "all perspective or all orthographic, in one multiview pass")?;
-        self.draws(Commands { device: &beams.pipelines.device, raw: commands }, beams, view)?.draw(layer);
-        Ok(())
+        self.draws(Commands { device: &beams.pipelines.device, raw: commands }, beams, view)?.draw(layer)
     }
 
     fn check_source(&self, beams: &Beams) -> Result<()> {
-        require(Arc::ptr_eq(&self.source, &beams.pipelines), "beams", "the `Beams` that this renderer was made for")
+        require(Arc::ptr_eq(&self.variants.pipelines, &beams.pipelines), "beams", "the `Beams` that this renderer was made for")
     }
 
     fn draws<'a>(&'a self, commands: Commands<'a>, beams: &'a Beams, view: usize) -> Result<FrameDraws<'a>> {
@@ -234,10 +214,10 @@ impl Renderer {
         let (own, camera) = (&self.slots[slot], &contents.cameras[view]);
         Ok(FrameDraws {
             commands,
-            pipelines: self.orthographic.as_ref().filter(|_| camera.is_orthographic()).unwrap_or(&self.perspective),
+            pipelines: DrawPipelines::new(&self.variants, self.attachments, &self.material, camera),
             frame: &beams.instance_writer.frames[slot],
             contents,
-            splats: prepared.splat_bytes.map(|bytes| (&own.splats.buffer, bytes)),
+            tiles: prepared.grid.map(|grid| (&*own.tiles, grid)),
             bindings: &own.bindings,
             timestamps: &own.timestamps,
             time_draws: self.attachments.time_draws,

@@ -4,11 +4,14 @@ use std::mem::offset_of;
 use std::sync::Arc;
 
 use ash::vk::{self, Format, ImageLayout as Layout};
+use bytemuck::{Pod, Zeroable};
 
 use super::super::instances::attribute;
-use super::super::shared::{MAX_VIEWS, Segment};
+use super::super::shared::{MAX_VIEWS, Patch, Segment, WHOLE_QUAD};
+use super::super::view::Camera;
+use super::Material;
 use crate::error::require;
-use crate::gpu::{Binding, Blend, Device, Graphics, Pipeline, Pipelines, Vertices};
+use crate::gpu::{Binding, Blend, Device, Graphics, Pipeline, Variants, Vertices};
 use crate::{Attachments, Error, Instances, Result, Technique};
 
 const BEAMS: Vertices = Vertices { stride: Instances::BINDING.stride, attributes: &Instances::ATTRIBUTES };
@@ -23,87 +26,101 @@ const SEGMENTS: Vertices = Vertices {
     ],
 };
 
-/// The views and the material; the texture and the depth buffers; then what only splats read.
+const PATCHES: Vertices = Vertices {
+    stride: size_of::<Patch>() as u32,
+    attributes: &[
+        attribute(0, Format::R32G32_UINT, offset_of!(Patch, tile)),
+        attribute(1, Format::R32_UINT, offset_of!(Patch, nth)),
+        attribute(2, Format::R32_UINT, offset_of!(Patch, count)),
+    ],
+};
+
+/// The views and the material; the texture and the depth buffers; then what only the tiles use.
 pub fn layout() -> Vec<vk::DescriptorType> {
-    [&[Binding::DYNAMIC; 2][..], &[Binding::IMAGE; 5], &[Binding::STORAGE; 3], &[Binding::TEXELS]].concat()
+    [&[Binding::DYNAMIC; 2][..], &[Binding::IMAGE; 5], &[Binding::STORAGE; 7]].concat()
 }
 
-/// What else is compiled into them.
+/// The specialization constants of `shaders/draw` and `shaders/tiles`, in the order of their ids.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+struct Constants {
+    solids: u32,
+    samples: u32,
+    textured: u32,
+    technique: u32,
+    multiview: u32,
+    orthographic: u32,
+    focused: u32,
+    cores: u32,
+    quad: u32,
+    lines: u32,
+    techniques: u32,
+}
+
+/// Each method builds its pipeline the first time, and finds it after that.
 #[derive(Clone, Copy)]
-pub struct Variant {
-    pub is_textured: bool,
-    pub is_focused: bool,
-    pub is_orthographic: bool,
-    pub may_splat: bool,
+pub struct DrawPipelines<'a> {
+    variants: &'a Variants,
+    attachments: Attachments,
+    constants: Constants,
 }
 
-pub struct DrawPipelines {
-    /// One for each technique.
-    pub quads: Vec<Arc<Pipeline>>,
-    /// Without cores, and with them.
-    pub trails: [Arc<Pipeline>; 2],
-    pub lines: Arc<Pipeline>,
-    pub overdraw: Arc<Pipeline>,
-    /// Absent where nothing can be splatted.
-    pub splats: Option<SplatPipelines>,
-}
+impl<'a> DrawPipelines<'a> {
+    pub fn new(variants: &'a Variants, attachments: Attachments, material: &Material, camera: &Camera) -> Self {
+        let constants = Constants {
+            solids: attachments.sampled_depth.is_some().into(),
+            samples: attachments.samples.as_raw(),
+            textured: material.texture.is_some().into(),
+            multiview: (attachments.view_mask != 0).into(),
+            orthographic: camera.is_orthographic().into(),
+            focused: (material.focus > 0.0).into(),
+            ..Constants::default()
+        };
+        Self { variants, attachments, constants }
+    }
 
-pub struct SplatPipelines {
-    /// One for each technique.
-    pub splat: Vec<Arc<Pipeline>>,
-    pub add: Arc<Pipeline>,
-}
+    pub fn quad(&self, technique: Technique, quad: u32) -> Result<Arc<Pipeline>> {
+        let constants = Constants { technique: technique as u32, quad, ..self.constants };
+        self.graphics(technique.name(), self.additive(technique.shaders(), BEAMS), constants)
+    }
 
-impl DrawPipelines {
-    pub fn new(pipelines: &Pipelines, attachments: Attachments, variant: Variant) -> Result<Self> {
-        check(&pipelines.device, &attachments)?;
-        let Variant { is_textured, is_focused, is_orthographic, may_splat } = variant;
-        let (layout, samples, is_multiview) = (layout(), attachments.samples.as_raw(), attachments.view_mask != 0);
-        let constants = |technique: Technique| {
-            [
-                attachments.sampled_depth.is_some().into(),
-                samples,
-                is_textured.into(),
-                technique as u32,
-                is_multiview.into(),
-                is_orthographic.into(),
-                is_focused.into(),
-            ]
-        };
-        let additive = |(vertex, fragment): (&'static str, &'static str), instances: Option<Vertices>| Graphics {
-            vertex,
-            instances,
-            attachments,
-            ..Graphics::fullscreen(fragment, attachments.color_format, Blend::Add)
-        };
-        let create =
-            |name: &str, graphics: Graphics| pipelines.graphics(name, graphics, &layout, &constants(Technique::Exact));
+    pub fn trails(&self, has_cores: bool) -> Result<Arc<Pipeline>> {
+        let constants = Constants { cores: has_cores.into(), ..self.constants };
+        self.graphics("trails", self.additive(("trail.vert", "trail.frag"), SEGMENTS), constants)
+    }
 
-        let quads = Technique::ALL
-            .iter()
-            .map(|&it| pipelines.graphics(it.name(), additive(it.shaders(), Some(BEAMS)), &layout, &constants(it)));
-        let create_splats = || -> Result<SplatPipelines> {
-            let splat = Technique::ALL.iter().map(|&it| pipelines.compute("splat.comp", &layout, &constants(it)));
-            let add = create("add splats", additive(("fullscreen.vert", "add_splats.frag"), None))?;
-            Ok(SplatPipelines { splat: splat.collect::<Result<_>>()?, add })
-        };
-        let trails = |has_cores: bool| {
-            let constants = [&constants(Technique::Exact)[..], &[has_cores.into()]].concat();
-            pipelines.graphics("trails", additive(("trail.vert", "trail.frag"), Some(SEGMENTS)), &layout, &constants)
-        };
-        let study = additive(("study.vert", "study.frag"), Some(BEAMS));
-        let lines = Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..study };
-        Ok(Self {
-            quads: quads.collect::<Result<_>>()?,
-            trails: [trails(false)?, trails(true)?],
-            lines: create("study lines", lines)?,
-            overdraw: create("overdraw", study)?,
-            splats: (may_splat && samples == 1 && !is_multiview).then(create_splats).transpose()?,
-        })
+    /// `lines` is one of the constants in `study.vert`.
+    pub fn study(&self, technique: Technique, quad: u32, lines: u32) -> Result<Arc<Pipeline>> {
+        let constants = Constants { technique: technique as u32, quad, lines, ..self.constants };
+        let filled = self.additive(("study.vert", "study.frag"), BEAMS);
+        let outlined = Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..filled };
+        match lines {
+            WHOLE_QUAD => self.graphics("overdraw", filled, constants),
+            _ => self.graphics("study lines", outlined, constants),
+        }
+    }
+
+    pub fn tiles(&self) -> Result<Arc<Pipeline>> {
+        self.graphics("tiles", self.additive(("tile.vert", "tile.frag"), PATCHES), self.constants)
+    }
+
+    /// One of the compute passes in `shaders/tiles`.
+    pub fn tile_pass(&self, shader: &'static str, techniques: &[Technique]) -> Result<Arc<Pipeline>> {
+        let techniques = techniques.iter().fold(0, |bits, &technique| bits | 1 << technique as u32);
+        self.variants.compute(shader, bytemuck::cast_slice(&[Constants { techniques, ..self.constants }]))
+    }
+
+    fn additive(&self, (vertex, fragment): (&'static str, &'static str), instances: Vertices) -> Graphics {
+        let plain = Graphics::fullscreen(fragment, self.attachments.color_format, Blend::Add);
+        Graphics { vertex, instances: Some(instances), attachments: self.attachments, ..plain }
+    }
+
+    fn graphics(&self, name: &str, graphics: Graphics, constants: Constants) -> Result<Arc<Pipeline>> {
+        self.variants.graphics(name, graphics, bytemuck::cast_slice(&[constants]))
     }
 }
 
-fn check(device: &Device, attachments: &Attachments) -> Result<()> {
+pub fn check(device: &Device, attachments: &Attachments) -> Result<()> {
     let &Attachments { color_format, depth_format, stencil_format, sampled_depth, samples, view_mask, .. } =
         attachments;
     let supports = |format: Format, feature: vk::FormatFeatureFlags, job: &str| {

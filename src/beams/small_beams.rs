@@ -1,0 +1,39 @@
+//! When small beams are drawn by compute shaders, tile by tile, instead of as quads.
+
+use ash::vk;
+
+use super::shared::TILE;
+
+/// The tiles cost a few dispatches, and then a write, a read and a blend for each pixel of each tile that has a
+/// beam. These are about as many quads as a GPU draws in those times.
+const CROWD: u32 = 4096;
+const CROWD_FOR_EACH_TILE: u32 = 16;
+
+/// Which way small beams are drawn. Larger ones are always quads, and so are all of them where the view does
+/// not allow the other way.
+///
+/// A beam is small if its length is under a twentieth of its depth, and on screen it fits in 31 pixels
+/// and covers under 256. So one of 15 pixels is always small enough.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SmallBeams {
+    /// By quads, until a [crowd](Self::crowd) of beams is alive.
+    Auto,
+    /// By quads.
+    Quads,
+    /// By compute shaders, which sort them into tiles of the screen. That takes 12 more bytes a beam.
+    Compute,
+}
+
+impl SmallBeams {
+    /// How many live beams make [`Self::Auto`] choose compute shaders, in a view of this size.
+    pub fn crowd(extent: vk::Extent2D) -> u32 {
+        let tiles = extent.width.div_ceil(TILE).saturating_mul(extent.height.div_ceil(TILE));
+        CROWD_FOR_EACH_TILE.saturating_mul(tiles).saturating_add(CROWD)
+    }
+
+    pub(super) fn uses_tiles(self, alive: u32, viewport: &vk::Viewport) -> bool {
+        let extent = vk::Extent2D { width: viewport.width as u32, height: viewport.height as u32 };
+        self == Self::Compute || self == Self::Auto && alive >= Self::crowd(extent)
+    }
+}
