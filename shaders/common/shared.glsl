@@ -152,15 +152,15 @@ const uint SEEK_NEAREST = 2;
 // How one weapon's beams fly.
 struct HomingParams {
     vec3 parameters; // the law's own; simulate/laws.glsl names them
-    uint law;
     float delay;
+    uint law;
     uint lost;       // one of the three above
     float top_speed; // at birth
     uint collides;   // a bit for each group
     uint has_impact; // or runs into what it hits
     uint trail_interval; // steps from one of a trail's points to the next, or 0 for no trail
     uint trail_steps;    // for which a trail outlives its beam
-    uint padding;        // to a multiple of 16 bytes, as for every table that beams index
+    uint padding;        // to a multiple of 16 bytes, as in every table that beams index
 };
 
 // What the CPU writes before a step.

@@ -42,5 +42,5 @@ float pixel_in_radii(vec2 across, vec2 down) { return sqrt(dot(across, across) +
 
 vec3 shade_sprite(vec4 color, vec4 texel, float depth, ivec2 pixel) {
     float soft = unhidden(pixel, depth, material.softness);
-    return with_core(vec4(color.rgb * texel.rgb, color.a), texel.a) * soft * fog_at(depth);
+    return with_core(vec4(color.rgb * texel.rgb, color.a), texel.a) * soft;
 }

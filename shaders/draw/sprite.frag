@@ -11,5 +11,5 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     float depth = ORTHOGRAPHIC ? to_metres(pixel, gl_FragCoord.z) : 1.0 / gl_FragCoord.w;
     float focus = TEXTURED ? 1.0 : focusing(texel.a, 2.0 * pixel_in_radii(dFdx(st), dFdy(st)));
-    added = vec4(shade_sprite(light, texel, depth, pixel) * focus, 0);
+    added = vec4(shade_sprite(light, texel, depth, pixel) * focus * fog_at(depth), 0);
 }

@@ -44,10 +44,18 @@ layout(binding = 8) writeonly buffer HitNames { HitName hit_names[]; };
 layout(binding = 9) writeonly buffer HitNormals { vec3 hit_normals[]; };
 layout(binding = 10) buffer GridBuffer { Grid grid; };
 
-// `tables.targets` and `tables.shapes` again, two texels a row. Every beam reads its own row in every
+// `tables.targets`, `tables.shapes` and `tables.homing` again. Every beam reads its own row of each in every
 // step, which is the kind of scattered reading that the texture cache is for.
 layout(binding = 11) uniform samplerBuffer target_texels;
 layout(binding = 12) uniform samplerBuffer shape_texels;
+layout(binding = 13) uniform usamplerBuffer homing_texels;
+
+HomingParams homing_of(uint weapon) {
+    int first = 3 * int(weapon);
+    vec4 a = uintBitsToFloat(texelFetch(homing_texels, first));
+    uvec4 b = texelFetch(homing_texels, first + 1), c = texelFetch(homing_texels, first + 2);
+    return HomingParams(a.xyz, a.w, b.x, b.y, uintBitsToFloat(b.z), b.w, c.x, c.y, c.z, c.w);
+}
 
 struct Beam {
     vec3 position;

@@ -35,7 +35,7 @@ void record_ending(inout Beam beam, Ending ending) {
         atomicAdd(counters.tallies[weapon].hit, 1);
         Target target = target_for(beam);
         vec3 normal = normal_of(target, beam, ending.fraction);
-        if (tables.homing[weapon].has_impact != 0) start_impact(beam, target, normal, ending.fraction);
+        if (homing_of(weapon).has_impact != 0) start_impact(beam, target, normal, ending.fraction);
         if (LOG_HITS) log_hit(beam, normal, ending.fraction);
     } else {
         atomicAdd(counters.tallies[weapon].expired, 1);

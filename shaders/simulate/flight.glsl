@@ -27,7 +27,7 @@ uint nearest_in(uint group, vec3 point, float fraction) {
 Target find_target(inout Beam beam, float fraction) {
     Target target = target_for(beam);
     bool is_lost = !exists(target) && target_of(beam.route) != NO_TARGET;
-    if (!NEAREST || !is_lost || tables.homing[weapon_of(beam.route)].lost != SEEK_NEAREST) return target;
+    if (!NEAREST || !is_lost || homing_of(weapon_of(beam.route)).lost != SEEK_NEAREST) return target;
 
     // Even its own counts as a new one, if that is the first to appear.
     beam.route |= RETARGETED;
@@ -39,7 +39,7 @@ Target find_target(inout Beam beam, float fraction) {
 
 // Flies from the fraction `start` to the step's end, or to the first contact. What it strikes becomes its target.
 Ending move(inout Beam beam, Target target, float start) {
-    HomingParams params = tables.homing[weapon_of(beam.route)];
+    HomingParams params = homing_of(weapon_of(beam.route));
     float share;
     bool arrives = touches(beam, target, start, share);
     Contact first = arrives && exists(target) ? Contact(target_of(beam.route), share) : NO_CONTACT;

@@ -15,7 +15,7 @@ void main() {
     Beam beam = load_beam(slot);
     uint old_route = beam.route;
     Target target = find_target(beam, 0.0);
-    HomingParams params = tables.homing[weapon_of(beam.route)];
+    HomingParams params = homing_of(weapon_of(beam.route));
     if (is_sought(target, params) && has_reached(beam.age, params.delay)) beam.velocity = steer(beam, target, params);
     Ending ending = move(beam, target, 0.0);
     if (TRAILS) extend_trail(beam, ending.fraction);

@@ -22,7 +22,7 @@ void count_demand(uint trail) {
 }
 
 void start_trail(inout Beam beam, uint targets, float fraction) {
-    uint weapon = weapon_of(beam.route), interval = tables.homing[weapon].trail_interval;
+    uint weapon = weapon_of(beam.route), interval = homing_of(weapon).trail_interval;
     if (interval == 0) return;
 
     float share = counters.trail_share[weapon], rank = rank_of(beam.name.id, targets);

@@ -5,7 +5,7 @@
 
 // Over a few pixels perspective is as good as affine, so one 2 by 2 matrix maps a quad.
 struct Sprite {
-    vec4 color;
+    vec4 color;       // after fog
     vec2 centre;      // in pixels
     mat2 to_quad;     // from a step on screen to one in s and t
     float depth;
@@ -19,17 +19,16 @@ vec3 shade(uint technique, Sprite sprite, ivec2 pixel, vec2 st) {
     float pixel_size = 2.0 * pixel_in_radii(sprite.to_quad[0], sprite.to_quad[1]);
     if (technique == EXACT) {
         float h = sqrt(max(1.0 - 4.0 * dot(st, st), 0.0));
-        float end = SOLIDS ? clamp((scene_depth(pixel, 0) - depth) / sprite.thickness, -h, h) : h;
-        float middle = depth + (end - h) / 2.0 * sprite.thickness;
-        return with_core(sprite.color, chord_glow(h, -h, end)) * fog_at(middle) * focusing(h * h * h, pixel_size);
+        float glow = SOLIDS ? chord_glow(h, -h, clamp((scene_depth(pixel, 0) - depth) / sprite.thickness, -h, h)) : h * h * h;
+        return with_core(sprite.color, glow) * focusing(h * h * h, pixel_size);
     }
-    if (!TEXTURED) {
-        vec4 texel = round_texel(st + 0.5);
-        return shade_sprite(sprite.color, texel, depth, pixel) * focusing(texel.a, pixel_size);
+    vec4 texel = round_texel(st + 0.5);
+    if (TEXTURED) {
+        mat2 to_uv = matrixCompMult(sprite.to_quad, mat2(material.tiling, material.tiling));
+        texel = textureGrad(beam_texture, texture_coordinates(st + 0.5), to_uv[0], to_uv[1]);
+        if (max(abs(st.s), abs(st.t)) > 0.5) texel.a = 0.0;
     }
-    mat2 to_uv = matrixCompMult(sprite.to_quad, mat2(material.tiling, material.tiling));
-    vec4 texel = textureGrad(beam_texture, texture_coordinates(st + 0.5), to_uv[0], to_uv[1]);
-    return max(abs(st.s), abs(st.t)) > 0.5 ? vec3(0) : shade_sprite(sprite.color, texel, depth, pixel);
+    return shade_sprite(sprite.color, texel, depth, pixel) * (TEXTURED ? 1.0 : focusing(texel.a, pixel_size));
 }
 
 // Adds the part of one quad that lies in the tile whose first pixel is `corner`.
@@ -43,7 +42,8 @@ void rasterise(uint technique, uint quad, Instance instance, ivec2 corner, float
 
     vec4 clip = to_clip(beam.c);
     float thickness = clip.w / exact_quad(beam.c, beam.a, beam.w, beam.l, E).D;
-    Sprite sprite = Sprite(beam.color, to_pixels(clip) - 0.5, inverse(on_screen), clip.w, view.forward * edges, thickness);
+    color = beam.color * fog_at(clip.w);
+    Sprite sprite = Sprite(color, to_pixels(clip) - 0.5, inverse(on_screen), clip.w, view.forward * edges, thickness);
 
     // The light lies in the ellipse inside the quad. A texture's lies in the one through its corners.
     float radius = TEXTURED && technique != EXACT ? sqrt(0.5) : 0.5;
@@ -51,15 +51,22 @@ void rasterise(uint technique, uint quad, Instance instance, ivec2 corner, float
     float height = radius * length(ys), width = radius * area / length(ys), lean = dot(xs, ys) / dot(ys, ys);
 
     vec2 first = corner, last = min(first + float(TILE), view.viewport) - 1.0;
-    float bottom = min(sprite.centre.y + height, last.y);
-    for (float y = max(ceil(sprite.centre.y - height), first.y); y <= bottom; y++) {
-        float down = y - sprite.centre.y, middle = sprite.centre.x + lean * down;
-        float reach = width * sqrt(max(1.0 - down * down / (height * height), 0.0));
-        float right = min(middle + reach, last.x);
-        for (float x = max(ceil(middle - reach), first.x); x <= right; x++) {
-            ivec2 pixel = ivec2(x, y), within = pixel - corner;
-            dither = fract(dither + 0.618034);
-            add_light(within.y * TILE + within.x, shade(technique, sprite, pixel, sprite.to_quad * (vec2(x, y) - sprite.centre)), dither);
+    float bottom = min(sprite.centre.y + height, last.y), right = -1.0;
+    vec2 at = vec2(0, max(ceil(sprite.centre.y - height), first.y) - 1.0);
+
+    // One loop over all its rows. With a loop for each, every thread would wait for the widest, row after row.
+    if (at.y + 1.0 > bottom) return;
+    do {
+        if (++at.x > right) {
+            float down = ++at.y - sprite.centre.y, middle = sprite.centre.x + lean * down;
+            float reach = width * sqrt(max(1.0 - down * down / (height * height), 0.0));
+            at.x = max(ceil(middle - reach), first.x);
+            right = min(middle + reach, last.x);
         }
-    }
+        if (at.x <= right) {
+            ivec2 pixel = ivec2(at), within = pixel - corner;
+            dither = fract(dither + 0.618034);
+            add_light(within.y * TILE + within.x, shade(technique, sprite, pixel, sprite.to_quad * (at - sprite.centre)), dither);
+        }
+    } while (at.x + 1.0 <= right || at.y + 1.0 <= bottom);
 }

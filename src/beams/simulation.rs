@@ -82,6 +82,7 @@ pub struct State {
     grid: Buffer,
     target_texels: Owned<vk::BufferView>,
     shape_texels: Owned<vk::BufferView>,
+    homing_texels: Owned<vk::BufferView>,
     tables: Buffer,
 }
 
@@ -109,8 +110,8 @@ impl State {
         let counter_usage = Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let table_usage = Usage::UNIFORM_TEXEL_BUFFER | Usage::TRANSFER_DST;
         let tables = Buffer::storage(device, "targets and volleys", size_of::<Tables>(), table_usage)?;
-        // Each of these two makes the 65,536 texels that every device can view.
-        let [shapes, end] = [offset_of!(Tables, shapes), offset_of!(Tables, homing)].map(|offset| offset as u64);
+        // Each of the first two views makes the 65,536 texels that every device can view.
+        let [shapes, homing, end] = [offset_of!(Tables, shapes), offset_of!(Tables, homing), offset_of!(Tables, bodies)].map(|offset| offset as u64);
         let effect_bytes = MAX_IMPACTS as usize * size_of::<ImpactState>()
             + config.trail_entries() as usize * size_of::<TrailHistory>();
         Ok(Self {
@@ -120,7 +121,8 @@ impl State {
             counters: Buffer::storage(device, "counters", size_of::<Counters>(), counter_usage)?,
             effects: Buffer::storage(device, "impacts and trails", effect_bytes, Usage::TRANSFER_DST)?,
             target_texels: tables.create_view("targets", vk::Format::R32G32B32A32_SFLOAT, 0, shapes)?,
-            shape_texels: tables.create_view("shapes", vk::Format::R32G32B32A32_SFLOAT, shapes, end - shapes)?,
+            shape_texels: tables.create_view("shapes", vk::Format::R32G32B32A32_SFLOAT, shapes, homing - shapes)?,
+            homing_texels: tables.create_view("homing", vk::Format::R32G32B32A32_UINT, homing, end - homing)?,
             grid: Buffer::storage(device, "grid", size_of::<Grid>(), Usage::TRANSFER_DST)?,
             tables,
         })
@@ -157,11 +159,11 @@ impl Simulation {
                 &hits.normals,
                 grid,
             ];
-            let texels = [*state.target_texels, *state.shape_texels].map(Binding::Texels);
+            let texels = [*state.target_texels, *state.shape_texels, *state.homing_texels].map(Binding::Texels);
             let bindings = [&storage.map(Binding::Storage)[..], &texels].concat();
             Bindings::new(device, &format!("simulation {slot}"), &bindings)
         })?;
-        let layout = [&[Binding::STORAGE; 11][..], &[Binding::TEXELS; 2]].concat();
+        let layout = [&[Binding::STORAGE; 11][..], &[Binding::TEXELS; 3]].concat();
         Ok(Self { state, hit_logs, bindings, variants: Variants::new(pipelines, &layout), is_cleared: false })
     }
 
