@@ -57,6 +57,8 @@ pub enum Command {
     Simulate(Simulate),
     /// Time frames of one step each, without a display
     Bench(Bench),
+    /// Time a fixed set of crowds on this GPU, and print a Markdown table
+    Suite(Suite),
     /// List the built-in scenes, or print one as TOML
     Scenes { name: Option<String> },
     /// List the GPUs and their queues
@@ -232,6 +234,16 @@ pub struct Bench {
     pub draw: DrawOptions,
     #[command(flatten)]
     pub timing: TimingOptions,
+}
+
+#[derive(Args)]
+pub struct Suite {
+    /// The size of the picture, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub size: vk::Extent2D,
+    /// About how long to take; with more, a slow device gets to the larger crowds
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = number(0.1..=1e5))]
+    pub duration: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

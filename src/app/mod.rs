@@ -24,7 +24,7 @@ use ash::vk;
 use gpu_allocator::AllocationError;
 
 use cli::{Cli, Command};
-use commands::{bench, film, lists, render, simulate};
+use commands::{bench, film, lists, render, simulate, suite};
 
 pub fn main() -> ExitCode {
     let logged = env_logger::Env::default().default_filter_or("error,homing_beams=info");
@@ -58,6 +58,7 @@ fn execute(Cli { device, command }: Cli) -> Result<()> {
         Command::Render(render) => render::run(&device, &render),
         Command::Simulate(simulate) => simulate::run(&device, &simulate),
         Command::Bench(bench) => bench::run(&device, &bench),
+        Command::Suite(suite) => suite::run(&device, &suite),
         Command::Scenes { name } => lists::scenes(name.as_deref()),
         Command::Devices => lists::devices(&device),
     }?;
@@ -69,22 +70,28 @@ fn execute(Cli { device, command }: Cli) -> Result<()> {
 
 /// What to do about the faults that any Vulkan call can report.
 fn advice(error: &anyhow::Error) -> &'static str {
-    const OUT_OF_MEMORY: &str = "; close other programs, or lower --size or the scene's `capacity`";
-    let advice = error.chain().find_map(|cause| match (cause.downcast_ref(), cause.downcast_ref()) {
-        (Some(&vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | &vk::Result::ERROR_OUT_OF_HOST_MEMORY), _) => {
-            Some(OUT_OF_MEMORY)
-        }
-        (_, Some(AllocationError::OutOfMemory)) => Some(OUT_OF_MEMORY),
-        (Some(&vk::Result::ERROR_DEVICE_LOST), _) => {
-            Some("; the driver has reset the GPU, so start again, and if it recurs try fewer beams or a newer driver")
-        }
-        (Some(&vk::Result::ERROR_SURFACE_LOST_KHR), _) => Some("; the window or its display has gone, so start again"),
-        _ => None,
-    });
-    advice.unwrap_or("")
+    if is_out_of_memory(error) {
+        "; close other programs, or lower --size or the scene's `capacity`"
+    } else if is_device_lost(error) {
+        "; the driver has reset the GPU, so start again, and if it recurs try fewer beams or a newer driver"
+    } else if is_caused_by(error, vk::Result::ERROR_SURFACE_LOST_KHR) {
+        "; the window or its display has gone, so start again"
+    } else {
+        ""
+    }
+}
+
+fn is_out_of_memory(error: &anyhow::Error) -> bool {
+    is_caused_by(error, vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)
+        || is_caused_by(error, vk::Result::ERROR_OUT_OF_HOST_MEMORY)
+        || error.chain().any(|cause| matches!(cause.downcast_ref(), Some(AllocationError::OutOfMemory)))
 }
 
 /// Where a fault is the GPU's, carrying on with the old scene or shader would be no use.
 fn is_device_lost(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| cause.downcast_ref() == Some(&vk::Result::ERROR_DEVICE_LOST))
+    is_caused_by(error, vk::Result::ERROR_DEVICE_LOST)
+}
+
+fn is_caused_by(error: &anyhow::Error, result: vk::Result) -> bool {
+    error.chain().any(|cause| cause.downcast_ref() == Some(&result))
 }

@@ -24,10 +24,8 @@ impl Bodies {
         let (planes, solids): (Vec<_>, Vec<_>) = targets.iter().partition(|(_, target)| target.shape == Shape::Plane);
         let list: Vec<Body> = planes.iter().chain(&solids).map(|&(row, target)| body(row, target, dt)).collect();
         let solids = &list[planes.len()..];
-        let grid = GridParams {
-            groups: solids.iter().fold(0, |groups, body| groups | 1 << body.group),
-            ..grid_over(solids)
-        };
+        let grid =
+            GridParams { groups: solids.iter().fold(0, |groups, body| groups | 1 << body.group), ..grid_over(solids) };
         Self { list, planes: planes.len() as u32, grid }
     }
 }

@@ -128,9 +128,10 @@ impl Beams {
         let contents = FrameContents::new(&self.weapons.entries, cameras, is_tiled);
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
-        let passes =
-            self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time)?;
-        passes.record(Commands { device, raw: commands }, &self.readback.timestamps[slot], &self.simulation.state);
+        let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time)?;
+        let commands = Commands { device, raw: commands };
+        passes.record(commands, &self.readback.timestamps[slot], &self.simulation.state);
+        self.readback.record_draws(commands, &self.instance_writer.frames[slot].draws, slot);
         self.progress = Progress::Written(contents);
         Ok(())
     }

@@ -8,12 +8,12 @@ use ash::vk;
 use glam::{DVec3, Vec3};
 
 use super::counts::whole_id;
-use super::shared::{BeamMotion, BeamName, Counters, HitMotion, HitName, MAX_WEAPONS, NO_TARGET, TARGET_ROWS};
+use super::shared::{BeamMotion, BeamName, Counters, Draws, HitMotion, HitName, MAX_WEAPONS, NO_TARGET, TARGET_ROWS};
 use super::simulation::{HitLog, Operation, State};
 use super::weapon_table::Entry;
-use super::{Beam, Config, Counts, Hit, Report, TargetId, Timing, WeaponId};
+use super::{Beam, Config, Counts, Hit, Report, TargetId, Technique, Timing, WeaponId};
 use crate::Result;
-use crate::gpu::sync::{COMPUTE, HOST_READ, TRANSFER_WRITE};
+use crate::gpu::sync::{COMPUTE, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
 use crate::gpu::{Buffer, Commands, Device, PendingTimes, Timestamps, lock};
 
 /// The timings of this many frames are kept for a host that does not take them.
@@ -28,6 +28,7 @@ pub struct Readback {
     /// Of the frames that have been reported, oldest first.
     pending_times: VecDeque<Vec<PendingTimes>>,
     counters: Vec<Buffer>,
+    draws: Vec<Buffer>,
     /// Oldest first.
     pub in_flight: VecDeque<RecordedFrame>,
     /// The step and the origin that the frames recorded so far leave the GPU at.
@@ -47,8 +48,13 @@ pub struct RecordedFrame {
     origins: Vec<DVec3>,
     last_origin: DVec3,
     beams: Option<BeamCopy>,
-    /// Of each renderer that has drawn it.
-    drawing: Mutex<Vec<Arc<Timestamps>>>,
+    /// By each renderer that has drawn it.
+    drawing: Mutex<Vec<Drawing>>,
+}
+
+pub struct Drawing {
+    pub timestamps: Arc<Timestamps>,
+    pub is_tiled: bool,
 }
 
 /// Room for a copy of the live beams.
@@ -70,6 +76,8 @@ impl Readback {
             counters: config.per_frame(|slot| {
                 Buffer::readback(device, &format!("counters readback {slot}"), size_of::<Counters>())
             })?,
+            draws: config
+                .per_frame(|slot| Buffer::readback(device, &format!("draws readback {slot}"), size_of::<Draws>()))?,
             pending_times: VecDeque::new(),
             in_flight: VecDeque::new(),
             next_step: config.first_step,
@@ -117,9 +125,16 @@ impl Readback {
         });
     }
 
-    /// Adds a renderer's timings to the report of the frame that was recorded last.
-    pub fn also_report(&self, timestamps: &Arc<Timestamps>) {
-        self.in_flight.back().inspect(|frame| lock(&frame.drawing).push(timestamps.clone()));
+    /// Records the copy of a frame's draws, once they have been counted.
+    pub fn record_draws(&self, commands: Commands, draws: &Buffer, slot: usize) {
+        commands.barrier(COMPUTE, TRANSFER_READ);
+        commands.copy(draws, &self.draws[slot]);
+        commands.barrier(TRANSFER_WRITE, HOST_READ);
+    }
+
+    /// Adds a renderer's work to the report of the frame that was recorded last.
+    pub fn also_report(&self, drawing: Drawing) {
+        self.in_flight.back().inspect(|frame| lock(&frame.drawing).push(drawing));
     }
 
     /// Reads the oldest frame, which the GPU has finished. `origin` is the host's present one.
@@ -135,7 +150,7 @@ impl Readback {
         let hits = self.read_hits(&frame, &hit_logs[frame.slot], counters.hits as usize, config, origin);
         let shift = frame.last_origin - origin;
         let drawing = lock(&frame.drawing);
-        let timed = [&self.timestamps[frame.slot]].into_iter().chain(drawing.iter().map(Arc::as_ref));
+        let timed = [&self.timestamps[frame.slot]].into_iter().chain(drawing.iter().map(|it| &*it.timestamps));
         self.pending_times.push_back(timed.filter_map(Timestamps::take).collect());
         if self.pending_times.len() > MOST_PENDING {
             self.pending_times.pop_front();
@@ -143,6 +158,11 @@ impl Readback {
         Some(Report {
             hits_lost: hits_since.saturating_sub(hits.len() as u64),
             hits,
+            quads: drawing
+                .iter()
+                .map(|it| count_quads(&self.draws[frame.slot].read()[0], it.is_tiled))
+                .max()
+                .unwrap_or(0),
             beams: frame
                 .beams
                 .as_ref()
@@ -218,6 +238,15 @@ impl BeamCopy {
         let (motions, names) = (buffer(size_of::<BeamMotion>())?, buffer(size_of::<BeamName>())?);
         Ok(Self { motions, names, routes: buffer(size_of::<u32>())?, generations })
     }
+}
+
+fn count_quads(draws: &Draws, is_tiled: bool) -> u64 {
+    let quads = |&technique: &Technique| {
+        let [large, small, remnants] =
+            [draws.quads, draws.small, draws.remnants].map(|draws| u64::from(draws[technique as usize].instance_count));
+        u64::from(technique.quads()) * (large + remnants + if is_tiled { 0 } else { small })
+    };
+    Technique::ALL.iter().map(quads).sum()
 }
 
 /// The weapon, and the target's row.

@@ -16,6 +16,9 @@ pub struct Report {
     /// The beams that were alive after those steps, by weapon and then id, if
     /// [`Beams::request_readback`](crate::Beams::request_readback) asked for them.
     pub beams: Option<Vec<Beam>>,
+    /// How many quads its beams were drawn with. [`SmallBeams`](crate::SmallBeams) that compute shaders drew take
+    /// none. Each quad is one more blend, so this tells whether half floats are precise enough for the frame.
+    pub quads: u64,
 }
 
 /// A beam's first contact with its target, or with one that it collides with, which ends the beam.

@@ -111,7 +111,9 @@ impl State {
         let table_usage = Usage::UNIFORM_TEXEL_BUFFER | Usage::TRANSFER_DST;
         let tables = Buffer::storage(device, "targets and volleys", size_of::<Tables>(), table_usage)?;
         // Each of the first two views makes the 65,536 texels that every device can view.
-        let [shapes, homing, end] = [offset_of!(Tables, shapes), offset_of!(Tables, homing), offset_of!(Tables, bodies)].map(|offset| offset as u64);
+        let [shapes, homing, end] =
+            [offset_of!(Tables, shapes), offset_of!(Tables, homing), offset_of!(Tables, bodies)]
+                .map(|offset| offset as u64);
         let effect_bytes = MAX_IMPACTS as usize * size_of::<ImpactState>()
             + config.trail_entries() as usize * size_of::<TrailHistory>();
         Ok(Self {
@@ -168,11 +170,17 @@ impl Simulation {
     }
 
     /// Builds any that are new. The features that have never been used are compiled out, which saves registers.
-    pub fn pipelines_for(&self, config: &Config, features: Features, operations: &[Operation]) -> Result<FramePipelines> {
+    pub fn pipelines_for(
+        &self,
+        config: &Config,
+        features: Features,
+        operations: &[Operation],
+    ) -> Result<FramePipelines> {
         let Features { laws, last_places, nearest, shapes, collisions, patterns } = features;
         let switches = [last_places, nearest, shapes, collisions, patterns].map(u32::from);
         let constants = [&[(config.trails > 0).into(), (config.hit_capacity > 0).into(), laws][..], &switches].concat();
-        let (plain, flying) = (|shader| self.variants.compute(shader, &[]), |shader| self.variants.compute(shader, &constants));
+        let (plain, flying) =
+            (|shader| self.variants.compute(shader, &[]), |shader| self.variants.compute(shader, &constants));
         let trails = || -> Result<_> { Ok([plain("share_trails.comp")?, plain("release_trails.comp")?]) };
         let step = || -> Result<_> {
             Ok(StepPipelines {
@@ -194,7 +202,14 @@ impl Simulation {
     }
 
     /// Records one frame's operations, of which there may be none. The state can then be read or copied.
-    pub fn record(&mut self, commands: Commands, config: &Config, slot: usize, pipelines: &FramePipelines, operations: &[Operation]) {
+    pub fn record(
+        &mut self,
+        commands: Commands,
+        config: &Config,
+        slot: usize,
+        pipelines: &FramePipelines,
+        operations: &[Operation],
+    ) {
         let state = &self.state;
         // The last frame on this queue may still be reading the state that is about to change.
         commands.barrier(WHATEVER_FOLLOWS, WHATEVER_FOLLOWS);

@@ -18,7 +18,7 @@ const FPS: f64 = game::STEP_RATE as f64 / STEPS_PER_FRAME as f64;
 
 pub fn run(device: &DeviceOptions, options: &Play, out: &Path) -> Result<()> {
     output::check(None, &game::landscape(), [Some(out), options.json.as_deref()])?;
-    let mut offscreen = Offscreen::showing(device, options.size, Goal::Picture, |shaders, format| {
+    let mut offscreen = Offscreen::showing(&device.open()?, options.size, Goal::Picture, |shaders, format| {
         Game::on_gpu(shaders, options, format)
     })?;
     let mut overlay = Overlay::new(&offscreen.shaders.gpu, OUTPUT_FORMAT)?;

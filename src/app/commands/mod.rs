@@ -5,3 +5,4 @@ pub mod film;
 pub mod lists;
 pub mod render;
 pub mod simulate;
+pub mod suite;

@@ -12,7 +12,7 @@ use super::{CRAFT, DEMO_STEPS, DT, Game, STEP_RATE, land};
 use crate::app::camera::Camera;
 use crate::app::cli::Play;
 use crate::app::host::frame::Frames;
-use crate::app::host::resources::{SceneResources, config_for_drawing};
+use crate::app::host::resources::{DrawSettings, SceneResources, config_for_drawing};
 use crate::app::host::shaders::Shaders;
 use crate::app::host::world::{Snapshot, World};
 use crate::app::scene::{Lens, Scene};
@@ -46,7 +46,8 @@ impl Game {
     pub fn on_gpu(shaders: &Shaders, options: &Play, output: Option<vk::Format>) -> Result<SceneResources<Self>> {
         let config = config_for_drawing().step_rate(STEP_RATE.into()).capacity(4096).trails(96).sparks(20);
         let game = Self::new(shaders.gpu.create_beams(config)?, options.technique, options.demo)?;
-        SceneResources::new(shaders, game, options.size, output)
+        let settings = DrawSettings { extent: options.size, output, small_beams: config.small_beams, is_live: false };
+        SceneResources::new(shaders, game, settings)
     }
 }
 

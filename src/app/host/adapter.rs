@@ -115,6 +115,10 @@ impl Adapter {
         queues::choose(&self.families).ok_or(format!("none of its queues can {job}"))
     }
 
+    pub fn is_software(&self) -> bool {
+        self.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
     pub fn has_extension(&self, name: &CStr) -> bool {
         self.extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
     }

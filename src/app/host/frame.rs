@@ -53,6 +53,10 @@ pub struct Frames {
     pub history: History,
     /// The queue that simulates: the second one, or else the graphics queue.
     pub compute_queue: Queue,
+    /// Whether the run will report its timings.
+    pub is_timed: bool,
+    /// Whether beams, trails and impacts are drawn and timed apart. A report needs that.
+    pub times_layers: bool,
     slots: Vec<Slot>,
     simulated: Timeline,
     drawn: Timeline,
@@ -79,20 +83,16 @@ struct Slot {
 }
 
 impl Frames {
-    /// With `count_invocations`, the beams' shader invocations are counted where the device can.
-    pub fn new(gpu: &Rc<Gpu>, second_queue: bool, count_invocations: bool) -> Result<Self> {
-        let compute_queue = gpu.compute.filter(|_| second_queue).unwrap_or(gpu.graphics);
+    /// In a run that `is_timed`, the beams' shader invocations are counted where the device can.
+    pub fn new(gpu: &Rc<Gpu>, is_timed: bool) -> Result<Self> {
+        let compute_queue = gpu.compute.unwrap_or(gpu.graphics);
         let slots = per_frame(|slot| {
             Ok(Slot {
                 compute: Recorder::new(gpu, &format!("compute {slot}"), compute_queue)?,
                 light: Recorder::new(gpu, &format!("light {slot}"), gpu.graphics)?,
                 output: Recorder::new(gpu, &format!("output {slot}"), gpu.graphics)?,
                 timestamps: Timestamps::new(gpu, &format!("graphics {slot}"), true, 0)?,
-                invocations: if count_invocations {
-                    Invocations::new(gpu, &format!("invocations {slot}"))?
-                } else {
-                    None
-                },
+                invocations: if is_timed { Invocations::new(gpu, &format!("invocations {slot}"))? } else { None },
                 unfinished: None,
                 last_drawn: 0,
                 times: FrameTimes::default(),
@@ -102,6 +102,8 @@ impl Frames {
         Ok(Self {
             history: History::default(),
             compute_queue,
+            is_timed,
+            times_layers: is_timed,
             slots,
             simulated,
             drawn,
@@ -140,7 +142,7 @@ impl Frames {
         let drawn = request.zip(snapshot).zip(resources.drawing.as_mut());
         let draws = drawn.is_some();
         if let Some(((request, snapshot), drawing)) = drawn {
-            record_light(slot, index, &resources.world, &snapshot, drawing, &request)?;
+            record_light(slot, index, &resources.world, &snapshot, drawing, &request, self.times_layers)?;
             record_output(slot, drawing, request)?;
         }
         self.lap(index, passes::RECORD);
@@ -216,7 +218,7 @@ impl Frames {
         self.drawn.wait(slot.last_drawn)?;
         // SAFETY: frames are collected in order, and both halves of this one have just been waited for.
         let report = unsafe { resources.world.beams_mut().collect() }.unwrap_or_default();
-        resources.world.take(report);
+        resources.take(report);
         let times = (slot.last_drawn == number).then(|| {
             let invocations = slot.invocations.as_ref().and_then(Invocations::read);
             FrameTimes { invocations, beams: resources.world.count_drawn(), ..std::mem::take(&mut slot.times) }
@@ -272,6 +274,7 @@ fn record_light(
     snapshot: &Snapshot,
     drawing: &mut Drawing,
     request: &DrawRequest,
+    times_layers: bool,
 ) -> Result<()> {
     let (scene, beams, Drawing { scenery, renderer, post, targets, .. }) = (world.scene(), world.beams(), drawing);
     let lights = beams.instances()?.lights;
@@ -287,45 +290,42 @@ fn record_light(
     timestamps.pass(commands, passes::STAGE.label, || {
         let load = if scene.sky.is_some() && !overdraw { Load::Anything } else { Load::Black };
         commands.render(light, load, Some((depth, scenery.far)), || {
-            if !overdraw {
-                scenery.draw(commands, index, light.extent, scene, snapshot, lights);
-            }
-        });
-    });
+            if overdraw { Ok(()) } else { scenery.draw(commands, index, light.extent, scene, snapshot, lights) }
+        })
+    })?;
     // Beams sample the depth instead of testing against it.
     commands.transition(depth, DEPTH, depth_readers);
 
-    // A game would call `cmd_draw` in one render pass. Here each layer has its own, with timestamps
-    // round it, because not every device can time a draw inside one.
-    let draw_layer = |renderer: &homing_beams::Renderer, pass: Pass, layer: Layer| {
-        // SAFETY: this is the kind of render pass that the renderer was made for, after `cmd_prepare`.
-        let draw = || unsafe { renderer.cmd_draw_layer(commands.raw, beams, 0, layer) };
-        timestamps.time(commands, pass.label, || draw_over(commands, light, draw))
-    };
-    let mut draw_beams = || {
-        // SAFETY: the submit waits at READ_STAGES, and the depth has just been made readable.
-        unsafe { renderer.cmd_prepare(commands.raw, beams, scene.has_solids().then_some(depth.view)) }?;
-        draw_layer(renderer, passes::DRAW_BEAMS, if overdraw { Layer::Overdraw } else { Layer::Beams })
-    };
-    match &slot.invocations {
-        Some(invocations) => invocations.count(commands, draw_beams),
-        None => draw_beams(),
+    let layers = [
+        (!overdraw).then_some((passes::DRAW_BEAMS, Layer::Beams)),
+        (!overdraw && snapshot.has_trails).then_some((passes::DRAW_TRAILS, Layer::Trails)),
+        (!overdraw && snapshot.has_impacts).then_some((passes::DRAW_SPARKS, Layer::Impacts)),
+        request.study.map(|layer| (if overdraw { passes::DRAW_BEAMS } else { passes::STUDY }, layer)),
+    ];
+    let mut layers = layers.into_iter().flatten();
+    // SAFETY: the submit waits at READ_STAGES, and the depth has just been made readable.
+    unsafe { renderer.cmd_prepare(commands.raw, beams, scene.has_solids().then_some(depth.view)) }?;
+    // SAFETY: each call is in the kind of render pass that the renderer was made for, after `cmd_prepare`.
+    let draw = |layer: Layer| unsafe { renderer.cmd_draw_layer(commands.raw, beams, 0, layer) };
+
+    // All that adds light shares one render pass, so a tiled GPU loads and stores the image once. But not
+    // every device can time a draw inside one, so to be timed each layer gets its own.
+    if times_layers {
+        layers.try_for_each(|(pass, layer)| {
+            let timed = || timestamps.time(commands, pass.label, || draw_over(commands, light, || draw(layer)));
+            match slot.invocations.as_ref().filter(|_| pass.label == passes::DRAW_BEAMS.label) {
+                Some(invocations) => invocations.count(commands, timed),
+                None => timed(),
+            }
+        })
+    } else {
+        let draw_all = || layers.try_for_each(|(_, layer)| draw(layer));
+        timestamps.time(commands, passes::DRAW_LIGHT.label, || draw_over(commands, light, draw_all))
     }?;
-    if !overdraw {
-        if snapshot.has_trails {
-            draw_layer(renderer, passes::DRAW_TRAILS, Layer::Trails)?;
-        }
-        if snapshot.has_impacts {
-            draw_layer(renderer, passes::DRAW_SPARKS, Layer::Impacts)?;
-        }
-        if let Some(lines) = request.study {
-            draw_layer(renderer, passes::STUDY, lines)?;
-        }
-    }
     commands.transition(light, COLOR, FRAGMENT_READ);
 
     if let (Some(_), Some(post), Some(images)) = (scene.bloom, post, &targets.post) {
-        timestamps.pass(commands, passes::BLOOM.label, || post.bloom(commands, images));
+        timestamps.pass(commands, passes::BLOOM.label, || post.bloom(commands, images))?;
     }
     Ok(())
 }
@@ -338,7 +338,7 @@ fn record_output(slot: &Slot, Drawing { post, targets, .. }: &Drawing, request: 
 
     // The source stage is the one that waits for `acquired`, which puts the layout change after it.
     commands.transition(output, COLOR.discarded(), COLOR);
-    timestamps.pass(commands, passes::TONE_MAP.label, || post.tone_map(commands, images, output, overdraw));
+    timestamps.pass(commands, passes::TONE_MAP.label, || post.tone_map(commands, images, output, overdraw))?;
     if let Some(overlay) = request.overlay {
         timestamps.pass(commands, passes::PANEL.label, || draw_over(commands, output, || overlay(commands)))?;
     }

@@ -4,10 +4,10 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use ash::{ext, khr, vk};
 use gpu_allocator::{AllocationSizes, vulkan};
-use homing_beams::{Allocation, Allocator, Beams, Config, MemoryRequest, Requirements};
+use homing_beams::{Allocation, Allocator, Beams, Config, Instances, MemoryRequest, Requirements};
 
 use super::adapter::Adapter;
 use super::instance::{Instance, report_error};
@@ -101,9 +101,20 @@ impl Gpu {
 
     /// Whoever submits their work must wait for it before dropping them.
     pub fn create_beams(&self, config: Config) -> Result<Beams> {
+        let (wanted, most) = (config.capacity, self.most_beams());
+        ensure!(
+            wanted <= most,
+            "{} has room for {most} beams, not {wanted}; lower the scene's `capacity`, or set one",
+            self.adapter.name
+        );
         let (config, memory) = (config.debug_names(self.debug_utils.is_some()), self.memory.clone());
         // SAFETY: the device has all the requirements, and the allocator keeps it alive.
         Ok(unsafe { Beams::new(&self.instance.raw, self.adapter.raw, self, &self.families, memory, &config) }?)
+    }
+
+    /// The most that it can bind. Memory may run out first.
+    pub fn most_beams(&self) -> u32 {
+        self.limits.max_storage_buffer_range / Instances::BINDING.stride
     }
 
     /// For resizing, reloading and shutting down; never for a steady frame. If the device is lost

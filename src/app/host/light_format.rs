@@ -15,10 +15,12 @@ const MOST_FAINT: f64 = 32.0;
 /// A few bright ones that lie apart make a pixel white. Their loss shows only in the bloom.
 const MOST_LAYERS: f64 = 128.0;
 
+pub const HALF_FLOATS: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+
 /// Light that is not `shown` through the tone curve is itself the result, and gets float32.
 pub fn choose(gpu: &Gpu, scene: &Scene, extent: vk::Extent2D, shown: bool) -> vk::Format {
-    if shown && fits_half_floats(scene, extent.height) {
-        return vk::Format::R16G16B16A16_SFLOAT;
+    if shown && Layers::of(scene, extent.height, true).is_some_and(Layers::fit) {
+        return HALF_FLOATS;
     }
     // Both are optional for float32. Only the bloom filters.
     let mut needed = Feature::COLOR_ATTACHMENT_BLEND;
@@ -29,48 +31,78 @@ pub fn choose(gpu: &Gpu, scene: &Scene, extent: vk::Extent2D, shown: bool) -> vk
         return vk::Format::R32G32B32A32_SFLOAT;
     }
     log::warn!("this GPU cannot add light in float32, so a pile of many faint beams will look too dark");
-    vk::Format::R16G16B16A16_SFLOAT
+    HALF_FLOATS
 }
 
-fn fits_half_floats(scene: &Scene, height: u32) -> bool {
-    let (mut faint, mut all, mut total_light) = (0.0, 0.0, 0.0);
-    for emitter in &scene.emitters {
-        let Emitter { lifetime, speed, width, .. } = *emitter;
-        let born_within = |seconds: f64| emitter.most_births_within(seconds) as f64;
-        let light = scene.material.light(emitter.color).max_element();
-        let (mean, peak) = mean_and_peak(emitter.color_over_life.as_ref().map(|curve| &curve.0[..]));
-        let dimming = dimming(scene, emitter, height) * mean.min(1.0);
-        let peak = peak * (1.0 + emitter.core) * (1.0 + scene.material.focus);
-        let mut add = |seconds: f64, layers_each: f64, light: f64| {
-            faint += if light * dimming < 1.0 { layers_each * born_within(seconds) } else { 0.0 };
-            all += layers_each * born_within(seconds);
-            total_light += layers_each * born_within(seconds) * light * peak;
-        };
-        let quads = if emitter.technique == Technique::Crossed { 3.0 } else { 1.0 };
-        add(lifetime.max, quads, light);
-        if let Some(trail) = &emitter.trail {
-            let light = trail.color.map_or(0.5 * light, DVec3::max_element);
-            let (mean, peak) = mean_and_peak(trail.color_over_length.as_ref().map(|curve| &curve.0[..]));
-            // Seen end-on, a trail is dozens of faint layers. That is safe only if no other lies on it.
-            let length = speed.min * trail.duration.min(lifetime.min);
-            if light * mean * dimming < 1.0 || emitter.spread < 20.0 || length < 10.0 * trail.width.unwrap_or(width) {
-                return false;
-            }
-            add(lifetime.max + trail.duration, 1.0, light * peak * (1.0 + trail.core));
-        }
-        if let Some(impact) = emitter.impact {
-            add(impact.duration, 1.0, impact.color.map_or(light, DVec3::max_element));
-            if impact.speed * impact.duration < 10.0 * width {
-                // These sparks stay together as they fade.
-                add(impact.duration, impact.sparks.into(), 0.0);
-            }
-        }
-        // Even a bright beam's rim is faint, and the rims of those that leave together lie on each other.
-        if light * dimming >= 1.0 {
-            faint += quads * born_within(lifetime.max.min(width / speed.min));
-        }
+/// The tiles add up any number of small beams before they blend. So a crowd needs no float32 while it has at
+/// most this many quads. `None` if it never needs float32, or if its trails and impacts always do.
+pub fn room_for_quads(scene: &Scene, extent: vk::Extent2D) -> Option<u64> {
+    if Layers::of(scene, extent.height, true)?.fit() {
+        return None;
     }
-    faint <= MOST_FAINT && all <= MOST_LAYERS && total_light < half::f16::MAX.into()
+    let effects = Layers::of(scene, extent.height, false).filter(|it| it.fit())?;
+    let spare_light = (f64::from(half::f16::MAX) - effects.light) / effects.brightest_beam;
+    // The tiles are a layer too.
+    Some(((MOST_FAINT - effects.faint).min(MOST_LAYERS - effects.all) - 1.0).min(spare_light) as u64)
+}
+
+/// The most that can lie on one pixel.
+#[derive(Clone, Copy, Default)]
+struct Layers {
+    faint: f64,
+    all: f64,
+    light: f64,
+    brightest_beam: f64,
+}
+
+impl Layers {
+    fn fit(self) -> bool {
+        self.faint <= MOST_FAINT && self.all <= MOST_LAYERS && self.light < half::f16::MAX.into()
+    }
+
+    /// `None` if they cannot be counted.
+    fn of(scene: &Scene, height: u32, with_beams: bool) -> Option<Self> {
+        let mut layers = Self::default();
+        for emitter in &scene.emitters {
+            let Emitter { lifetime, speed, width, .. } = *emitter;
+            let born_within = |seconds: f64| emitter.most_births_within(seconds) as f64;
+            let light = scene.material.light(emitter.color).max_element();
+            let (mean, peak) = mean_and_peak(emitter.color_over_life.as_ref().map(|curve| &curve.0[..]));
+            let dimming = dimming(scene, emitter, height) * mean.min(1.0);
+            let peak = peak * (1.0 + emitter.core) * (1.0 + scene.material.focus);
+            layers.brightest_beam = layers.brightest_beam.max(light * peak);
+            let mut add = |seconds: f64, layers_each: f64, light: f64| {
+                layers.faint += if light * dimming < 1.0 { layers_each * born_within(seconds) } else { 0.0 };
+                layers.all += layers_each * born_within(seconds);
+                layers.light += layers_each * born_within(seconds) * light * peak;
+            };
+            let quads = f64::from(with_beams) * if emitter.technique == Technique::Crossed { 3.0 } else { 1.0 };
+            add(lifetime.max, quads, light);
+            if let Some(trail) = &emitter.trail {
+                let light = trail.color.map_or(0.5 * light, DVec3::max_element);
+                let (mean, peak) = mean_and_peak(trail.color_over_length.as_ref().map(|curve| &curve.0[..]));
+                // Seen end-on, a trail is dozens of faint layers. That is safe only if no other lies on it.
+                let length = speed.min * trail.duration.min(lifetime.min);
+                if light * mean * dimming < 1.0 || emitter.spread < 20.0 || length < 10.0 * trail.width.unwrap_or(width)
+                {
+                    return None;
+                }
+                add(lifetime.max + trail.duration, 1.0, light * peak * (1.0 + trail.core));
+            }
+            if let Some(impact) = emitter.impact {
+                add(impact.duration, 1.0, impact.color.map_or(light, DVec3::max_element));
+                if impact.speed * impact.duration < 10.0 * width {
+                    // These sparks stay together as they fade.
+                    add(impact.duration, impact.sparks.into(), 0.0);
+                }
+            }
+            // Even a bright beam's rim is faint, and the rims of those that leave together lie on each other.
+            if light * dimming >= 1.0 {
+                layers.faint += quads * born_within(lifetime.max.min(width / speed.min));
+            }
+        }
+        Some(layers)
+    }
 }
 
 /// Of a colour curve's brightest channel.

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 use ash::vk;
 use half::f16;
-use homing_beams::Layer;
+use homing_beams::{Layer, SmallBeams};
 use image::{Rgb32FImage, RgbaImage};
 use indicatif::ProgressBar;
 
 use super::frame::{DrawOverlay, DrawRequest, Frames};
-use super::resources::SceneResources;
+use super::resources::{DrawSettings, SceneResources};
 use super::shader_folder::ShaderFolder;
 use super::shaders::Shaders;
 use super::world::World;
@@ -43,13 +43,27 @@ pub struct Offscreen<W = Playback> {
 impl Offscreen {
     pub fn new(device: &DeviceOptions, scene: Scene, start: f64, draw: &DrawOptions, goal: Goal) -> Result<Self> {
         let mut folder = draw.shaders.as_deref().map(ShaderFolder::new).transpose()?;
-        let mut this = Self::showing(device, draw.size, goal, |shaders, format| {
-            SceneResources::for_drawing(shaders, scene, start, draw.size, format, draw.small_beams)
-        })?;
+        let mut this = Self::of_scene(&device.open()?, scene, start, draw.size, draw.small_beams, goal)?;
         if let Some(folder) = &mut folder {
             folder.load_changes(&mut this.shaders, &mut this.resources.world.beams, Err)?;
         }
-        (this.study, this.first_step) = (draw.view, this.resources.world.next_step);
+        this.study = draw.view;
+        Ok(this)
+    }
+
+    pub fn of_scene(
+        gpu: &Rc<Gpu>,
+        scene: Scene,
+        start: f64,
+        extent: vk::Extent2D,
+        small_beams: SmallBeams,
+        goal: Goal,
+    ) -> Result<Self> {
+        let mut this = Self::showing(gpu, extent, goal, |shaders, output| {
+            let settings = DrawSettings { extent, output, small_beams, is_live: goal == Goal::Timings };
+            SceneResources::for_drawing(shaders, scene, start, settings)
+        })?;
+        this.first_step = this.resources.world.next_step;
         Ok(this)
     }
 
@@ -78,17 +92,16 @@ impl Offscreen {
 impl<W: World> Offscreen<W> {
     /// `create` gets the format of the finished picture, if there is one.
     pub fn showing(
-        device: &DeviceOptions,
+        gpu: &Rc<Gpu>,
         size: vk::Extent2D,
         goal: Goal,
         create: impl FnOnce(&Shaders, Option<vk::Format>) -> Result<SceneResources<W>>,
     ) -> Result<Self> {
-        let gpu = device.open()?;
-        let (shaders, format) = (Shaders::new(&gpu), (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT));
+        let (shaders, format) = (Shaders::new(gpu), (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT));
         Ok(Self {
             resources: create(&shaders, format)?,
-            frames: Frames::new(&gpu, device.second_queue, goal == Goal::Timings)?,
-            output: format.map(|format| Texture::attachment(&gpu, "output", format, size)).transpose()?,
+            frames: Frames::new(gpu, goal == Goal::Timings)?,
+            output: format.map(|format| Texture::attachment(gpu, "output", format, size)).transpose()?,
             study: None,
             first_step: 0,
             shaders,
@@ -105,6 +118,7 @@ impl<W: World> Offscreen<W> {
         let output = self.output.as_ref().map(|texture| texture.image);
         let request = DrawRequest { camera: None, lag, study: self.study, output, swapchain: None, overlay };
         self.frames.begin(&mut self.resources)?;
+        output.map_or(Ok(()), |output| self.resources.fit(output.extent))?;
         self.frames.submit(&mut self.resources, steps, Some(request))
     }
 

@@ -13,7 +13,8 @@ use crate::app::scene::Bloom;
 use crate::app::shared::{Grade, Resample};
 use crate::gpu::sync::{COLOR, FRAGMENT_READ};
 use crate::gpu::{
-    Binding, Bindings, Blend, Commands, Device, Graphics, Image, Owned, Pipeline, Pipelines, Texture, create_sampler,
+    Binding, Bindings, Blend, Commands, Device, Graphics, Image, Owned, Pipeline, Pipelines, Texture, Variants,
+    create_sampler,
 };
 
 const LEVEL_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
@@ -23,12 +24,10 @@ const SMALLEST_LEVEL: u32 = 20;
 
 pub struct Post {
     bloom: Option<Bloom>,
-    /// Each for the largest level, and then for the others.
-    down: [Arc<Pipeline>; 2],
-    up: [Arc<Pipeline>; 2],
-    tail: Arc<Pipeline>,
-    tone_map: Arc<Pipeline>,
-    heat_map: Arc<Pipeline>,
+    output: vk::Format,
+    /// The pipelines that read one image, and those that read two.
+    filters: Variants,
+    tone_maps: Variants,
     filtered: Owned<vk::Sampler>,
     fetched: Owned<vk::Sampler>,
 }
@@ -43,27 +42,15 @@ pub struct PostImages {
 }
 
 impl Post {
-    pub fn new(pipelines: &Pipelines, bloom: Option<Bloom>, output: vk::Format) -> Result<Self> {
-        let filters = |name: &str, blend: Blend, taps: u32| -> Result<[Arc<Pipeline>; 2]> {
-            let graphics = Graphics::fullscreen("bloom.frag", LEVEL_FORMAT, blend);
-            let filter = |taps: u32| pipelines.graphics(name, graphics, &[Binding::IMAGE], &[taps]);
-            Ok([filter(1)?, filter(taps)?])
-        };
-        let to_screen = |name: &str, bloom: bool, overdraw: bool| {
-            let graphics = Graphics::fullscreen("tone_map.frag", output, Blend::Replace);
-            pipelines.graphics(name, graphics, &[Binding::IMAGE; 2], &[bloom, overdraw, is_srgb(output)].map(u32::from))
-        };
-        let tail = Graphics::fullscreen("bloom_tail.frag", LEVEL_FORMAT, Blend::Replace);
+    pub fn new(pipelines: &Arc<Pipelines>, bloom: Option<Bloom>, output: vk::Format) -> Result<Self> {
         let sampler = |filter| create_sampler(&pipelines.device, filter, vk::SamplerAddressMode::CLAMP_TO_EDGE);
         Ok(Self {
             bloom,
             filtered: sampler(vk::Filter::LINEAR)?,
             fetched: sampler(vk::Filter::NEAREST)?,
-            down: filters("bloom down", Blend::Replace, 4)?,
-            up: filters("bloom up", Blend::Over, 8)?,
-            tail: pipelines.graphics("bloom tail", tail, &[Binding::IMAGE], &[])?,
-            tone_map: to_screen("tone map", bloom.is_some(), false)?,
-            heat_map: to_screen("heat map", false, true)?,
+            output,
+            filters: Variants::new(pipelines, &[Binding::IMAGE]),
+            tone_maps: Variants::new(pipelines, &[Binding::IMAGE; 2]),
         })
     }
 
@@ -93,7 +80,10 @@ impl Post {
     }
 
     /// Blurs the picture, which must be ready to sample.
-    pub fn bloom(&self, commands: Commands, images: &PostImages) {
+    pub fn bloom(&self, commands: Commands, images: &PostImages) -> Result<()> {
+        let pipeline = |name: &str, fragment, blend: Blend, taps: u32| {
+            self.filters.graphics(name, Graphics::fullscreen(fragment, LEVEL_FORMAT, blend), &[taps])
+        };
         let share = self.bloom.map_or(0.0, |bloom| bloom.radius as f32);
         let filter = |pipeline: &Pipeline, source: &Bindings, target: Image, load: Load, resample: Resample| {
             commands.render(target, load, None, || {
@@ -105,24 +95,33 @@ impl Post {
         let mut source = &images.picture;
         for (index, (level, bindings)) in images.levels.iter().enumerate() {
             commands.transition(level.image, FRAGMENT_READ.discarded(), COLOR);
-            let pipeline = if index + 1 == images.levels.len() { &self.tail } else { &self.down[index.min(1)] };
-            filter(pipeline, source, level.image, Load::Anything, Resample { reach: 0.75, share: 1.0 });
+            let down = match index + 1 == images.levels.len() {
+                true => pipeline("bloom tail", "bloom_tail.frag", Blend::Replace, 0)?,
+                false => pipeline("bloom down", "bloom.frag", Blend::Replace, if index == 0 { 1 } else { 4 })?,
+            };
+            filter(&down, source, level.image, Load::Anything, Resample { reach: 0.75, share: 1.0 });
             source = bindings;
         }
         for (index, (level, bindings)) in images.levels.iter().enumerate().rev().skip(1) {
             commands.transition(level.image, FRAGMENT_READ, COLOR);
-            filter(&self.up[index.min(1)], source, level.image, Load::Kept, Resample { reach: 0.5, share });
+            let up = pipeline("bloom up", "bloom.frag", Blend::Over, if index == 0 { 1 } else { 8 })?;
+            filter(&up, source, level.image, Load::Kept, Resample { reach: 0.5, share });
             source = bindings;
         }
+        Ok(())
     }
 
     /// With `overdraw`, the picture holds counts, and they are shown as colours.
-    pub fn tone_map(&self, commands: Commands, images: &PostImages, output: Image, overdraw: bool) {
+    pub fn tone_map(&self, commands: Commands, images: &PostImages, output: Image, overdraw: bool) -> Result<()> {
+        let constants = [self.bloom.is_some() && !overdraw, overdraw, is_srgb(self.output)].map(u32::from);
+        let graphics = Graphics::fullscreen("tone_map.frag", self.output, Blend::Replace);
+        let pipeline = self.tone_maps.graphics(if overdraw { "heat map" } else { "tone map" }, graphics, &constants)?;
         let grade = Grade { bloom: self.bloom.map_or(0.0, |bloom| bloom.strength as f32) };
         commands.render(output, Load::Anything, None, || {
-            commands.bind(if overdraw { &self.heat_map } else { &self.tone_map }, &images.tone_map, &[], &grade);
+            commands.bind(&pipeline, &images.tone_map, &[], &grade);
             commands.draw(3, 1);
         });
+        Ok(())
     }
 }
 

@@ -1,10 +1,11 @@
 //! A scene, and all that is made on the GPU for it.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
-use homing_beams::{Attachments, Config, Material, Renderer, SmallBeams};
+use homing_beams::{Attachments, Config, Material, Renderer, Report, SmallBeams};
 
 use super::post::{Post, PostImages};
 use super::scenery::Scenery;
@@ -12,7 +13,7 @@ use super::shaders::Shaders;
 use super::world::World;
 use super::{FRAMES_IN_FLIGHT, Gpu, light_format};
 use crate::app::scene::{Playback, Scene};
-use crate::gpu::Texture;
+use crate::gpu::{Pipelines, Texture};
 
 pub struct SceneResources<W = Playback> {
     pub world: W,
@@ -26,6 +27,11 @@ pub struct Drawing {
     pub renderer: Renderer,
     pub post: Option<Post>,
     pub targets: RenderTargets,
+    /// Present while the light is in half floats only because few beams are quads. `quads` is the most so far.
+    room_for_quads: Option<u64>,
+    quads: u64,
+    settings: DrawSettings,
+    pipelines: Arc<Pipelines>,
     _texture: Option<Texture>,
 }
 
@@ -36,6 +42,17 @@ pub struct RenderTargets {
     pub post: Option<PostImages>,
 }
 
+/// How a scene is to be drawn.
+#[derive(Clone, Copy)]
+pub struct DrawSettings {
+    pub extent: vk::Extent2D,
+    /// With none, drawing stops at the linear light.
+    pub output: Option<vk::Format>,
+    pub small_beams: SmallBeams,
+    /// Whether frames follow each other fast, so that one can act on what those before it reported.
+    pub is_live: bool,
+}
+
 impl SceneResources {
     /// The clock starts at `start` seconds. The scene fills in the rest of `config`.
     pub fn for_simulating(gpu: &Rc<Gpu>, scene: Scene, start: f64, config: Config) -> Result<Self> {
@@ -43,21 +60,14 @@ impl SceneResources {
         Ok(Self { world, drawing: None, gpu: gpu.clone() })
     }
 
-    pub fn for_drawing(
-        shaders: &Shaders,
-        scene: Scene,
-        start: f64,
-        extent: vk::Extent2D,
-        output: Option<vk::Format>,
-        small_beams: SmallBeams,
-    ) -> Result<Self> {
-        let config = config_for_drawing().hit_capacity(0).small_beams(small_beams);
-        Self::new(
-            shaders,
-            Playback::new(scene, start, config, |config| shaders.gpu.create_beams(config))?,
-            extent,
-            output,
-        )
+    pub fn for_drawing(shaders: &Shaders, scene: Scene, start: f64, mut settings: DrawSettings) -> Result<Self> {
+        // A crowd is tiled from its first beam on, so that it never needs float32 just while it gathers.
+        let most_alive = scene.most_alive().min(scene.capacity().into());
+        if settings.small_beams == SmallBeams::Auto && most_alive >= SmallBeams::crowd(settings.extent).into() {
+            settings.small_beams = SmallBeams::Compute;
+        }
+        let config = config_for_drawing().hit_capacity(0).small_beams(settings.small_beams);
+        Self::new(shaders, Playback::new(scene, start, config, |config| shaders.gpu.create_beams(config))?, settings)
     }
 }
 
@@ -67,13 +77,47 @@ pub fn config_for_drawing() -> Config {
 }
 
 impl<W: World> SceneResources<W> {
-    /// With no `output` format, drawing stops at the linear light.
-    pub fn new(shaders: &Shaders, mut world: W, extent: vk::Extent2D, output: Option<vk::Format>) -> Result<Self> {
-        let Shaders { gpu, pipelines, .. } = shaders;
+    pub fn new(shaders: &Shaders, mut world: W, settings: DrawSettings) -> Result<Self> {
         shaders.apply_to(world.beams_mut())?;
-        let (scene, beams) = (world.scene(), world.beams());
+        let drawing = Some(Drawing::new(&shaders.gpu, &shaders.pipelines, &world, settings)?);
+        Ok(Self { world, drawing, gpu: shaders.gpu.clone() })
+    }
 
-        let format = light_format::choose(gpu, scene, extent, output.is_some());
+    /// Call before a frame draws. It makes new images if the size has changed, or if half floats have proved too coarse.
+    pub fn fit(&mut self, extent: vk::Extent2D) -> Result<()> {
+        let Some(drawing) = &mut self.drawing else { return Ok(()) };
+        if drawing.room_for_quads.is_some_and(|room| drawing.quads > room) {
+            // There is no way back, so a scene on the edge does not stall again and again.
+            self.gpu.wait_idle();
+            let settings = DrawSettings { extent, is_live: false, ..drawing.settings };
+            *drawing = Drawing::new(&self.gpu, &drawing.pipelines, &self.world, settings)?;
+        } else if drawing.targets.light.image.extent != extent {
+            self.gpu.wait_idle();
+            let format = drawing.targets.light.image.format;
+            drawing.targets = RenderTargets::new(&self.gpu, drawing.post.as_ref(), format, extent)?;
+        }
+        Ok(())
+    }
+
+    /// Takes in what a finished frame has to tell.
+    pub fn take(&mut self, report: Report) {
+        if let Some(drawing) = &mut self.drawing {
+            drawing.quads = drawing.quads.max(report.quads);
+        }
+        self.world.take(report);
+    }
+}
+
+impl Drawing {
+    fn new(gpu: &Gpu, pipelines: &Arc<Pipelines>, world: &impl World, settings: DrawSettings) -> Result<Self> {
+        let (scene, DrawSettings { extent, output, small_beams, is_live }) = (world.scene(), settings);
+        let room_for_quads = light_format::room_for_quads(scene, extent)
+            .filter(|_| is_live && small_beams == SmallBeams::Compute && !scene.camera.lens().is_orthographic());
+        let format = match room_for_quads {
+            Some(_) => light_format::HALF_FLOATS,
+            None => light_format::choose(gpu, scene, extent, output.is_some()),
+        };
+
         let depth_layout = scene.has_solids().then_some(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL);
         let attachments = Attachments::default().color_format(format).sampled_depth(depth_layout).time_draws(false);
         let texture = upload_texture(gpu, scene)?;
@@ -84,25 +128,18 @@ impl<W: World> SceneResources<W> {
             .focus(scene.material.focus as f32)
             .fade_distance(scene.material.softness.map_or(0.0, |softness| 1.0 / softness) as f32);
         let post = output.map(|output| Post::new(pipelines, scene.bloom, output)).transpose()?;
-        let drawing = Some(Drawing {
+        Ok(Self {
             scenery: Scenery::new(pipelines, scene, world.snapshot(None, 0.0).has_lights, format)?,
-            // SAFETY: the texture is dropped after it, and `drop` below waits for the GPU.
-            renderer: unsafe { Renderer::new(beams, &attachments, &material) }?,
+            // SAFETY: the texture is dropped after it, and whoever drops a `Drawing` waits for the GPU first.
+            renderer: unsafe { Renderer::new(world.beams(), &attachments, &material) }?,
             targets: RenderTargets::new(gpu, post.as_ref(), format, extent)?,
             post,
+            room_for_quads,
+            quads: 0,
+            settings,
+            pipelines: pipelines.clone(),
             _texture: texture,
-        });
-        Ok(Self { world, drawing, gpu: gpu.clone() })
-    }
-
-    pub fn resize(&mut self, extent: vk::Extent2D) -> Result<()> {
-        if let Some(Drawing { post, targets, .. }) = &mut self.drawing
-            && targets.light.image.extent != extent
-        {
-            self.gpu.wait_idle();
-            *targets = RenderTargets::new(&self.gpu, post.as_ref(), targets.light.image.format, extent)?;
-        }
-        Ok(())
+        })
     }
 }
 

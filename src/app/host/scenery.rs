@@ -10,7 +10,7 @@ use super::world::Snapshot;
 use super::{FRAMES_IN_FLIGHT, per_frame};
 use crate::app::scene::{Fog, Scene, Sky, limits};
 use crate::app::shared::{CameraParams, SOLIDS_PER_DRAW, SceneryParams, Solid};
-use crate::gpu::{Binding, Bindings, Blend, Commands, Graphics, Pipeline, Pipelines, Uniforms};
+use crate::gpu::{Binding, Bindings, Blend, Commands, Graphics, Pipeline, Pipelines, Uniforms, Variants};
 
 /// The camera, the solids and the lights.
 const LAYOUT: [vk::DescriptorType; 3] = [Binding::DYNAMIC, Binding::DYNAMIC, Binding::UNIFORM];
@@ -18,39 +18,32 @@ const LAYOUT: [vk::DescriptorType; 3] = [Binding::DYNAMIC, Binding::DYNAMIC, Bin
 pub struct Scenery {
     /// What the depth buffer holds where there is nothing.
     pub far: f32,
-    /// The sky and the ground, where the scene has them.
-    backdrops: Vec<Arc<Pipeline>>,
-    boxes: Arc<Pipeline>,
-    spheres: Arc<Pipeline>,
+    variants: Variants,
+    /// All that its pipelines share, and their constants.
+    graphics: Graphics,
+    constants: [bool; 3],
     /// One for each frame in flight.
     bindings: Vec<Bindings>,
     uniforms: Uniforms,
 }
 
 impl Scenery {
-    pub fn new(pipelines: &Pipelines, scene: &Scene, has_lights: bool, format: vk::Format) -> Result<Self> {
+    pub fn new(pipelines: &Arc<Pipelines>, scene: &Scene, has_lights: bool, format: vk::Format) -> Result<Self> {
         // Perspective depth is reversed, and orthographic depth is not; scenery.glsl says why.
         let is_orthographic = scene.camera.lens().is_orthographic();
         let (far, test) =
             if is_orthographic { (1.0, vk::CompareOp::LESS_OR_EQUAL) } else { (0.0, vk::CompareOp::GREATER_OR_EQUAL) };
-        let create = |name: &str, [vertex, fragment]: [&'static str; 2], blend: Blend, is_ground: bool| {
-            let plain = Graphics::fullscreen(fragment, format, blend);
-            let attachments = plain.attachments.depth_format(vk::Format::D32_SFLOAT);
-            let graphics = Graphics { vertex, attachments, depth_test: Some(test), ..plain };
-            let constants = [is_orthographic, scene.ground.is_some(), is_ground, has_lights].map(u32::from);
-            pipelines.graphics(name, graphics, &LAYOUT, &constants)
-        };
-        let sky = scene.sky.map(|_| create("sky", ["backdrop.vert", "sky.frag"], Blend::Replace, false));
-        let ground = scene.ground.map(|_| create("ground", ["backdrop.vert", "ground.frag"], Blend::Replace, true));
+        let plain = Graphics::fullscreen("", format, Blend::Replace);
+        let attachments = plain.attachments.depth_format(vk::Format::D32_SFLOAT);
         // Each kind's last draw may be part full.
         let draws = limits::TARGETS / SOLIDS_PER_DRAW as usize + 2;
         let bytes =
             Uniforms::room_for::<CameraParams>(1) + draws * Uniforms::room_for::<Solid>(SOLIDS_PER_DRAW as usize);
         Ok(Self {
             far,
-            backdrops: sky.into_iter().chain(ground).collect::<homing_beams::Result<_>>()?,
-            boxes: create("boxes", ["box.vert", "box.frag"], Blend::Over, false)?,
-            spheres: create("targets", ["target.vert", "target.frag"], Blend::Over, false)?,
+            variants: Variants::new(pipelines, &LAYOUT),
+            graphics: Graphics { attachments, depth_test: Some(test), ..plain },
+            constants: [is_orthographic, scene.ground.is_some(), has_lights],
             bindings: per_frame(|slot| {
                 Ok(Bindings::unwritten(&pipelines.device, &format!("scenery {slot}"), &LAYOUT)?)
             })?,
@@ -67,7 +60,7 @@ impl Scenery {
         scene: &Scene,
         Snapshot { viewpoint, solids, .. }: &Snapshot,
         lights: vk::Buffer,
-    ) {
+    ) -> Result<()> {
         let half_extent = viewpoint.half_extent(extent);
         let camera = CameraParams {
             eye: viewpoint.eye.as_vec3().into(),
@@ -82,21 +75,33 @@ impl Scenery {
         bindings.write(&[Binding::Dynamic(&self.uniforms), Binding::Dynamic(&self.uniforms), Binding::Uniform(lights)]);
         self.uniforms.begin(slot);
         let camera = self.uniforms.push([camera]);
-        for backdrop in &self.backdrops {
-            commands.bind(backdrop, bindings, &[camera, camera], &scenery);
+        let backdrops = [scene.sky.map(|_| ("sky", "sky.frag")), scene.ground.map(|_| ("ground", "ground.frag"))];
+        for (name, fragment) in backdrops.into_iter().flatten() {
+            let pipeline = self.pipeline(name, ["backdrop.vert", fragment], Blend::Replace)?;
+            commands.bind(&pipeline, bindings, &[camera, camera], &scenery);
             commands.draw(4, 1);
         }
 
         // A solid's outline is blended into what lies behind it, so the far ones go first.
-        let (mut spheres, mut boxes): (Vec<Solid>, _) = solids.iter().partition(|solid| solid.radius > 0.0);
+        let (spheres, boxes): (Vec<Solid>, _) = solids.iter().partition(|solid| solid.radius > 0.0);
         let depth = |solid: &Solid| viewpoint.forward.as_vec3().dot(solid.position.into());
-        for (pipeline, solids, quads_each) in [(&self.boxes, &mut boxes, 3), (&self.spheres, &mut spheres, 1)] {
+        let kinds =
+            [("boxes", ["box.vert", "box.frag"], boxes, 3), ("targets", ["target.vert", "target.frag"], spheres, 1)];
+        for (name, shaders, mut solids, quads_each) in kinds {
             solids.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
             for batch in solids.chunks(SOLIDS_PER_DRAW as usize) {
-                commands.bind(pipeline, bindings, &[camera, self.uniforms.push(batch.iter().copied())], &scenery);
+                let pipeline = self.pipeline(name, shaders, Blend::Over)?;
+                commands.bind(&pipeline, bindings, &[camera, self.uniforms.push(batch.iter().copied())], &scenery);
                 commands.draw(4, quads_each * batch.len() as u32);
             }
         }
+        Ok(())
+    }
+
+    fn pipeline(&self, name: &str, [vertex, fragment]: [&'static str; 2], blend: Blend) -> Result<Arc<Pipeline>> {
+        let [is_orthographic, has_ground, has_lights] = self.constants;
+        let constants = [is_orthographic, has_ground, name == "ground", has_lights].map(u32::from);
+        Ok(self.variants.graphics(name, Graphics { vertex, fragment, blend, ..self.graphics }, &constants)?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use homing_beams::{Beams, built_in_shader};
@@ -13,14 +14,14 @@ use crate::gpu::Pipelines;
 pub struct Shaders {
     pub gpu: Rc<Gpu>,
     /// Builds the program's own pipelines.
-    pub pipelines: Pipelines,
+    pub pipelines: Arc<Pipelines>,
     /// Those of the library's shaders that have been replaced, to be given to each new scene's beams.
     replaced: HashMap<String, Vec<u32>>,
 }
 
 impl Shaders {
     pub fn new(gpu: &Rc<Gpu>) -> Self {
-        Self { gpu: gpu.clone(), pipelines: Pipelines::new(gpu, SHADERS), replaced: HashMap::new() }
+        Self { gpu: gpu.clone(), pipelines: Arc::new(Pipelines::new(gpu, SHADERS)), replaced: HashMap::new() }
     }
 
     /// If the SPIR-V cannot be used, every pipeline stays as it was.

@@ -34,7 +34,7 @@ pub use emitter::Emitter;
 pub use homing::Homing;
 use keys::keys;
 pub use motion::Motion;
-pub use parse::load;
+pub use parse::{load, parse};
 pub use playback::{HandVolley, MOST_STEPS_PER_FRAME, Playback};
 pub use scenery::{Bloom, Fog, FogMode, Ground, Material, Sky};
 pub use target::Target;

@@ -34,7 +34,7 @@ pub fn load(source: &Path) -> Result<Scene> {
 }
 
 /// `file` names the text in messages, and is where a texture is looked for.
-pub(super) fn parse(text: &str, file: &Path) -> Result<Scene> {
+pub fn parse(text: &str, file: &Path) -> Result<Scene> {
     let folder = file.parent().unwrap_or(Path::new(""));
     let scene = match DeTable::parse(text) {
         Ok(document) => read_scene(&Table::root(document.get_ref()), folder),

@@ -43,6 +43,8 @@ pub mod passes {
     pub const DRAW_BEAMS: Pass = Pass { label: "draw beams", group: "beams" };
     pub const DRAW_TRAILS: Pass = Pass { label: "draw trails", group: "trails" };
     pub const DRAW_SPARKS: Pass = Pass { label: "draw sparks", group: "impacts" };
+    /// Those three and the study lines as one render pass, in a run that makes no report.
+    pub const DRAW_LIGHT: Pass = Pass { label: "draw light", group: "light" };
     pub const STUDY: Pass = Pass { label: "study lines", group: "study" };
     pub const BLOOM: Pass = Pass { label: "bloom", group: "bloom" };
     pub const TONE_MAP: Pass = Pass { label: "tone map", group: "tone_map" };
@@ -50,7 +52,8 @@ pub mod passes {
 
     /// The compute queue's, all of which the library times.
     pub const COMPUTE: [Pass; 5] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS, FIND_LIGHTS];
-    const GRAPHICS: [Pass; 10] = [STAGE, BIN, SHADE_TILES, DRAW_BEAMS, DRAW_TRAILS, DRAW_SPARKS, STUDY, BLOOM, TONE_MAP, PANEL];
+    const GRAPHICS: [Pass; 11] =
+        [STAGE, BIN, SHADE_TILES, DRAW_BEAMS, DRAW_TRAILS, DRAW_SPARKS, DRAW_LIGHT, STUDY, BLOOM, TONE_MAP, PANEL];
 
     pub fn named(label: &str) -> Option<Pass> {
         COMPUTE.into_iter().chain(GRAPHICS).find(|pass| pass.label == label)

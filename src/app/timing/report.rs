@@ -102,7 +102,7 @@ impl Report {
             version: 1,
             device: gpu.adapter.name.clone(),
             driver: gpu.adapter.driver.clone(),
-            software: gpu.adapter.properties.device_type == vk::PhysicalDeviceType::CPU,
+            software: gpu.adapter.is_software(),
             size: [size.width, size.height],
             frames: timed.len(),
             beams: mean(&|frame| Some(frame.beams)).unwrap_or(0.0),

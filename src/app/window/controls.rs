@@ -28,6 +28,7 @@ pub enum Request {
     /// At the target under this pixel, if there is one.
     Fire(glam::DVec2),
     SecondQueue(bool),
+    TimeLayers(bool),
     Quit,
 }
 

@@ -269,7 +269,8 @@ fn timing(ui: &mut Ui, controls: &mut Controls, frames: &Frames, has_second_queu
         ("frame", history.recent(|frame| Some(frame.frame_ms()))),
         ("CPU", history.recent(|frame| Some(frame.busy_ms()))),
     ];
-    let gpu = passes::GROUPS.map(|group| (group, history.recent(|frame| frame.gpu_ms(group))));
+    let groups = passes::GROUPS.into_iter().chain([passes::DRAW_LIGHT.group]);
+    let gpu = groups.map(|group| (group, history.recent(|frame| frame.gpu_ms(group))));
     Grid::new("passes").spacing([8.0, 0.0]).min_col_width(64.0).min_row_height(15.0).show(ui, |ui| {
         for (index, (name, ms)) in cpu.into_iter().chain(gpu).filter_map(|(name, ms)| Some((name, ms?))).enumerate() {
             ui.weak(name);
@@ -279,6 +280,16 @@ fn timing(ui: &mut Ui, controls: &mut Controls, frames: &Frames, has_second_queu
             }
         }
     });
+    let mut times_layers = frames.times_layers;
+    let help =
+        "Beams, trails and impacts are drawn in one render pass, which is timed as \"light\". This gives each its own.";
+    if ui
+        .add_enabled(!frames.is_timed, egui::Checkbox::new(&mut times_layers, "Time each layer"))
+        .on_hover_text(help)
+        .changed()
+    {
+        controls.requests.push(Request::TimeLayers(times_layers));
+    }
 }
 
 /// The latest frame times, newest at the right.

@@ -45,7 +45,7 @@ pub fn run(device: &DeviceOptions, options: &Play) -> Result<()> {
     super::open(device, options.size, ash::vk::PresentModeKHR::FIFO, |gpu: Rc<Gpu>, swapchain| {
         swapchain.surface.window.set_cursor_visible(options.demo);
         let mut arcade = Arcade {
-            frames: Frames::new(&gpu, device.second_queue, false)?,
+            frames: Frames::new(&gpu, false)?,
             resources: Game::on_gpu(&Shaders::new(&gpu), options, Some(swapchain.format))?,
             overlay: Overlay::new(&gpu, swapchain.format)?,
             swapchain,
@@ -67,7 +67,7 @@ impl Arcade<'_> {
         let slot = frames.begin(resources)?;
         let Some(acquired) = swapchain.acquire(slot)? else { return Ok(()) };
         let extent = acquired.image.extent;
-        resources.resize(extent)?;
+        resources.fit(extent)?;
 
         let steps = match options.frames {
             Some(_) => u32::from(!clock.paused),

@@ -21,7 +21,7 @@ use crate::app::cli::{DeviceOptions, Run};
 use crate::app::host::Gpu;
 use crate::app::host::capture::Capture;
 use crate::app::host::frame::{DrawRequest, Frames};
-use crate::app::host::resources::SceneResources;
+use crate::app::host::resources::{DrawSettings, SceneResources};
 use crate::app::host::shader_folder::ShaderFolder;
 use crate::app::host::shaders::Shaders;
 use crate::app::overlay::Overlay;
@@ -70,7 +70,7 @@ pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
         interrupt::defer();
     }
     super::open(device, options.draw.size, options.present_mode, |gpu, swapchain| {
-        Viewer::new(gpu, swapchain, device, options, scene, capture)
+        Viewer::new(gpu, swapchain, options, scene, capture)
     })
 }
 
@@ -78,7 +78,6 @@ impl<'a> Viewer<'a> {
     fn new(
         gpu: Rc<Gpu>,
         swapchain: Swapchain,
-        device: &DeviceOptions,
         options: &'a Run,
         scene: Scene,
         capture: Option<Capture>,
@@ -86,16 +85,16 @@ impl<'a> Viewer<'a> {
         let (extent, overlay) = (options.draw.size, Overlay::new(&gpu, swapchain.format)?);
         let shaders = Shaders::new(&gpu);
         let is_timed = options.timing.files().iter().any(Option::is_some);
-        let mut frames = Frames::new(&gpu, device.second_queue, is_timed)?;
+        let mut frames = Frames::new(&gpu, is_timed)?;
         if is_timed {
             frames.history.keep(MOST_TIMED_FRAMES);
         }
         let camera = Camera::new(&scene.camera);
-        let (start, format) = (options.scene.start, Some(swapchain.format));
+        let settings = settings_for(options, extent, &swapchain);
         let mut session = Self {
             is_over: false,
             frames,
-            resources: SceneResources::for_drawing(&shaders, scene, start, extent, format, options.draw.small_beams)?,
+            resources: SceneResources::for_drawing(&shaders, scene, options.scene.start, settings)?,
             events: PanelEvents::new(&overlay, &swapchain.surface.window),
             overlay,
             swapchain,
@@ -141,7 +140,7 @@ impl<'a> Viewer<'a> {
         let Some(acquired) = self.swapchain.acquire(slot)? else { return Ok(()) };
         self.frames.lap(slot, passes::ACQUIRE);
         self.extent = acquired.image.extent;
-        self.resources.resize(self.extent)?;
+        self.resources.fit(self.extent)?;
         self.run_panel()?;
 
         let Self { frames, resources, overlay, swapchain, controls, .. } = self;
@@ -201,6 +200,7 @@ impl<'a> Viewer<'a> {
                 }
             }
             Request::SecondQueue(on) => self.frames.use_second_queue(&mut self.resources, on)?,
+            Request::TimeLayers(on) => self.frames.times_layers = on,
             Request::Quit => self.is_over = true,
         }
         Ok(())
@@ -232,8 +232,8 @@ impl<'a> Viewer<'a> {
     }
 
     fn create_resources(&self, scene: Scene) -> Result<SceneResources> {
-        let (Run { scene: options, draw, .. }, format) = (self.options, Some(self.swapchain.format));
-        SceneResources::for_drawing(&self.shaders, scene, options.start, self.extent, format, draw.small_beams)
+        let settings = settings_for(self.options, self.extent, &self.swapchain);
+        SceneResources::for_drawing(&self.shaders, scene, self.options.scene.start, settings)
     }
 
     fn show_source(&mut self) {
@@ -303,6 +303,10 @@ impl Session for Viewer<'_> {
         self.frames.finish(&mut self.resources)?;
         Report::new(&self.shaders.gpu, &self.frames, self.extent).write(&self.frames.history, &self.options.timing)
     }
+}
+
+fn settings_for(options: &Run, extent: vk::Extent2D, swapchain: &Swapchain) -> DrawSettings {
+    DrawSettings { extent, output: Some(swapchain.format), small_beams: options.draw.small_beams, is_live: true }
 }
 
 /// Logs an error that the window can outlive, and returns its text for the panel.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::readback::Drawing;
 use super::shared::{MAX_VIEWS, MaterialParams, ViewParams};
 use super::view::Camera;
 use super::{Beams, READ_STAGES};
@@ -146,10 +147,12 @@ impl Renderer {
 
         let (own, frame) = (&mut self.slots[slot], &beams.instance_writer.frames[slot]);
         own.tiles = self.tiles.clone();
-        let (uniforms, images) = ([Binding::Dynamic(&self.uniforms); 2], self.images.bindings(&self.attachments, depth));
-        let (drawn, tiles) = ([&frame.instances, &frame.draws].map(Binding::Storage), own.tiles.all().map(Binding::Storage));
+        let (uniforms, images) =
+            ([Binding::Dynamic(&self.uniforms); 2], self.images.bindings(&self.attachments, depth));
+        let (drawn, tiles) =
+            ([&frame.instances, &frame.draws].map(Binding::Storage), own.tiles.all().map(Binding::Storage));
         own.bindings.write(&[&uniforms[..], &images, &drawn, &tiles].concat());
-        beams.readback.also_report(&own.timestamps);
+        beams.readback.also_report(Drawing { timestamps: own.timestamps.clone(), is_tiled: grid.is_some() });
 
         self.uniforms.begin(slot);
         let material = self.uniforms.push([self.params]);
@@ -204,7 +207,11 @@ impl Renderer {
     }
 
     fn check_source(&self, beams: &Beams) -> Result<()> {
-        require(Arc::ptr_eq(&self.variants.pipelines, &beams.pipelines), "beams", "the `Beams` that this renderer was made for")
+        require(
+            Arc::ptr_eq(&self.variants.pipelines, &beams.pipelines),
+            "beams",
+            "the `Beams` that this renderer was made for",
+        )
     }
 
     fn draws<'a>(&'a self, commands: Commands<'a>, beams: &'a Beams, view: usize) -> Result<FrameDraws<'a>> {

@@ -26,7 +26,8 @@ impl TileGrid {
     pub fn over(viewport: &vk::Viewport, limits: &vk::PhysicalDeviceLimits) -> Option<Self> {
         let is_plain = [viewport.x, viewport.y, viewport.width.fract(), viewport.height.fract()] == [0.0; 4];
         let grid = Self([viewport.width, viewport.height].map(|side| (side as usize).div_ceil(TILE as usize)));
-        let most = (limits.max_storage_buffer_range as usize / PATCH_BYTES).min(limits.max_compute_work_group_count[0] as usize);
+        let most = (limits.max_storage_buffer_range as usize / PATCH_BYTES)
+            .min(limits.max_compute_work_group_count[0] as usize);
         (is_plain && grid.most_patches() <= most).then_some(grid)
     }
 
