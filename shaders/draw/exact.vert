@@ -11,7 +11,6 @@ void main() {
     Shape beam = shape_of(EXACT, 0, position, velocity, size, color);
     ExactQuad quad = exact_quad(beam.c, beam.a, beam.w, beam.l, E);
     vec2 xy = 2.0 * strip_corner(gl_VertexIndex) - 1.0;
-    bool frozen = view.shape_eye != view.eye;
 
     light = beam.color;
     D = quad.D;
@@ -24,11 +23,11 @@ void main() {
         gl_Position = vec4(shape_to_clip(corner).xy, 0, 1);
     } else if (exact_surrounds_eye(quad)) {
         ray = exact_ray(quad, ray_through(xy));
-        gl_Position = vec4(frozen ? vec2(0) : xy, 0, 1);
+        gl_Position = vec4(FROZEN ? vec2(0) : xy, 0, 1);
     } else {
-        // From outside, scaling by k would show as a quad in the wrong place.
-        float k = frozen ? 1.0 : exact_k(quad);
-        ray = k * exact_corner_ray(quad, xy);
-        gl_Position = shape_to_clip(k * exact_corner(quad, xy));
+        // Scaling the quad by k would scale x, y and w. Dividing z by it does the same.
+        ray = exact_corner_ray(quad, xy);
+        gl_Position = shape_to_clip(exact_corner(quad, xy));
+        gl_Position.z /= exact_k(quad);
     }
 }

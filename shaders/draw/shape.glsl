@@ -26,44 +26,46 @@ struct Shape {
 };
 
 // That eye is the camera's, unless it has been frozen for study.
-vec4 shape_to_clip(vec3 point) { return to_clip(point + (view.shape_eye - view.eye)); }
-float depth_of(vec3 point) { return dot(point + (view.shape_eye - view.eye), view.forward); }
+layout(constant_id = 11) const bool FROZEN = false;
+vec3 from_camera(vec3 point) { return FROZEN ? point + (view.shape_eye - view.eye) : point; }
+vec4 shape_to_clip(vec3 point) { return to_clip(from_camera(point)); }
+float depth_of(vec3 point) { return dot(from_camera(point), view.forward); }
 
 vec3 toward_eye(Shape beam) { return dot(E - beam.c, E - beam.c) > 1e-20 ? normalize(E - beam.c) : beam.a; }
 
-// In proportion to the area that a quad covers on screen, and so to its light.
-float apparent_area(uint technique, uint quad, Shape beam, float w, float l) {
-    vec3 sight = beam.c - E, across = cross(sight, beam.a);
-    if (technique == EXACT) {
-        // w^2 l sqrt(D^2 - 1), multiplied out. It is zero with the eye inside.
-        float along = dot(sight, beam.a);
-        return w * sqrt(max(4.0 * (l * l * dot(across, across) + w * w * along * along) - w * w * l * l, 0.0));
-    }
-    if (technique == CLASSIC) return w * (w * length(sight) + (l - w) * length(across));
+// In proportion to the area that a quad covers on screen, and so to its light. The eye is `along` the beam's
+// axis from its centre, and `across` from that axis.
+float apparent_area(uint technique, uint quad, float along, float across, float w, float l) {
+    // w^2 l sqrt(D^2 - 1) / 2, multiplied out. It is zero with the eye inside.
+    if (technique == EXACT) return w * sqrt(max(l * l * across * across + w * w * (along * along - l * l / 4.0), 0.0));
+    if (technique == CLASSIC) return w * (w * length(vec2(along, across)) + (l - w) * across);
     return technique == BILLBOARD || quad == 2 ? w * w : w * l;
 }
 
 // A beam that falls between pixel centres would flicker. Draw it wider and dimmer instead.
 void widen(uint technique, uint quad, inout Shape beam) {
-    float m = THINNEST * pixel_at(depth_of(beam.c));
+    float along = dot(E - beam.c, beam.a), across = length(E - beam.c - beam.a * along);
+
+    // It never grows so far that it swallows the eye.
+    float m = min(THINNEST * pixel_at(depth_of(beam.c)), max(across, abs(along) - beam.l / 2.0));
+    float w = max(beam.w, m), l = max(beam.l, m);
 
     // The core is too narrow to sample in a beam of a few pixels, so its light joins the body's.
     // Over the disc, (1 - q)^6 sums to 5/14 of what (1 - q)^1.5 does.
     float merged = beam.color.a * clamp(2.0 - beam.w / max(m, 1e-20), 0.0, 1.0);
     beam.color += vec4(vec3(merged * 5.0 / 14.0), -merged);
 
-    float w = max(beam.w, m), l = max(beam.l, m);
-    float drawn = apparent_area(technique, quad, beam, w, l);
-    if (beam.w < m && drawn > 0.0) {
-        beam.color *= min(apparent_area(technique, quad, beam, beam.w, beam.l) / drawn, 1.0);
-        beam.w = w;
-        beam.l = l;
-    }
+    float area = apparent_area(technique, quad, along, across, beam.w, beam.l);
+    float drawn = apparent_area(technique, quad, along, across, w, l);
+    beam.color *= drawn > area ? area / drawn : 1.0;
+    beam.w = w;
+    beam.l = l;
 }
 
 // `quad` is 0, but for the second and third quads of `crossed`.
 Shape shape_of(uint technique, uint quad, vec3 position, vec3 velocity, vec2 size, vec4 color) {
-    vec3 a = dot(velocity, velocity) > 1e-18 ? normalize(velocity) : view.up;
+    // The velocity is at least 1 long, or else zero, and then the nudge gives it a direction.
+    vec3 a = normalize(velocity + 1e-9 * view.up);
     Shape beam = Shape(position - view.shape_eye, a, size.x, size.y, color);
     if (ORTHOGRAPHIC) E = beam.c - view.shape_forward * FAR_OFF;
     widen(technique, quad, beam);

@@ -44,7 +44,7 @@ void main() {
     gl_Position = shape_to_clip(point);
 
     // Overdraw counts what exact.vert really covers.
-    if (LINES == WHOLE_QUAD && TECHNIQUE == EXACT && view.shape_eye == view.eye && !ORTHOGRAPHIC) {
+    if (LINES == WHOLE_QUAD && TECHNIQUE == EXACT && !FROZEN && !ORTHOGRAPHIC) {
         ExactQuad quad = exact_quad(beam.c, beam.a, beam.w, beam.l, E);
         gl_Position = exact_surrounds_eye(quad) ? vec4(2.0 * st - 1.0, 0, 1) : to_clip(exact_k(quad) * point);
     }

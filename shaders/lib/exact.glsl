@@ -13,7 +13,7 @@ struct ExactQuad {
     float D;      // the distance between those two, in scaled space
 };
 
-vec3 scale_about(vec3 a, vec2 scale, vec3 v) { return v * scale.x + a * dot(v, a) * (scale.y - scale.x); }
+vec3 scale_about(vec3 a, vec2 scale, vec3 v) { return v * scale.x + a * (dot(v, a) * (scale.y - scale.x)); }
 vec3 to_sphere(ExactQuad quad, vec3 v) { return scale_about(quad.a, 1.0 / quad.radii, v); } // S
 vec3 from_sphere(ExactQuad quad, vec3 v) { return scale_about(quad.a, quad.radii, v); }     // its inverse
 
@@ -24,16 +24,16 @@ ExactQuad exact_quad(vec3 c, vec3 a, float w, float l, vec3 E) {
     quad.radii = vec2(w, l) / 2.0;
     quad.centre = c - E;
 
-    vec3 e = to_sphere(quad, E - c);
+    // Each nudge is far too small to see. It gives a direction to a vector that would be zero.
+    vec3 e = to_sphere(quad, E - c) + vec3(0, 1e-15, 0);
     quad.D = length(e);
-    quad.W = quad.D > 1e-6 ? -e / quad.D : a;
+    quad.W = -e / quad.D;
 
-    // On the line of fire the cross product is zero, and any perpendicular will do.
-    // U is made again from V because a cross product near zero is mostly rounding.
+    // Near the line of fire the cross product is mostly rounding, and any perpendicular will do.
     vec3 U = cross(a, quad.W);
-    if (dot(U, U) < 1e-10) U = abs(quad.W.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0);
-    quad.V = normalize(cross(U, quad.W));
-    quad.U = cross(quad.W, quad.V);
+    if (dot(U, U) < 1e-6) U = vec3(quad.W.z + 1e-15, 0, -quad.W.x);
+    quad.U = normalize(U);
+    quad.V = cross(quad.U, quad.W);
     return quad;
 }
 
@@ -45,12 +45,12 @@ float exact_reach(ExactQuad quad) { return quad.D * inversesqrt(quad.D * quad.D 
 
 // A corner, relative to the eye. xy is a pair of 1 or -1.
 vec3 exact_corner(ExactQuad quad, vec2 xy) {
-    return quad.centre + from_sphere(quad, quad.U * xy.x + quad.V * xy.y) * exact_reach(quad);
+    return quad.centre + from_sphere(quad, mat2x3(quad.U, quad.V) * (xy * exact_reach(quad)));
 }
 
 // Scaling the corners about the eye leaves the picture alone. By k, it keeps the quad's plane at
 // least a metre away, so that the near plane cuts nothing.
-float exact_k(ExactQuad quad) { return max(1.0, length(to_sphere(quad, quad.W)) / quad.D); }
+float exact_k(ExactQuad quad) { return 1.0 / min(min(quad.radii.x, quad.radii.y) * quad.D, 1.0); }
 
 // The ray that the fragment shader needs: an offset from the eye, scaled, in the frame U, V, W.
 vec3 exact_ray(ExactQuad quad, vec3 offset) { return to_sphere(quad, offset) * mat3(quad.U, quad.V, quad.W); }

@@ -197,13 +197,17 @@ impl Renderer {
     ) -> Result<()> {
         self.check_source(beams)?;
         // The last layer of a multiview pass must have a view too.
-        let further = self.attachments.view_mask.checked_ilog2().unwrap_or(0) as usize;
+        let further = self.further_views();
         let wanted = "one of the views given to `cmd_write_instances`, with one more after it for each further layer";
         let cameras = beams.written()?.1.cameras.get(view..).and_then(|rest| rest.get(..=further)).unwrap_or_default();
         require(!cameras.is_empty(), "view", wanted)?;
         let is_alike = |camera: &Camera| camera.is_orthographic() == cameras[0].is_orthographic();
         require(cameras.iter().all(is_alike), "views", "all perspective or all orthographic, in one multiview pass")?;
         self.draws(Commands { device: &beams.pipelines.device, raw: commands }, beams, view)?.draw(layer)
+    }
+
+    fn further_views(&self) -> usize {
+        self.attachments.view_mask.checked_ilog2().unwrap_or(0) as usize
     }
 
     fn check_source(&self, beams: &Beams) -> Result<()> {
@@ -218,10 +222,10 @@ impl Renderer {
         let (slot, contents) = beams.written()?;
         let prepared = self.prepared.as_ref().filter(|it| it.frame == beams.frames_recorded);
         let prepared = prepared.ok_or(Error::OutOfOrder("call `cmd_prepare` in each frame before you draw"))?;
-        let (own, camera) = (&self.slots[slot], &contents.cameras[view]);
+        let (own, cameras) = (&self.slots[slot], &contents.cameras[view..]);
         Ok(FrameDraws {
             commands,
-            pipelines: DrawPipelines::new(&self.variants, self.attachments, &self.material, camera),
+            pipelines: DrawPipelines::new(&self.variants, self.attachments, &self.material, &cameras[..cameras.len().min(1 + self.further_views())]),
             frame: &beams.instance_writer.frames[slot],
             contents,
             tiles: prepared.grid.map(|grid| (&*own.tiles, grid)),
@@ -229,7 +233,7 @@ impl Renderer {
             timestamps: &own.timestamps,
             time_draws: self.attachments.time_draws,
             offsets: [prepared.views[view], prepared.material],
-            viewport: camera.viewport,
+            viewport: cameras[0].viewport,
         })
     }
 }

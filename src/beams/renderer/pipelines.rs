@@ -55,6 +55,7 @@ struct Constants {
     quad: u32,
     lines: u32,
     techniques: u32,
+    frozen: u32,
 }
 
 /// Each method builds its pipeline the first time, and finds it after that.
@@ -66,13 +67,15 @@ pub struct DrawPipelines<'a> {
 }
 
 impl<'a> DrawPipelines<'a> {
-    pub fn new(variants: &'a Variants, attachments: Attachments, material: &Material, camera: &Camera) -> Self {
+    /// The first of the `cameras` is the one that draws. With multiview, those after it do too.
+    pub fn new(variants: &'a Variants, attachments: Attachments, material: &Material, cameras: &[Camera]) -> Self {
         let constants = Constants {
             solids: attachments.sampled_depth.is_some().into(),
             samples: attachments.samples.as_raw(),
             textured: material.texture.is_some().into(),
             multiview: (attachments.view_mask != 0).into(),
-            orthographic: camera.is_orthographic().into(),
+            orthographic: cameras[0].is_orthographic().into(),
+            frozen: cameras.iter().any(|it| it.params.shape_eye != it.params.eye).into(),
             focused: (material.focus > 0.0).into(),
             ..Constants::default()
         };
