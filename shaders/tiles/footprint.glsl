@@ -9,6 +9,8 @@ const uint TILE = 32; // pixels a side
 const float MOST_PIXELS = 256.0;
 // The tiles ignore perspective within a beam, so its length may be only this share of its depth.
 const float MOST_ANGLE = 0.05;
+// Colour and core together. A few that are brighter could fill a pixel of the tiles.
+const float MOST_BRIGHTNESS = 1000.0;
 
 // Takes a short step from the point `offset` to the pixels that it crosses: `step * to_screen(offset)`.
 mat2x3 to_screen(vec3 offset) {
@@ -27,9 +29,9 @@ vec2 reach_of(vec2 size, float depth, vec2 along, vec2 most) {
 }
 
 // A small beam is no larger than a tile, so it touches at most two by two of them.
-bool is_small(vec3 offset, vec2 size) {
+bool is_small(vec3 offset, vec2 size, float brightness) {
     mat2x3 screen = to_screen(offset);
     float depth = dot(offset, view.forward), most = max(length(screen[0]), length(screen[1]));
-    return size.y < MOST_ANGLE * depth && size.x * size.y * most * most < MOST_PIXELS &&
+    return brightness <= MOST_BRIGHTNESS && size.y < MOST_ANGLE * depth && size.x * size.y * most * most < MOST_PIXELS &&
            reach_of(size, depth, vec2(most), vec2(most)).x < float(TILE - 1) / 2.0;
 }

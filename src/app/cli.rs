@@ -242,7 +242,7 @@ pub struct Suite {
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     pub size: vk::Extent2D,
     /// About how long to take; with more, a slow device gets to the larger crowds
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = number(0.1..=1e5))]
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = number(1e-3..=1e5))]
     pub duration: f64,
 }
 

@@ -13,7 +13,7 @@ const CROWD_FOR_EACH_TILE: u32 = 16;
 /// not allow the other way.
 ///
 /// A beam is small if its length is under a twentieth of its depth, and on screen it fits in 31 pixels
-/// and covers under 256. So one of 15 pixels is always small enough.
+/// and covers under 256. One that is brighter than 1,000, colour and core together, stays a quad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SmallBeams {

@@ -60,6 +60,16 @@ fn a_trail_stays_round_and_steady_end_on() {
 }
 
 #[test]
+fn culling_keeps_every_trail_that_shows() {
+    let seen = |keys: &str| light(&format!("{CAMERA}{}", emitter("e", &format!("burst = 1; {TRAIL}; {keys}"))), "");
+    // Its points are 100 m apart, so none of them is in the view, which is 20 m wide there.
+    assert!(seen("position = [-5050, 0, -10]; speed = 6000").toward(DVec3::NEG_Z * 10.0).x > 0.5);
+    // The view ends 5.8 m above its middle. Only this one's edge is inside, and its curve makes it wide enough.
+    let wide = "trail = { duration = 1, width = 0.1, width_over_length = [10], color = [1, 1, 1] }";
+    assert!(seen(&format!("position = [-0.5, 6.15, -10]; speed = 1; color = [0, 0, 0]; {wide}")).total() > 1.0);
+}
+
+#[test]
 fn trails_past_their_cap_are_thinned_out_with_a_warning() {
     let keys =
         "position = [0, 0, -30]; spread = 180; color = [0, 0, 0]; trail = { duration = 0.05, color = [1, 1, 1] }";

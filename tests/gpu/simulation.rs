@@ -83,10 +83,34 @@ fn counts_at_the_edges_of_a_group() {
 }
 
 #[test]
-fn the_largest_scene_has_room_to_log_every_hit() {
+fn a_scene_of_millions_has_room_to_log_every_hit() {
     // A step can then have twice as many hits as there is room for beams.
     let scene = format!("capacity = 2500000\n{CAMERA}{}", emitter("e", "burst = 50000000"));
     assert_eq!(simulate(&scene, "--time 0").hits.len(), 0);
+}
+
+/// So many need more than one row of groups. Of the software drivers, SwiftShader has the room and lavapipe has not.
+#[test]
+fn ten_million_beams_fly_and_are_drawn_where_the_device_has_room() {
+    // The last 1,500,000 lie past the first 65,535 groups. A third of them expire in the second step.
+    let unseen = emitter("unseen", "burst = 8500000; position = [0, 0, 50]");
+    let dot = "position = [0, 0, -50]; speed = 0; width = 0.2; color = [0.01, 0.02, 0.03]";
+    let brief = emitter("brief", &format!("{dot}; burst = 500000; lifetime = 0.03"));
+    let folder =
+        Folder::with(&format!("{CAMERA}{unseen}{brief}{}", emitter("seen", &format!("{dot}; burst = 1000000"))));
+
+    let output = folder.command("simulate scene.toml --time 0.05 --json counts.json").output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    if let Some((_, rest)) = message.split_once("has room for ") {
+        let room: u32 = rest.split(' ').next().unwrap().parse().unwrap();
+        assert!(output.status.code() == Some(1) && (1 << 22..10_001_024).contains(&room), "{message}");
+        return assert_mentions(&message, &["`capacity`"]);
+    }
+    assert!(output.status.success(), "{message}");
+    let counts: Vec<Counts> = serde_json::from_value(folder.json("counts.json")["emitters"].take()).unwrap();
+    assert_eq!(Vec::from_iter(counts.iter().map(|it| it.alive)), [8_500_000, 0, 1_000_000]);
+    let one = light(&format!("{CAMERA}{}", emitter("one", &format!("{dot}; burst = 1"))), "");
+    folder.render("all.exr", "--time 0.05").assert_matches(&one.map(|pixel| pixel * 1e6), 0.02);
 }
 
 #[test]

@@ -1,5 +1,4 @@
-//! Beams of a few pixels or less: thin quads, and the compute path that stands in for them.
-//! The tests with "splat" in their names need 64-bit atomics.
+//! Beams of a few pixels or less: thin quads, and the tiles that stand in for them.
 
 use crate::support::*;
 
@@ -43,7 +42,7 @@ fn cloud(technique: &str, keys: &str) -> String {
 }
 
 #[test]
-fn splats_make_the_same_picture_as_quads() {
+fn tiles_make_the_same_picture_as_quads() {
     let stage = target("t", dvec3(3.0, 0.0, -48.0), 9.0) + "[fog]\nmode = 'exponential'\ndensity = 0.01\n";
     let empty = light(&format!("{CAMERA}{stage}"), "");
     for technique in TECHNIQUES {
@@ -57,7 +56,7 @@ fn splats_make_the_same_picture_as_quads() {
 }
 
 #[test]
-fn splats_sample_a_texture_as_quads_do() {
+fn tiles_sample_a_texture_as_quads_do() {
     // Lopsided both ways, lit into its corners, and striped so finely that it needs its mipmaps.
     let texture = image::RgbaImage::from_fn(64, 64, |x, y| {
         image::Rgba([4 * x as u8, 4 * y as u8, if x % 2 == 0 { 255 } else { 0 }, 255 - 2 * y as u8])
@@ -77,7 +76,7 @@ fn splats_sample_a_texture_as_quads_do() {
 }
 
 #[test]
-fn no_seam_shows_where_a_quad_becomes_a_splat() {
+fn no_seam_shows_where_a_quad_is_handed_to_the_tiles() {
     // It recedes from 13 pixels long to 8.
     let keys = "burst = 1; position = [1, 0.5, 0]; direction = [0.05, 0, -1]; speed = 20; width = 1.1; length = 1.1; lifetime = 3";
     let scene = format!("{CAMERA}{}", emitter("e", keys));
@@ -87,7 +86,7 @@ fn no_seam_shows_where_a_quad_becomes_a_splat() {
 }
 
 #[test]
-fn a_pile_of_splats_saturates_and_never_wraps() {
+fn a_pile_in_the_tiles_saturates_and_never_wraps() {
     let pile = |count: u32| {
         let keys = format!("burst = {count}; position = [0, 0, -50]; speed = 0; width = 1; color = [30, 1, 0.01]");
         light(&format!("{CAMERA}{}", emitter("e", &keys)), "--small-beams compute")
@@ -109,14 +108,83 @@ fn a_pile_of_faint_beams_shows_as_bright_either_way() {
     compute.assert_matches(&quads, 0.02);
 }
 
+/// Through a long lens, where a beam's size on screen decides, and its depth does not.
+fn telephoto(emitters: &[&str]) -> String {
+    let cloud = "burst = 300; position = [0, 0, -500]; radius = 35; spread = 180; speed = 1; color = [2, 1, 0.3]";
+    let emitters = emitters.iter().map(|keys| emitter(&keys.replace(['\'', ';'], ""), &format!("{cloud}; {keys}")));
+    format!("{CAMERA}fov = 6\n{}", emitters.collect::<String>())
+}
+
+/// How many quads are drawn, the tiles' own among them.
+fn quads_drawn(scene: &str, options: &str) -> f64 {
+    let folder = Folder::with(scene);
+    folder.run(&format!("bench scene.toml --time 0.1 --frames 1 --size {WIDTH}x{HEIGHT} --json out.json {options}"));
+    folder.json("out.json")["invocations"]["vertex"].as_f64().unwrap() / 4.0
+}
+
 #[test]
-fn auto_splats_only_a_crowd() {
-    let vertices = |count: u32, keys: &str| {
-        let folder = Folder::with(&cloud("exact", &format!("burst = {count}; width = 0.02; length = 0.1; {keys}")));
-        folder.run("bench scene.toml --time 0.1 --frames 1 --size 320x180 --json out.json");
-        folder.json("out.json")["invocations"]["vertex"].as_f64().unwrap()
+fn long_beams_of_every_technique_cross_tiles_without_a_seam() {
+    // A pixel is 0.194 m. These are 4.6 by 13.7 pixels, 1 by 29, and 15 across.
+    for size in ["width = 0.9; length = 2.66", "width = 0.2; length = 5.6", "width = 2.9; length = 2.9"] {
+        let keys = TECHNIQUES.map(|technique| format!("{size}; technique = '{technique}'"));
+        let scene = telephoto(&keys.each_ref().map(String::as_str));
+        let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
+        assert!(quads != compute);
+        compute.assert_matches(&quads, 0.02);
+        // A beam that one tile had missed would be wrong by far more, in a few pixels.
+        assert!(compute.minus(&quads).map(DVec3::abs).peak() < 0.25, "{size}");
+    }
+}
+
+#[test]
+fn a_pile_on_the_corner_of_four_tiles_loses_no_beam() {
+    // The pixel (256, 128) is such a corner. The largest pile needs nearly all the spare patches.
+    let corner = dvec3(16.0 * PIXEL, 7.0 * PIXEL, -1.0) * DEPTH;
+    let pile = |count: u32| {
+        let keys = format!("burst = {count}; position = {corner}; speed = 0; width = 1; color = [0.1, 0.05, 0.2]");
+        light(&format!("{CAMERA}{}", emitter("e", &keys)), "--time 0.02 --small-beams compute")
     };
-    assert!(vertices(5000, "") >= 20_000.0);
-    assert!(vertices(50_000, "") < 100.0);
-    assert!(vertices(5000, "position = [0, 0, 50]") < 100.0, "beams behind the camera are culled");
+    let one = pile(1);
+    assert!([(255, 127), (256, 127), (255, 128), (256, 128)].iter().all(|&(x, y)| is_lit(one.at(x, y))));
+    for count in [513, 200_000] {
+        pile(count).assert_matches(&one.map(|pixel| pixel * f64::from(count)), 0.002);
+    }
+}
+
+#[test]
+fn very_bright_beams_keep_their_light() {
+    let scene = cloud("exact", "burst = 300; speed = 0; width = 1; color = [9000, 900, 90]");
+    let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
+    assert!(quads.peak() > 1e6);
+    compute.assert_matches(&quads, 0.02);
+}
+
+#[test]
+fn auto_tiles_only_a_crowd_by_the_count_of_invocations() {
+    let quads = |count: u32, keys: &str| {
+        quads_drawn(&cloud("exact", &format!("burst = {count}; width = 0.02; length = 0.1; {keys}")), "")
+    };
+    // The picture has 135 tiles.
+    assert!(quads(5000, "") >= 5000.0);
+    assert!(quads(50_000, "") < 300.0);
+    assert!(quads(5000, "position = [0, 0, 50]") < 25.0, "beams behind the camera are culled");
+
+    let streaks = |keys: &str| quads_drawn(&telephoto(&[keys]), "--small-beams compute");
+    assert!(streaks("burst = 5000; width = 0.2; length = 5.6") < 300.0, "long beams are tiled");
+    assert!(streaks("burst = 1; radius = 0; width = 0.9; length = 2.66") <= 4.0, "empty tiles are skipped");
+}
+
+#[test]
+fn a_crowd_gets_float32_only_when_it_has_quads() {
+    let bytes_per_pixel = |keys: &str| {
+        let folder = Folder::with(&cloud("exact", &format!("burst = 200; color = [0.01, 0.01, 0.01]; {keys}")));
+        let bytes = |way: &str| {
+            folder
+                .run(&format!("bench scene.toml --time 0 --frames 1 --size 512x512 --json a.json --small-beams {way}"));
+            folder.json("a.json")["memory_bytes"].as_f64().unwrap()
+        };
+        (bytes("compute") - bytes("quads")) / (512.0 * 512.0)
+    };
+    let saved = bytes_per_pixel("width = 5") - bytes_per_pixel("width = 0.3");
+    assert_near(saved, 8.0, 0.1);
 }

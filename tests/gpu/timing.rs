@@ -72,20 +72,44 @@ fn a_baseline_shows_each_change_against_the_noise() {
 }
 
 #[test]
-fn two_million_beams_take_at_most_108_bytes_each() {
-    let report = |count: u32| {
+fn a_beam_takes_108_bytes_or_with_the_tiles_120() {
+    let report = |count: u32, way: &str| {
         let folder = Folder::with(&format!(
             "capacity = {count}\n{CAMERA}{}",
             emitter("e", &format!("burst = {count}; position = [0, 0, 9]"))
         ));
-        folder.run("bench scene.toml --time 0 --frames 1 --size 16x16 --json out.json");
+        folder.run(&format!("bench scene.toml --time 0 --frames 1 --size 16x16 --json out.json --small-beams {way}"));
         let json = folder.json("out.json");
         assert_eq!(json["beams"], f64::from(count));
         json["memory_bytes"].as_f64().unwrap()
     };
     // With these counts no buffer is rounded up to the driver's alignment.
-    let each = (report(2 << 20) - report(1 << 20)) / f64::from(1 << 20);
-    assert!((32.0..=108.0).contains(&each), "{each}");
+    for (way, most) in [("quads", 108.0), ("compute", 120.0)] {
+        let each = (report(1 << 20, way) - report(1 << 19, way)) / f64::from(1 << 19);
+        assert!((32.0..=most).contains(&each), "{each}");
+    }
+}
+
+#[test]
+fn the_suite_prints_a_markdown_table_and_scales_itself_down() {
+    let folder = Folder::new().on_two_queues(Hold::Nothing);
+    // No device draws 100,000 beams in the 17 microseconds that this leaves a frame.
+    let text = folder.run("suite --size 64x36 --duration 0.001");
+    let device = text.split(", ").next().unwrap();
+    assert_mentions(&folder.run("devices"), &[device]);
+
+    let cells = |line: &str| line.trim_matches('|').split('|').map(|cell| cell.trim().to_owned()).collect();
+    let rows: Vec<Vec<String>> = text.lines().filter(|line| line.starts_with('|')).map(cells).collect();
+    assert_eq!(rows[0][3..], ["quads, one queue", "quads, two queues", "compute, one queue", "compute, two queues"]);
+    assert!(rows.iter().all(|row| row.len() == 7) && rows.iter().any(|row| row[0] == "10,000,000"), "{text}");
+    assert!(TECHNIQUES.iter().all(|technique| rows.iter().any(|row| row[2] == *technique)), "{text}");
+    for row in &rows[2..] {
+        let is_right = |cell: &String| match row[0].as_str() {
+            "10,000" => cell.parse::<f64>().unwrap() > 0.0,
+            _ => cell == "too slow",
+        };
+        assert!(row[3..].iter().all(is_right), "{text}");
+    }
 }
 
 #[test]

@@ -49,6 +49,23 @@ fn with_msaa_a_solids_edge_is_smooth() {
 }
 
 #[test]
+fn a_report_counts_the_quads_that_the_tiles_left() {
+    let gpu = Gpu::with_one_queue();
+    let canvas = Canvas::new(&gpu, with_depth());
+    for (way, wanted) in [(SmallBeams::Quads, 107 * 3), (SmallBeams::Compute, 7 * 3)] {
+        let mut host = Host::new(&gpu, Config::default().small_beams(way));
+        for (count, width) in [(100, 0.01), (7, 2.0)] {
+            let look = Appearance::default().width(width).length(width).technique(Technique::Crossed);
+            let weapon = host.add_weapon(bullet().speed([0.0; 2]).appearance(look)).unwrap();
+            host.fire(weapon, &Volley::default().count(count)).unwrap();
+        }
+        host.run(1);
+        host.photograph(&canvas, &[plain_view()]);
+        assert_eq!(Vec::from_iter(host.reports.iter().map(|report| report.quads)), [0, wanted]);
+    }
+}
+
+#[test]
 fn small_beams_fall_back_to_quads_under_msaa() {
     let gpu = Gpu::with_one_queue();
     let [compute, quads] = [SmallBeams::Compute, SmallBeams::Quads].map(|way| {

@@ -42,7 +42,7 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     // Nothing is drawn that a second frame could overlap, so each is finished before the next.
     let config = Config::default().frames_in_flight(1).hit_capacity(hits);
     let mut resources = SceneResources::for_simulating(&gpu, scene, options.scene.start, config)?;
-    let mut frames = Frames::new(&gpu, false)?;
+    let mut frames = Frames::new(&gpu, device.second_queue, false)?;
     let mut run_frame = |resources: &mut SceneResources, steps: u64| {
         frames.begin(resources)?;
         frames.submit(resources, steps as u32, None)?;

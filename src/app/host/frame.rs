@@ -84,8 +84,8 @@ struct Slot {
 
 impl Frames {
     /// In a run that `is_timed`, the beams' shader invocations are counted where the device can.
-    pub fn new(gpu: &Rc<Gpu>, is_timed: bool) -> Result<Self> {
-        let compute_queue = gpu.compute.unwrap_or(gpu.graphics);
+    pub fn new(gpu: &Rc<Gpu>, second_queue: bool, is_timed: bool) -> Result<Self> {
+        let compute_queue = gpu.compute.filter(|_| second_queue).unwrap_or(gpu.graphics);
         let slots = per_frame(|slot| {
             Ok(Slot {
                 compute: Recorder::new(gpu, &format!("compute {slot}"), compute_queue)?,

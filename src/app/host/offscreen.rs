@@ -100,7 +100,7 @@ impl<W: World> Offscreen<W> {
         let (shaders, format) = (Shaders::new(gpu), (goal != Goal::LinearLight).then_some(OUTPUT_FORMAT));
         Ok(Self {
             resources: create(&shaders, format)?,
-            frames: Frames::new(gpu, goal == Goal::Timings)?,
+            frames: Frames::new(gpu, gpu.compute.is_some(), goal == Goal::Timings)?,
             output: format.map(|format| Texture::attachment(gpu, "output", format, size)).transpose()?,
             study: None,
             first_step: 0,

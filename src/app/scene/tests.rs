@@ -57,7 +57,7 @@ fn each_mistake_names_its_line_key_and_fix() {
         ("speed = 10.0", "speed = [9, 1]", "a.toml:14: `emitter.speed`", "[1, 9]"),
         ("speed = 10.0", "speed = '10'", "a.toml:14: `emitter.speed`", "write a number"),
         ("rate = 10.0", "rate = inf", "a.toml:13: `emitter.rate`", "from 0 to"),
-        ("rate = 10.0", "rate = 1e7", "a.toml:10: `emitter`", "set `capacity`"),
+        ("rate = 10.0", "rate = 1e8", "a.toml:10: `emitter`", "set `capacity`"),
         ("width = 0.5", "width = -1", "a.toml:16: `emitter.width`", "from 0.0001 to"),
         ("[1.0, 0.0, 0.0]", "[0, 0, 0]", "a.toml:12: `emitter.direction`", "such as"),
         ("[2.0, 2.0, 2.0]", "[2, 0, 2]", "a.toml:8: `target.sway.period`", "write a number"),

@@ -45,7 +45,7 @@ pub fn run(device: &DeviceOptions, options: &Play) -> Result<()> {
     super::open(device, options.size, ash::vk::PresentModeKHR::FIFO, |gpu: Rc<Gpu>, swapchain| {
         swapchain.surface.window.set_cursor_visible(options.demo);
         let mut arcade = Arcade {
-            frames: Frames::new(&gpu, false)?,
+            frames: Frames::new(&gpu, device.second_queue, false)?,
             resources: Game::on_gpu(&Shaders::new(&gpu), options, Some(swapchain.format))?,
             overlay: Overlay::new(&gpu, swapchain.format)?,
             swapchain,

@@ -70,7 +70,7 @@ pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
         interrupt::defer();
     }
     super::open(device, options.draw.size, options.present_mode, |gpu, swapchain| {
-        Viewer::new(gpu, swapchain, options, scene, capture)
+        Viewer::new(gpu, swapchain, device, options, scene, capture)
     })
 }
 
@@ -78,6 +78,7 @@ impl<'a> Viewer<'a> {
     fn new(
         gpu: Rc<Gpu>,
         swapchain: Swapchain,
+        device: &DeviceOptions,
         options: &'a Run,
         scene: Scene,
         capture: Option<Capture>,
@@ -85,7 +86,7 @@ impl<'a> Viewer<'a> {
         let (extent, overlay) = (options.draw.size, Overlay::new(&gpu, swapchain.format)?);
         let shaders = Shaders::new(&gpu);
         let is_timed = options.timing.files().iter().any(Option::is_some);
-        let mut frames = Frames::new(&gpu, is_timed)?;
+        let mut frames = Frames::new(&gpu, device.second_queue, is_timed)?;
         if is_timed {
             frames.history.keep(MOST_TIMED_FRAMES);
         }

@@ -225,7 +225,12 @@ impl Renderer {
         let (own, cameras) = (&self.slots[slot], &contents.cameras[view..]);
         Ok(FrameDraws {
             commands,
-            pipelines: DrawPipelines::new(&self.variants, self.attachments, &self.material, &cameras[..cameras.len().min(1 + self.further_views())]),
+            pipelines: DrawPipelines::new(
+                &self.variants,
+                self.attachments,
+                &self.material,
+                &cameras[..cameras.len().min(1 + self.further_views())],
+            ),
             frame: &beams.instance_writer.frames[slot],
             contents,
             tiles: prepared.grid.map(|grid| (&*own.tiles, grid)),
