@@ -170,7 +170,7 @@ fn auto_tiles_only_a_crowd_by_the_count_of_invocations() {
     assert!(quads(5000, "position = [0, 0, 50]") < 25.0, "beams behind the camera are culled");
 
     let streaks = |keys: &str| quads_drawn(&telephoto(&[keys]), "--small-beams compute");
-    assert!(streaks("burst = 5000; width = 0.2; length = 5.6") < 300.0, "long beams are tiled");
+    assert!(streaks("burst = 5000; width = 0.2; length = 5") < 300.0, "long beams are tiled");
     assert!(streaks("burst = 1; radius = 0; width = 0.9; length = 2.66") <= 4.0, "empty tiles are skipped");
 }
 

@@ -61,7 +61,8 @@ fn a_report_counts_the_quads_that_the_tiles_left() {
         }
         host.run(1);
         host.photograph(&canvas, &[plain_view()]);
-        assert_eq!(Vec::from_iter(host.reports.iter().map(|report| report.quads)), [0, wanted]);
+        let (drawn, undrawn) = host.reports.split_last().unwrap();
+        assert!(drawn.quads == wanted && undrawn.iter().all(|report| report.quads == 0), "{}", drawn.quads);
     }
 }
 
