@@ -300,7 +300,7 @@ struct FrameParams {
     uint weapons;
     uint impacts;
     uint impact_threads; // FLASH_PARTS, and one for each spark of the weapon that has most
-    uint trail_segments; // the most that one trail may be drawn with
+    uint trail_segments; // the room for each trail
     uint techniques;
 };
 

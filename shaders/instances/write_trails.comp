@@ -9,12 +9,13 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 const float MOST_ERROR = 0.2; // how far a segment may lie from the path, in pixels
+const float MOST_SEGMENTS = 64.0; // in one span
 
 // Colour, width and depth are blended straight along a segment, so one must not cover too much of their change.
-const float MOST_FADE = 1.0 / 8.0;            // of the trail's duration
-const float MOST_FADE_WITH_CURVE = 1.0 / 48.0;
-const float MOST_ZOOM = 0.1;                  // of its distance from the eye
-const float SHORTEST = 4.0;                   // in pixels. Shorter segments would show none of this.
+const float MOST_ZOOM = 0.1; // of its distance from the eye
+const float SHORTEST = 4.0;  // in pixels. Shorter segments would show none of this.
+// So a whole trail has from x to y segments, by its length on screen. With fewer, a curve's peaks could be missed.
+const vec2 FOR_FADE = vec2(1, 8), FOR_CURVE = vec2(24, 48);
 
 // A point as a view sees it. Distances in xyz are in pixels, and in w are shares of the distance from the eye.
 // A direction serves in place of a projection, because it has no trouble behind the camera.
@@ -31,8 +32,8 @@ float distance_to_segment(vec3 point, vec3 from, vec3 to) {
 }
 
 // How many segments one view needs for each step of a span, or 0 if it sees none of it.
-// `for_fade` is how many the trail's colour and width would like.
-float segments_per_step(uint i, Path path, vec2 times, float width, float for_fade) {
+// `for_fade` is the least and the most that the trail's colour and width would like.
+float segments_per_step(uint i, Path path, vec2 times, float width, vec2 for_fade) {
     uint first = point_before(path, times.x), last = point_before(path, times.y) + 1;
     vec4 before = point_of(path, max(first, path.oldest + 1) - 1), here = point_of(path, first);
     vec4 seen_before = seen_by(i, before.xyz), seen = seen_by(i, here.xyz);
@@ -51,7 +52,7 @@ float segments_per_step(uint i, Path path, vec2 times, float width, float for_fa
     }
     // A segment that lasts n steps lies bend * n^2 / 4 from the path.
     float for_bend = sqrt(bend / (4.0 * MOST_ERROR));
-    return beyond != 0 ? 0.0 : max(max(for_bend, zoom / MOST_ZOOM), max(min(for_fade, pace / SHORTEST), 1e-9));
+    return beyond != 0 ? 0.0 : max(max(for_bend, zoom / MOST_ZOOM), clamp(pace / SHORTEST, for_fade.x, for_fade.y));
 }
 
 // `faded` runs from 0 at the head to 1 at the tail.
@@ -63,27 +64,49 @@ uvec2 color_and_width(uint weapon, EffectParams look, float faded) {
     return pack_halves(vec4(within_halves(vec4(look.trail_color * tint, 0)).rgb, min(look.trail_width * width, 65504.0)));
 }
 
+// How many segments a span would like. If that is not 0, `times` is when it starts and ends.
+uint segments_wanted(uint trail, uint span, out vec2 times) {
+    if (trail >= trails.length() || trails[trail].newest == 0) return 0;
+    Path path = path_of(trail);
+    EffectParams look = looks[trails[trail].weapon].effects;
+
+    float now = steps_since(trails[trail].birth_step);
+    float tail = max(point_of(path, path.oldest).w, now - look.trail_steps), head = min(point_of(path, path.newest).w, now);
+    if (tail >= head) return 0;
+    times = mix(vec2(tail), vec2(head), vec2(span, span + 1) / float(TRAIL_SPANS));
+
+    CurveParams curve = looks[trails[trail].weapon].curves[ALONG_TRAIL];
+    vec2 for_fade = (curve.color_points + curve.width_points > 0 ? FOR_CURVE : FOR_FADE) / look.trail_steps;
+    float wanted = 0.0;
+    for (uint i = 0; i < VIEWS; i++) wanted = max(wanted, segments_per_step(i, path, times, look.widest_trail, for_fade));
+    // The small part that is taken off keeps rounding from adding a segment.
+    return wanted == 0.0 ? 0 : uint(clamp(ceil(wanted * (times.y - times.x) - 0.01), 1.0, MOST_SEGMENTS));
+}
+
+// A group's spans share their room, so one in a tight turn can have what the straight ones leave.
+// If they want too much, each keeps one segment and the same share of the rest.
+shared uint all_wanted;
+
+uint segments_granted(uint wanted) {
+    if (gl_LocalInvocationIndex == 0) all_wanted = 0;
+    barrier();
+    atomicAdd(all_wanted, wanted);
+    barrier();
+    uint room = frame.trail_segments * (GROUP_SIZE / TRAIL_SPANS);
+    return all_wanted <= room || wanted == 0 ? wanted : 1 + wanted * (room - GROUP_SIZE) / all_wanted;
+}
+
 void main() {
-    uint trail = gl_GlobalInvocationID.x / TRAIL_SPANS, span = gl_GlobalInvocationID.x % TRAIL_SPANS;
-    if (trail >= trails.length() || trails[trail].newest == 0) return;
+    uint trail = gl_GlobalInvocationID.x / TRAIL_SPANS;
+    vec2 times;
+    uint count = segments_granted(segments_wanted(trail, gl_GlobalInvocationID.x % TRAIL_SPANS, times));
+    if (count == 0) return;
+    uint first = atomicAdd(draws.trails.instance_count, count);
+
     Path path = path_of(trail);
     uint weapon = trails[trail].weapon;
     EffectParams look = looks[weapon].effects;
-
     float now = steps_since(trails[trail].birth_step), duration = look.trail_steps;
-    float tail = max(point_of(path, path.oldest).w, now - duration), head = min(point_of(path, path.newest).w, now);
-    if (tail >= head) return;
-    vec2 times = mix(vec2(tail), vec2(head), vec2(span, span + 1) / float(TRAIL_SPANS));
-
-    CurveParams curve = looks[weapon].curves[ALONG_TRAIL];
-    float for_fade = 1.0 / (duration * (curve.color_points + curve.width_points > 0 ? MOST_FADE_WITH_CURVE : MOST_FADE));
-    float wanted = 0.0;
-    for (uint i = 0; i < VIEWS; i++) wanted = max(wanted, segments_per_step(i, path, times, look.widest_trail, for_fade));
-    if (wanted == 0.0) return;
-
-    // The small part that is taken off keeps rounding from adding a segment.
-    uint count = uint(clamp(ceil(wanted * (times.y - times.x) - 0.01), 1.0, float(frame.trail_segments / TRAIL_SPANS)));
-    uint first = atomicAdd(draws.trails.instance_count, count);
     float share = (times.y - times.x) / (float(count) * duration);
 
     vec3 older = position_at(path, times.x);

@@ -104,7 +104,7 @@ pub struct DrawOptions {
     /// Show the beams, their quads' outlines, the vectors that build them, or their overdraw
     #[arg(long, default_value = "beams", ignore_case = true, value_parser = one_of(VIEWS))]
     pub view: std::option::Option<Layer>,
-    /// How to draw beams of a few pixels
+    /// How to draw beams of up to 31 pixels
     #[arg(long, value_name = "WAY", default_value = "auto", ignore_case = true, value_parser = one_of(SMALL_BEAMS))]
     pub small_beams: SmallBeams,
     /// Use SPIR-V files from this folder, such as classic.vert.spv, in place of the built-in ones
@@ -241,7 +241,7 @@ pub struct Suite {
     /// The size of the picture, in pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     pub size: vk::Extent2D,
-    /// About how long to take; with more, a slow device gets to the larger crowds
+    /// About how long to take; with more, a software driver gets to the larger crowds
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = number(1e-3..=1e5))]
     pub duration: f64,
 }

@@ -66,7 +66,7 @@ impl Config {
         if self.trails > 0 { self.trails + self.trails / 8 + 8 } else { 0 }
     }
 
-    /// How many segments one trail may be drawn with. Most need far fewer.
+    /// How many segments each trail has room for. Most need far fewer, and leave the rest to their neighbours.
     pub(super) fn trail_segments(&self) -> u32 {
         (131_072 / self.trail_entries().max(1)).clamp(64, 256)
     }

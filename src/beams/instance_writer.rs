@@ -95,8 +95,9 @@ impl InstanceWriter {
             let vertices = |name: &str, count: u32, stride: usize| buffer(name, count, stride, Usage::VERTEX_BUFFER);
             let draws = buffer("draws", 1, size_of::<Draws>(), Usage::INDIRECT_BUFFER)?;
             let instances = vertices("instances", config.capacity, size_of::<Instance>())?;
-            let segments =
-                vertices("trail segments", config.trail_entries() * config.trail_segments(), size_of::<Segment>())?;
+            // Each group of `write_trails.comp` counts on room for a whole group's trails.
+            let trails = config.trail_entries().next_multiple_of(GROUP_SIZE / TRAIL_SPANS);
+            let segments = vertices("trail segments", trails * config.trail_segments(), size_of::<Segment>())?;
             let parts = Technique::ALL.len() as u32 + FLASH_PARTS + config.sparks;
             let sparks = vertices("remnants and sparks", config.impacts * parts, size_of::<Instance>())?;
             let lights = buffer("lights", 1, size_of::<Lights>(), Usage::UNIFORM_BUFFER)?;

@@ -151,3 +151,29 @@ fn effects_disturb_no_count_and_no_path() {
     };
     assert!(files("") == files("trail = {}; impact = {}"));
 }
+
+#[test]
+fn a_trail_seen_end_on_misses_no_peak_of_its_curve() {
+    let total = |curve: [f64; 8]| {
+        let curves = format!("width_over_length = [1, 1], color_over_length = {:?}", curve.map(|it| [it; 3]));
+        let trail = format!("trail = {{ duration = 1, width = 80, color = [1, 1, 1], {curves} }}");
+        let keys = format!("burst = 1; position = [0, 0, -1000]; direction = [0, 0, -1]; color = [0, 0, 0]; {trail}");
+        light(&format!("{CAMERA}{}", emitter("e", &keys)), "--time 1.5").total()
+    };
+    // Seven intervals lie between the points, and a peak holds as much light as one of them would.
+    let even = total([1.0 / 7.0; 8]);
+    for peak in [1, 3, 6] {
+        assert_near(total(std::array::from_fn(|point| f64::from(point == peak))), even, 0.05);
+    }
+}
+
+#[test]
+fn a_tight_turn_is_as_round_in_a_large_pool_as_in_a_small_one() {
+    let keys =
+        "burst = 1; position = [0, -3, -12]; direction = [-1, 1, 0]; speed = 100; color = [0, 0, 0]; target = 't'";
+    let homing = "homing = { law = 'rotation', turn_rate = 5000, delay = 0.05 }";
+    let turning = emitter("e", &format!("{keys}; {homing}; {TRAIL}"));
+    let alone = format!("{CAMERA}{}{turning}", target("t", dvec3(400.0, 0.0, -12.0), 1.0));
+    let unseen = emitter("unseen", &format!("rate = 3000; lifetime = 1; position = [0, 0, 100]; {TRAIL}"));
+    light(&format!("{alone}{unseen}"), "--time 0.5").assert_matches(&light(&alone, "--time 0.5"), 1e-3);
+}

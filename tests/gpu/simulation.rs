@@ -91,6 +91,15 @@ fn a_scene_of_millions_has_room_to_log_every_hit() {
 
 /// So many need more than one row of groups. Of the software drivers, SwiftShader has the room and lavapipe has not.
 #[test]
+fn hits_are_logged_with_any_capacity_that_every_device_has() {
+    let few = emitter("few", "burst = 3; target = 't'");
+    let late = emitter("late", "burst = 4000000; start = 5");
+    let folder = Folder::with(&format!("{CAMERA}{}{few}{late}", target("t", DVec3::X * 2.0, 1.0)));
+    folder.run("simulate scene.toml --time 0.2 --hits hits.csv");
+    assert_eq!(folder.csv("hits.csv").len(), 3);
+}
+
+#[test]
 fn ten_million_beams_fly_and_are_drawn_where_the_device_has_room() {
     // The last 1,500,000 lie past the first 65,535 groups. A third of them expire in the second step.
     let unseen = emitter("unseen", "burst = 8500000; position = [0, 0, 50]");

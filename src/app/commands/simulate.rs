@@ -15,6 +15,9 @@ use crate::app::output::{self, as_cell};
 use crate::app::scene::{GROUND, MOST_STEPS_PER_FRAME, Playback, Scene};
 use crate::app::terminal;
 
+/// Every GPU can log this many in a frame, and at least as many as it has room for beams.
+const SURE_HITS: u32 = 5_000_000;
+
 #[derive(Serialize)]
 struct Summary<'a> {
     emitters: Vec<Row<'a>>,
@@ -40,7 +43,7 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     let (steps_per_frame, hits) =
         if options.hits.is_some() { room_for_every_hit(&scene) } else { (MOST_STEPS_PER_FRAME, 0) };
     // Nothing is drawn that a second frame could overlap, so each is finished before the next.
-    let config = Config::default().frames_in_flight(1).hit_capacity(hits);
+    let config = Config::default().frames_in_flight(1).hit_capacity(hits.min(gpu.most_beams().max(SURE_HITS)));
     let mut resources = SceneResources::for_simulating(&gpu, scene, options.scene.start, config)?;
     let mut frames = Frames::new(&gpu, device.second_queue, false)?;
     let mut run_frame = |resources: &mut SceneResources, steps: u64| {
@@ -93,7 +96,7 @@ fn write_beams(path: &Path, Playback { scene, live_beams, .. }: &Playback) -> Re
 }
 
 fn write_hits(path: &Path, Playback { scene, targets, hits, hits_lost, .. }: &mut Playback) -> Result<()> {
-    ensure!(*hits_lost == 0, "{hits_lost} hits did not fit in the log");
+    ensure!(*hits_lost == 0, "{hits_lost} hits did not fit in this GPU's log; fire fewer beams, or leave out --hits");
     // The end of one frame's last step ties with the start of the next one's first.
     hits.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
     // The one that has no name is the ground.

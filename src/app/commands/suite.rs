@@ -24,8 +24,8 @@ const WARM_UP: u32 = 3;
 const FEWEST_FRAMES: u32 = 3;
 /// The beams would drift out of their ball in many more.
 const MOST_FRAMES: u32 = 1000;
-/// Windows resets a GPU that takes two seconds over one submit.
-const LONGEST_FRAME_SECONDS: f64 = 1.0;
+/// Windows resets a GPU that takes two seconds over one submit, and `crossed` can take three times as long as `exact`.
+const LONGEST_FRAME_SECONDS: f64 = 0.6;
 
 #[derive(Clone, Copy)]
 struct Crowd {
