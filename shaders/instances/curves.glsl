@@ -11,6 +11,10 @@ uint point_before(float t, uint points, out float blend) {
 // Each weapon has two.
 const uint OVER_LIFE = 0, ALONG_TRAIL = 1;
 
+bool has_curve(uint weapon, uint curve) {
+    return looks[weapon].curves[curve].color_points + looks[weapon].curves[curve].width_points > 0;
+}
+
 // Each leaves `factor` alone if the weapon has no such curve.
 void color_at(uint weapon, uint curve, float t, inout vec3 factor) {
     uint points = looks[weapon].curves[curve].color_points;

@@ -68,15 +68,15 @@ uvec2 color_and_width(uint weapon, EffectParams look, float faded) {
 uint segments_wanted(uint trail, uint span, out vec2 times) {
     if (trail >= trails.length() || trails[trail].newest == 0) return 0;
     Path path = path_of(trail);
-    EffectParams look = looks[trails[trail].weapon].effects;
+    uint weapon = trails[trail].weapon;
+    EffectParams look = looks[weapon].effects;
 
     float now = steps_since(trails[trail].birth_step);
     float tail = max(point_of(path, path.oldest).w, now - look.trail_steps), head = min(point_of(path, path.newest).w, now);
     if (tail >= head) return 0;
     times = mix(vec2(tail), vec2(head), vec2(span, span + 1) / float(TRAIL_SPANS));
 
-    CurveParams curve = looks[trails[trail].weapon].curves[ALONG_TRAIL];
-    vec2 for_fade = (curve.color_points + curve.width_points > 0 ? FOR_CURVE : FOR_FADE) / look.trail_steps;
+    vec2 for_fade = (has_curve(weapon, ALONG_TRAIL) ? FOR_CURVE : FOR_FADE) / look.trail_steps;
     float wanted = 0.0;
     for (uint i = 0; i < VIEWS; i++) wanted = max(wanted, segments_per_step(i, path, times, look.widest_trail, for_fade));
     // The small part that is taken off keeps rounding from adding a segment.
