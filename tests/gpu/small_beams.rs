@@ -57,13 +57,23 @@ fn tiles_make_the_same_picture_as_quads() {
 
 #[test]
 fn tiles_sample_a_texture_as_quads_do() {
+    assert_textured_tiles_match_quads("width = 1.7; length = 1.9");
+}
+
+/// This needs a rasteriser that rounds corners more finely than SwiftShader's sixteenth of a pixel.
+#[test]
+fn tiles_match_the_hard_edges_of_quads_of_4_pixels() {
+    assert_textured_tiles_match_quads("width = 0.9; length = 1.2");
+}
+
+fn assert_textured_tiles_match_quads(size: &str) {
     // Lopsided both ways, lit into its corners, and striped so finely that it needs its mipmaps.
     let texture = image::RgbaImage::from_fn(64, 64, |x, y| {
         image::Rgba([4 * x as u8, 4 * y as u8, if x % 2 == 0 { 255 } else { 0 }, 255 - 2 * y as u8])
     });
     for technique in ["billboard", "stretched", "crossed", "classic"] {
         for mapping in ["", "tiling = [2, 1]\noffset = [0.25, 0.5]"] {
-            let beams = cloud(technique, "burst = 500; width = 0.9; length = 1.2; color = [1, 1, 1]");
+            let beams = cloud(technique, &format!("burst = 500; {size}; color = [1, 1, 1]"));
             let folder = Folder::with(&format!("{beams}[material]\ntexture = 't.png'\n{mapping}"));
             texture.save(folder.path("t.png")).unwrap();
             let [quads, compute] =
@@ -131,8 +141,17 @@ fn long_beams_of_every_technique_cross_tiles_without_a_seam() {
         let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
         assert!(quads != compute);
         compute.assert_matches(&quads, 0.02);
-        // A beam that one tile had missed would be wrong by far more, in a few pixels.
-        assert!(compute.minus(&quads).map(DVec3::abs).peak() < 0.25, "{size}");
+
+        // A margin of half a tile puts every seam somewhere else. The quads would be a poorer judge of
+        // single pixels, since a rasteriser may round their corners to a sixteenth of one.
+        let (width, height) = (WIDTH + 32, HEIGHT + 32);
+        let fov = 2.0 * (3_f64.to_radians().tan() * height as f64 / HEIGHT as f64).atan().to_degrees();
+        let folder = Folder::with(&scene.replace("fov = 6", &format!("fov = {fov}")));
+        folder.run(&format!("render scene.toml --size {width}x{height} --time 1 --small-beams compute --out a.exr"));
+        let larger = Picture::open(&folder.path("a.exr"));
+        let error = |n: usize| (larger.at(n % WIDTH + 16, n / WIDTH + 16) - compute.pixels[n]).abs().max_element();
+        let worst = (0..WIDTH * HEIGHT).map(error).fold(0.0, f64::max);
+        assert!(worst < 0.05, "{size}: {worst}");
     }
 }
 

@@ -126,10 +126,10 @@ fn a_narrow_glow_is_round_too() {
 
 #[test]
 fn a_pile_of_faint_beams_shows_as_one_beam_of_their_light() {
-    let assert_adds_up = |keys: &str, extra: &str, total: f64, counts: &[u32]| {
+    let assert_adds_up_with = |options: &str, keys: &str, extra: &str, total: f64, counts: &[u32]| {
         let pile = |beams: u32| {
             let color = DVec3::splat(total / f64::from(beams));
-            shown(&(ball(&format!("{keys}; burst = {beams}; color = {color}")) + extra), "")
+            shown(&(ball(&format!("{keys}; burst = {beams}; color = {color}")) + extra), options)
         };
         let one = pile(1);
         assert!(one.peak() > 0.3);
@@ -138,9 +138,13 @@ fn a_pile_of_faint_beams_shows_as_one_beam_of_their_light() {
             assert!(levels < 3.5, "{beams} beams with {keys} are out by {levels}");
         }
     };
+    let assert_adds_up = |keys, extra, total, counts: &[u32]| assert_adds_up_with("", keys, extra, total, counts);
     assert_adds_up("width = 2", "", 0.4, &[32, 100, 1000, 2000]);
-    // Each of these is too faint for a half float to hold its colour well.
-    assert_adds_up("width = 0.2; length = 0.2", "", 0.4, &[300_000]);
+    // Each of these is too faint for a half float to hold its colour well. `auto` would draw the one beam
+    // one way and the pile the other.
+    for way in ["--small-beams quads", "--small-beams compute"] {
+        assert_adds_up_with(way, "width = 0.2; length = 0.2", "", 0.4, &[300_000]);
+    }
     // These are bright, but thin, foggy, or seen through their bloom.
     assert_adds_up("width = 0.002; length = 0.002", "", 2000.0, &[1000]);
     assert_adds_up("width = 2", "[fog]\nmode = 'exponential'\ndensity = 0.85", 2000.0, &[1000]);
