@@ -149,9 +149,12 @@ fn long_beams_of_every_technique_cross_tiles_without_a_seam() {
         let folder = Folder::with(&scene.replace("fov = 6", &format!("fov = {fov}")));
         folder.run(&format!("render scene.toml --size {width}x{height} --time 1 --small-beams compute --out a.exr"));
         let larger = Picture::open(&folder.path("a.exr"));
-        let error = |n: usize| (larger.at(n % WIDTH + 16, n / WIDTH + 16) - compute.pixels[n]).abs().max_element();
-        let worst = (0..WIDTH * HEIGHT).map(error).fold(0.0, f64::max);
-        assert!(worst < 0.05, "{size}: {worst}");
+        // A patch holds half floats, which round a bright pixel by a thousandth of its light.
+        let error = |(n, &pixel): (usize, &DVec3)| {
+            ((larger.at(n % WIDTH + 16, n / WIDTH + 16) - pixel).abs() / (1.0 + pixel)).max_element()
+        };
+        let worst = compute.pixels.iter().enumerate().map(error).fold(0.0, f64::max);
+        assert!(worst < 0.01, "{size}: {worst}");
     }
 }
 
