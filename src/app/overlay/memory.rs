@@ -12,7 +12,22 @@ use homing_beams::{Error, MemoryLocation};
 
 use crate::gpu::{Buffer, Device, Texture};
 
-pub struct OverlayMemory(pub Arc<Device>);
+pub struct OverlayMemory {
+    device: Arc<Device>,
+    /// For uploading the newest image. The renderer asks for it after making that image's view and sampler,
+    /// and would leak those if memory ran out then. So it is made with the image.
+    staging: Option<Buffer>,
+}
+
+impl OverlayMemory {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), staging: None }
+    }
+
+    fn buffer(&self, size: usize, usage: vk::BufferUsageFlags) -> RendererResult<Buffer> {
+        Buffer::new(&self.device, "panel data", size, usage, MemoryLocation::Upload).map_err(translate)
+    }
+}
 
 /// Dropping one destroys it.
 pub enum Resource {
@@ -29,15 +44,17 @@ impl Allocator for OverlayMemory {
         size: usize,
         usage: vk::BufferUsageFlags,
     ) -> RendererResult<(vk::Buffer, Resource)> {
-        let buffer = Buffer::new(&self.0, "panel data", size, usage, MemoryLocation::Upload).map_err(translate)?;
+        let staging = self.staging.take().filter(|it| usage == vk::BufferUsageFlags::TRANSFER_SRC && it.size >= size);
+        let buffer = staging.map_or_else(|| self.buffer(size, usage), Ok)?;
         Ok((*buffer.raw, Resource::Buffer(buffer)))
     }
 
     fn create_image(&mut self, _: &ash::Device, width: u32, height: u32) -> RendererResult<(vk::Image, Resource)> {
         let (format, extent) = (vk::Format::R8G8B8A8_SRGB, vk::Extent2D { width, height });
         let usage = vk::ImageUsageFlags::TRANSFER_DST | vk::ImageUsageFlags::SAMPLED;
-        let texture = Texture::new(&self.0, "panel atlas", format, extent, 1, vk::SampleCountFlags::TYPE_1, usage)
+        let texture = Texture::new(&self.device, "panel atlas", format, extent, 1, vk::SampleCountFlags::TYPE_1, usage)
             .map_err(translate)?;
+        self.staging = Some(self.buffer(4 * width as usize * height as usize, vk::BufferUsageFlags::TRANSFER_SRC)?);
         Ok((texture.image.raw, Resource::Image { _texture: texture }))
     }
 

@@ -36,7 +36,7 @@ impl Overlay {
         };
         let options =
             Options { in_flight_frames: FRAMES_IN_FLIGHT, srgb_framebuffer: is_srgb(format), ..Options::default() };
-        let (memory, mode) = (OverlayMemory(gpu.device.clone()), RenderMode::DynamicRendering(target));
+        let (memory, mode) = (OverlayMemory::new(&gpu.device), RenderMode::DynamicRendering(target));
         let renderer = Renderer::with_allocator(memory, ash::Device::clone(gpu), mode, options)?;
         let uploads = Recorder::new(gpu, "panel uploads", gpu.graphics)?;
         Ok(Self {
