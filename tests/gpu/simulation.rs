@@ -89,7 +89,6 @@ fn a_scene_of_millions_has_room_to_log_every_hit() {
     assert_eq!(simulate(&scene, "--time 0").hits.len(), 0);
 }
 
-/// So many need more than one row of groups. Of the software drivers, SwiftShader has the room and lavapipe has not.
 #[test]
 fn hits_are_logged_with_any_capacity_that_every_device_has() {
     let few = emitter("few", "burst = 3; target = 't'");
@@ -99,6 +98,7 @@ fn hits_are_logged_with_any_capacity_that_every_device_has() {
     assert_eq!(folder.csv("hits.csv").len(), 3);
 }
 
+/// So many need more than one row of groups. Of the software drivers, SwiftShader has the room and lavapipe has not.
 #[test]
 fn ten_million_beams_fly_and_are_drawn_where_the_device_has_room() {
     // The last 1,500,000 lie past the first 65,535 groups. A third of them expire in the second step.
