@@ -1,12 +1,16 @@
 //! Compiles every stage under `shaders/` to SPIR-V, and writes the Rust that embeds it. The library
-//! and the program each get a table of shaders, and twins of the structs that those share with Rust.
+//! and the program each get a table of shaders, and twins of the structs, the bindings and the
+//! constants that those share with Rust.
 
 #[cfg(feature = "compile-shaders")]
 #[path = "build/compile.rs"]
 mod compile;
+#[path = "build/descriptors.rs"]
+mod descriptors;
 #[path = "build/twins.rs"]
 mod twins;
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -16,33 +20,43 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     // Cargo watches all that is inside a folder, so this covers the includes too.
     println!("cargo::rerun-if-changed=shaders");
-    write_module("library", &["common", "simulate", "instances", "draw", "tiles"])?;
+    // The folders of each list share one descriptor set, whose Rust module is named after the first.
+    write_module("library", &[&["simulate"], &["instances", "common"], &["draw", "tiles", "common"], &["composite"]])?;
     if cfg!(feature = "app") {
-        write_module("app", &["scenery", "post", "bench"])?;
+        write_module("app", &[&["scenery"], &["post"], &["overlay"], &["bench"]])?;
     }
     Ok(())
 }
 
-fn write_module(name: &str, folders: &[&str]) -> Result<()> {
+fn write_module(name: &str, sets: &[&[&str]]) -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let (mut module, mut table) = (String::new(), String::new());
-    for folder in folders {
-        for path in files_in(&Path::new("shaders").join(folder))? {
-            let source = fs::read_to_string(&path)?;
-            module += &twins::translate(&source).map_err(|error| format!("{}: {error}", path.display()))?;
-            if path.extension().is_some_and(|it| it == "vert" || it == "frag" || it == "comp") {
-                let file = path.file_name().unwrap_or_default().to_string_lossy();
-                let spirv = format!("{file}.spv");
-                #[cfg(feature = "compile-shaders")]
-                compile::to_spirv(&path, &source, &out.join(&spirv))?;
-                #[cfg(not(feature = "compile-shaders"))]
-                {
-                    println!("cargo::rerun-if-changed=spirv/{spirv}");
-                    fs::write(out.join(&spirv), fs::read(Path::new("spirv").join(&spirv))?)?;
-                }
-                // The path is relative to this module, so the project's folder can be renamed.
-                table += &format!("({file:?}, include_bytes!({spirv:?})),\n");
+    let (mut module, mut table, mut sources) = (String::new(), String::new(), BTreeMap::new());
+    for folders in sets {
+        let mut glsl = String::new();
+        for folder in *folders {
+            for path in files_in(&Path::new("shaders").join(folder))? {
+                let source = fs::read_to_string(&path)?;
+                glsl += &source;
+                sources.insert(path, source);
             }
+        }
+        module +=
+            &descriptors::module(folders[0], &glsl).map_err(|error| format!("shaders/{}: {error}", folders[0]))?;
+    }
+    for (path, source) in &sources {
+        module += &twins::translate(source).map_err(|error| format!("{}: {error}", path.display()))?;
+        if path.extension().is_some_and(|it| it != "glsl") {
+            let file = path.file_name().unwrap_or_default().to_string_lossy();
+            let spirv = format!("{file}.spv");
+            #[cfg(feature = "compile-shaders")]
+            compile::to_spirv(path, source, &out.join(&spirv))?;
+            #[cfg(not(feature = "compile-shaders"))]
+            {
+                println!("cargo::rerun-if-changed=spirv/{spirv}");
+                fs::write(out.join(&spirv), fs::read(Path::new("spirv").join(&spirv))?)?;
+            }
+            // The path is relative to this module, so the project's folder can be renamed.
+            table += &format!("({file:?}, include_bytes!({spirv:?})),\n");
         }
     }
     module += &format!("pub const SHADERS: &[(&str, &[u8])] = &[\n{table}];\n");
@@ -55,6 +69,5 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     files.retain(|path| {
         path.extension().is_some_and(|it| ["glsl", "vert", "frag", "comp"].iter().any(|kind| it == *kind))
     });
-    files.sort();
     Ok(files)
 }

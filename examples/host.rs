@@ -123,7 +123,7 @@ impl Game {
         let laser = Weapon::default()
             .speed([22.0, 30.0])
             .lifetime([0.9, 1.3])
-            .appearance(Appearance::default().width(0.22).length(1.8).color([0.1, 0.6, 2.0]).core(0.6))
+            .appearance(Appearance::default().width(0.22).length(1.8).color([0.1, 0.6, 2.0]).core(4.0))
             .trail(Some(Trail::default().width(0.12).color([0.03, 0.25, 1.0])))
             .impact(Some(Impact::default().color([3.0, 1.0, 0.2])));
         Ok(Self { laser: beams.add_weapon(laser)?, drones: BTreeMap::new(), steps: 0, kills: 0 })
@@ -256,7 +256,11 @@ impl Gpu {
     fn new() -> Result<Self> {
         // SAFETY: each handle is used with the one that it came from, and `destroy` frees them in order.
         unsafe {
-            let entry = ash::Entry::load()?;
+            // macOS does not look for the loader where the Vulkan SDK or Homebrew puts it.
+            let entry = ash::Entry::load().or_else(|_| ash::Entry::load_from("/usr/local/lib/libvulkan.dylib"));
+            let entry = entry
+                .or_else(|_| ash::Entry::load_from("/opt/homebrew/lib/libvulkan.dylib"))
+                .context("no Vulkan loader was found")?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
             let mut info = vk::InstanceCreateInfo::default().application_info(&application);
             // MoltenVK is listed only on request.

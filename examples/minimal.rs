@@ -237,6 +237,8 @@ fn create_draw_pipeline(gpu: &Gpu, layout: vk::PipelineLayout) -> Result<vk::Pip
         .vertex_binding_descriptions(&buffers)
         .vertex_attribute_descriptions(&attributes);
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_STRIP);
+    // There are no indices, so this changes nothing. But Metal cannot turn it off, and MoltenVK warns of that.
+    let assembly = assembly.primitive_restart_enable(true);
 
     let viewports = [vk::Viewport::default().width(EXTENT.width as f32).height(EXTENT.height as f32).max_depth(1.0)];
     let scissors = [EXTENT.into()];
@@ -401,7 +403,12 @@ struct Gpu {
 impl Gpu {
     fn new() -> Result<Self> {
         // SAFETY: the loader stays loaded for as long as the `Gpu` holds `entry`.
-        let entry = unsafe { ash::Entry::load() }.context("no Vulkan loader was found")?;
+        let entry = unsafe {
+            // macOS does not look where the Vulkan SDK or Homebrew puts it.
+            let entry = ash::Entry::load().or_else(|_| ash::Entry::load_from("/usr/local/lib/libvulkan.dylib"));
+            entry.or_else(|_| ash::Entry::load_from("/opt/homebrew/lib/libvulkan.dylib"))
+        };
+        let entry = entry.context("no Vulkan loader was found")?;
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         // MoltenVK is listed only on request.

@@ -1,4 +1,4 @@
-//! The render pass that a pipeline is made for.
+//! The render pass that a [`Renderer`](crate::Renderer) is made for, and what it draws there.
 
 use ash::vk;
 
@@ -24,9 +24,38 @@ settings! {
         /// Your `VkRenderPass` and the index of its subpass, or `None` for dynamic rendering. With a
         /// render pass, still set the other fields to match it.
         subpass: Option<(vk::RenderPass, u32)> = None,
-        /// Whether [`Config::timings`](crate::Config#structfield.timings) covers the draws too. A device that
-        /// draws tile by tile, as Apple's GPUs and software drivers do, cannot time a draw inside a render
-        /// pass, and is slowed by trying. There, put timestamps of your own round the whole pass.
+        /// Which of [`Layer::Beams`], [`Layer::Trails`] and [`Layer::Impacts`] the renderer draws.
+        layers: &'static [Layer] = &[Layer::Beams, Layer::Trails, Layer::Impacts],
+        /// A bit for each index that you will give to [`cmd_draw`](crate::Renderer::cmd_draw). If this renderer
+        /// draws only some of a frame's views, it then spends nothing on the others.
+        views: u32 = u32::MAX,
+        /// Whether the light is added up in half floats, and not in float32. That halves its memory and
+        /// bandwidth, but each blend can lose a thousandth of what is there, so a pile of faint beams comes out too dark.
+        /// A GPU that cannot blend float32 always gets half floats.
+        half_floats: bool = false,
+        /// The most light that is added to a channel. A brighter pixel is dimmed to this, which keeps its hue. With
+        /// `None` it is what `color_format` holds: 1 for UNORM and sRGB, and 64,512 for floats of under 32 bits.
+        brightest: Option<f32> = None,
+        /// Whether [`Config::timings`](crate::Config#structfield.timings) times each layer apart. Each then gets a
+        /// render pass of its own, which slows a GPU that draws tile by tile, as Apple's do.
         time_draws: bool = true,
     }
+}
+
+/// A part of the picture that can be drawn by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layer {
+    /// The beams.
+    Beams,
+    /// Their trails.
+    Trails,
+    /// The flashes and sparks of their hits.
+    Impacts,
+    /// For study: each quad's outline.
+    Outlines,
+    /// For study: the outlines, and the vectors that build each quad.
+    Basis,
+    /// For study: adds 1 for each quad that covers a pixel.
+    Overdraw,
 }

@@ -35,7 +35,7 @@
 //!
 //! // Draw your solids, and make their depth readable. Then, outside a render pass:
 //! renderer.cmd_prepare(graphics, beams, Some(depth))?;
-//! // And inside one:
+//! // That has added up the beams' light. Inside your render pass, add it to your picture:
 //! renderer.cmd_draw(graphics, beams, 0)?;
 //! // Submit `graphics`, and have it wait for that semaphore at READ_STAGES.
 //! # Ok(()) } }
@@ -57,24 +57,26 @@
 
 #![deny(missing_docs)]
 
-// So that `gpu`, which the program compiles too, can name these types in one way.
-extern crate self as homing_beams;
-
-mod allocator;
 mod attachments;
 mod beams;
 mod error;
+// The program builds its own passes from these helpers too. They are no part of the API.
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod gpu;
+#[cfg(not(feature = "app"))]
+#[allow(dead_code, unused_imports)]
 mod gpu;
 mod requirements;
 mod settings;
 
-pub use allocator::{Allocation, Allocator, MemoryLocation, MemoryRequest};
-pub use attachments::Attachments;
+pub use attachments::{Attachments, Layer};
 pub use beams::{
-    Anchor, Appearance, Beam, Beams, Config, Counts, Curve, Fog, Hit, Homing, Impact, Instances, Law, Layer, Lost,
-    Material, Parameter, Pattern, READ_STAGES, Renderer, Report, Shape, SmallBeams, Sway, Target, TargetId, Technique,
-    Timing, Trail, View, Volley, Weapon, WeaponId, built_in_shader,
+    Anchor, Appearance, Beam, Beams, Config, Counts, Curve, Fog, Hit, Homing, Impact, Instances, Law, Lost, Material,
+    Parameter, Pattern, READ_STAGES, Renderer, Report, Shape, SmallBeams, Sway, Target, TargetId, Technique, Timing,
+    Trail, View, Volley, Weapon, WeaponId, built_in_shader,
 };
 pub use error::{Error, Result};
+pub use gpu::allocator::{Allocation, Allocator, MemoryLocation, MemoryRequest};
 pub use requirements::Requirements;
 pub use {ash, gpu_allocator};

@@ -4,7 +4,6 @@
 //! which to read the code.
 
 mod app;
-mod gpu;
 
 fn main() -> std::process::ExitCode {
     app::main()

@@ -8,7 +8,7 @@ use crate::gpu::failed;
 use crate::{Error, Result};
 
 /// What one shader stage must be able to bind. Vulkan 1.2 promises only 4, but desktop GPUs have 31 or more.
-const STORAGE_BUFFERS: u32 = 11;
+const STORAGE_BUFFERS: u32 = 14;
 
 /// The extensions and features to enable on one physical device.
 ///
@@ -83,12 +83,22 @@ impl Requirements {
         })
     }
 
-    /// Calls `create` with a `VkDeviceCreateInfo` that enables all of this. Add your queues to it.
+    /// Calls `create` with a `VkDeviceCreateInfo` that enables all of this. Add your queues to it, and
+    /// `push_next` any further structs onto it: a `p_next` in one of these fields is not followed.
     pub fn with_device_info<R>(&self, create: impl FnOnce(vk::DeviceCreateInfo) -> R) -> R {
         let mut all = self.clone();
         // Vulkan forbids naming an extension twice.
         all.extensions.sort_unstable();
         all.extensions.dedup();
+        // `push_next` would read through these pointers, which safe code can have set to anything.
+        let Self { vulkan11, vulkan12, dynamic_rendering, synchronization2, .. } = &mut all;
+        for next in
+            [&mut vulkan11.p_next, &mut vulkan12.p_next, &mut dynamic_rendering.p_next, &mut synchronization2.p_next]
+        {
+            if !std::mem::replace(next, std::ptr::null_mut()).is_null() {
+                log::warn!("a `p_next` in `Requirements` is ignored; `push_next` that struct onto the device's info");
+            }
+        }
         let names: Vec<_> = all.extensions.iter().map(|name| name.as_ptr()).collect();
         create(
             vk::DeviceCreateInfo::default()

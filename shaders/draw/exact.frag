@@ -1,6 +1,7 @@
 #version 450
 // Integrates the glow from the eye to the first opaque surface. The quad's own depth says nothing
 // about the beam's, so there is no depth test. lib/exact.glsl has the integral.
+#include "../lib/exact.glsl"
 #include "material.glsl"
 
 layout(location = 0) in vec3 ray;
@@ -13,11 +14,11 @@ void main() {
     vec3 sum = vec3(0);
     for (int nth = 0; nth < SAMPLES; nth++) {
         float solid = scene_depth(ivec2(gl_FragCoord.xy), nth);
-        seen = exact_light(ray, D, 1.0 / gl_FragCoord.w, view.near, solid, ORTHOGRAPHIC);
+        seen = exact_light(ray, D, 1.0 / gl_FragCoord.w, view.near, solid, is_orthographic());
         float glow = seen.glow;
         sum += with_core(light, glow) * fog_at(seen.depth);
     }
-    vec2 on_disc = ORTHOGRAPHIC ? ray.xy : D * normalize(ray).xy;
+    vec2 on_disc = is_orthographic() ? ray.xy : D * normalize(ray).xy;
     float focus = focusing(seen.whole, pixel_in_radii(dFdx(on_disc), dFdy(on_disc)));
     added = vec4(sum * focus / float(SAMPLES), 0);
 }

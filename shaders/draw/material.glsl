@@ -3,11 +3,19 @@
 // Unity's shader forms rgba = 2 * colour * tint * texture, and adds rgb * alpha. All but the
 // texture is the same across a beam, and arrives multiplied out in its colour.
 #include "../common/fog.glsl"
-#include "../lib/exact.glsl"
 #include "occlusion.glsl"
 
-layout(constant_id = 2) const bool TEXTURED = true;
-layout(constant_id = 6) const bool FOCUSED = false;
+layout(constant_id = 3) const bool TEXTURED = true;
+layout(constant_id = 4) const bool FOCUSED = false;
+
+// begin shared with Rust
+struct MaterialParams {
+    vec2 tiling;
+    vec2 offset;
+    float softness;
+    float focus;
+};
+// end shared with Rust
 
 layout(binding = 1) uniform Material { MaterialParams material; };
 layout(binding = 2) uniform sampler2D beam_texture;

@@ -3,6 +3,7 @@
 
 layout(constant_id = 0) const bool SOLIDS = true; // whether there is a depth buffer
 layout(constant_id = 1) const int SAMPLES = 1;
+layout(constant_id = 2) const bool LAYERED = false;
 
 // GLSL has a type for each kind of image. The three that are not in use hold a placeholder.
 layout(binding = 3) uniform sampler2D depth_buffer;
@@ -11,19 +12,16 @@ layout(binding = 5) uniform sampler2DArray layered_depth;
 layout(binding = 6) uniform sampler2DMSArray multisampled_layered_depth;
 
 float stored_depth(ivec2 pixel, int nth) {
-#ifndef GL_COMPUTE_SHADER
-    ivec3 layered = ivec3(pixel, gl_ViewIndex);
-    if (MULTIVIEW && SAMPLES > 1) return texelFetch(multisampled_layered_depth, layered, nth).r;
-    if (MULTIVIEW) return texelFetch(layered_depth, layered, 0).r;
-    if (SAMPLES > 1) return texelFetch(multisampled_depth, pixel, nth).r;
-#endif
-    return texelFetch(depth_buffer, pixel, 0).r;
+    ivec3 place = ivec3(pixel + ivec2(view.corner), view.layer);
+    if (LAYERED && SAMPLES > 1) return texelFetch(multisampled_layered_depth, place, nth).r;
+    if (LAYERED) return texelFetch(layered_depth, place, 0).r;
+    return SAMPLES > 1 ? texelFetch(multisampled_depth, place.xy, nth).r : texelFetch(depth_buffer, place.xy, 0).r;
 }
 
 // Undoes the host's projection, whichever way round its depth runs.
 float to_metres(ivec2 pixel, float stored) {
     float undone = dot(view.depth_row, vec4(pixel, stored, 1));
-    return ORTHOGRAPHIC ? undone : 1.0 / max(undone, 1e-10);
+    return is_orthographic() ? undone : 1.0 / max(undone, 1e-10);
 }
 
 // The depth of the first solid, at the `nth` sample of a pixel.

@@ -1,4 +1,4 @@
-// From an instance's attributes to the beam that is drawn, for any technique.
+// Any technique's quad, for the shaders that draw more than one: the sprites, the study views and the tiles.
 #include "../common/view.glsl"
 #include "../lib/classic.glsl"
 #include "../lib/exact.glsl"
@@ -13,26 +13,20 @@ const uint CLASSIC = 3;
 const uint EXACT = 4;
 // end shared with Rust
 
-// The eye that builds the quads is the origin. An orthographic view has no eye, so there `shape_of`
-// puts one straight in front of the beam, so far off that its rays are parallel.
-vec3 E = vec3(0);
-const float FAR_OFF = 1e9;
-
+// Points are measured from the camera.
 struct Shape {
     vec3 c;     // centre
     vec3 a;     // unit axis
     float w;    // width
     float l;    // length from tip to tip
+    vec3 E;     // the eye that its quads are built for
     vec4 color; // rgb, and the white of the core
 };
 
-// That eye is the camera's, unless it has been frozen for study.
-layout(constant_id = 11) const bool FROZEN = false;
-vec3 from_camera(vec3 point) { return FROZEN ? point + (view.shape_eye - view.eye) : point; }
-vec4 shape_to_clip(vec3 point) { return to_clip(from_camera(point)); }
-float depth_of(vec3 point) { return dot(from_camera(point), view.forward); }
-
-vec3 toward_eye(Shape beam) { return dot(E - beam.c, E - beam.c) > 1e-20 ? normalize(E - beam.c) : beam.a; }
+vec3 toward_eye(Shape beam) {
+    vec3 way = beam.E - beam.c;
+    return dot(way, way) > 1e-20 ? normalize(way) : beam.a;
+}
 
 // How much dimmer a technique's quad must be, for having been widened.
 float dimming_of(uint technique, uint quad, ThinBeam thin) {
@@ -44,12 +38,9 @@ float dimming_of(uint technique, uint quad, ThinBeam thin) {
 
 // `quad` is 0, but for the second and third quads of `crossed`.
 Shape shape_of(uint technique, uint quad, vec3 position, vec3 velocity, vec2 size, vec4 color) {
-    // The velocity is at least 1 long, or else zero, and then the nudge gives it a direction.
-    vec3 a = normalize(velocity + 1e-9 * view.up);
-    vec3 c = position - view.shape_eye;
-    if (ORTHOGRAPHIC) E = c - view.shape_forward * FAR_OFF;
+    vec3 c = position - view.eye, a = axis_of(velocity), E = eye_for(c);
     ThinBeam thin = thin_beam(c, a, size.x, size.y, E, color, THINNEST * pixel_at(depth_of(c)));
-    return Shape(c, a, thin.w, thin.l, thin.color * dimming_of(technique, quad, thin));
+    return Shape(c, a, thin.w, thin.l, E, thin.color * dimming_of(technique, quad, thin));
 }
 
 // Every technique's quad is a parallelogram: corner (s, t) is c + edges * (s - 0.5, t - 0.5).
@@ -58,10 +49,10 @@ mat2x3 edges_of(uint technique, uint quad, Shape beam) {
     if (technique == STRETCHED) return stretched_edges(beam.a, beam.w, beam.l, toward_eye(beam));
     if (technique == CROSSED) return crossed_edges(beam.a, beam.w, beam.l, quad);
     if (technique == CLASSIC) {
-        ClassicQuad classic = classic_quad(beam.c, beam.a, beam.w, beam.l, E);
+        ClassicQuad classic = classic_quad(beam.c, beam.a, beam.w, beam.l, beam.E);
         return mat2x3(classic.U * beam.w, classic.V * beam.w - beam.a * (beam.l - beam.w));
     }
-    ExactQuad exact = exact_quad(beam.c, beam.a, beam.w, beam.l, E);
+    ExactQuad exact = exact_quad(beam.c, beam.a, beam.w, beam.l, beam.E);
     float across = exact_surrounds_eye(exact) ? 0.0 : 2.0 * exact_reach(exact);
     return mat2x3(from_sphere(exact, exact.U) * across, from_sphere(exact, exact.V) * across);
 }

@@ -9,12 +9,10 @@ layout(location = 2) flat in vec4 newer_light;
 layout(location = 3) flat in vec4 brush;
 layout(location = 0) out vec4 added;
 
-layout(constant_id = 7) const bool CORES = true; // whether any trail has one
-
 void main() {
     BrushStroke stroke = brush_stroke(ends.xy, ends.zw, brush.x);
     vec4 light = mix(older_light, newer_light, stroke.t);
     vec3 color = light.rgb * brush_glow(stroke);
-    if (CORES && brush.y > 0.0) color += brush.y * brush_core(stroke, light.rgb, mix(brush.z, brush.w, stroke.t));
+    if (brush.y > 0.0) color += brush.y * brush_core(stroke, light.rgb, mix(brush.z, brush.w, stroke.t));
     added = vec4(color * unhidden(ivec2(gl_FragCoord.xy), light.a, HARD_EDGE) * fog_at(light.a), 0);
 }

@@ -28,13 +28,13 @@ End project(float t) {
     float drawn = max(radius, THINNEST / 2.0);
 
     // A trail that brushes the camera would fill the screen for a frame, so it fades out first.
-    float fade = ORTHOGRAPHIC ? 1.0 : smoothstep(2.0 * width, 8.0 * width, depth);
+    float fade = is_orthographic() ? 1.0 : smoothstep(2.0 * width, 8.0 * width, depth);
     return End(to_pixels(to_clip(offset)), drawn, vec4(look.rgb * (radius / drawn) * fade, depth));
 }
 
 void main() {
     // Cut the segment where it has faded out in front of the camera.
-    vec2 nearest = ORTHOGRAPHIC ? vec2(view.near) : max(2.0 * vec2(older_look.a, newer_look.a), 0.01);
+    vec2 nearest = is_orthographic() ? vec2(view.near) : max(2.0 * vec2(older_look.a, newer_look.a), 0.01);
     vec2 past = vec2(dot(older.xyz - view.eye, view.forward), dot(newer.xyz - view.eye, view.forward)) - nearest;
     if (max(past.x, past.y) <= 0.0) {
         gl_Position = vec4(0, 0, 0, 1);

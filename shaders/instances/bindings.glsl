@@ -1,25 +1,47 @@
 // These passes copy what one frame draws out of the simulation, into that frame's own buffers.
 #include "../common/view.glsl"
+#include "../common/draws.glsl"
+#include "../common/beam.glsl"
+#include "../common/impact.glsl"
+#include "../common/trail.glsl"
+#include "tables.glsl"
 
-layout(push_constant, scalar) uniform Push { FrameParams frame; };
+// begin shared with Rust
+const uint MAX_LIGHTS = 8;
+const uint LIGHT_SCORES = 9;  // theirs, and that of the best one that is left out
+const uint LIGHT_GROUPS = 64; // that search for them
 
-layout(constant_id = 0) const uint VIEWS = 1;
-layout(constant_id = 1) const bool CHANGING = true; // whether any weapon has a curve over its life, or is anchored at its tip
-layout(constant_id = 2) const bool TILED = false;   // whether small beams are set aside for the tiles
+// Hosts read these too, so they never change; `Instances` documents them.
+struct Light {
+    vec4 position_radius;
+    vec4 intensity;
+};
 
-layout(binding = 1) readonly buffer Looks { WeaponAppearance looks[]; };
-layout(binding = 2) readonly buffer CounterBuffer { Counters counters; };
-layout(binding = 3) readonly buffer Motions { BeamMotion motions[]; };
-layout(binding = 4) readonly buffer Names { BeamName names[]; };
-layout(binding = 5) readonly buffer Routes { uint routes[]; };
-layout(binding = 6) readonly buffer Effects { ImpactState impacts[MAX_IMPACTS]; TrailHistory trails[]; };
+struct Lights {
+    uint count;
+    uvec3 unused;
+    Light lights[MAX_LIGHTS];
+    uint best_scores[LIGHT_SCORES]; // in falling order
+};
+// end shared with Rust
 
-layout(binding = 7) buffer DrawBuffer { Draws draws; };
-layout(binding = 8) writeonly buffer Instances { Instance instances[]; };
-layout(binding = 9) writeonly buffer Segments { Segment segments[]; };
-// A range of `frame.impacts` remnants for each technique, and then the flashes and sparks.
-layout(binding = 10) writeonly buffer Sparks { Instance sparks[]; };
-layout(binding = 11) buffer LightBuffer { Lights lights; };
+// `view` is the first of the frame's views.
+layout(binding = 1, scalar) uniform Frame { FrameParams frame; };
+layout(binding = 2) readonly buffer Looks { WeaponAppearance looks[]; };
+
+layout(binding = 3) readonly buffer CounterBuffer { Counters counters; };
+layout(binding = 4) readonly buffer Motions { BeamMotion motions[]; };
+layout(binding = 5) readonly buffer Links { BeamLinks links[]; };
+layout(binding = 6) readonly buffer Records { BeamRecord records[]; };
+layout(binding = 7) readonly buffer Impacts { ImpactState impacts[]; };
+layout(binding = 8) readonly buffer Trails { TrailHistory trails[]; };
+
+layout(binding = 9) buffer DrawBuffer { Draws draws; };
+layout(binding = 10) writeonly buffer Instances { Instance instances[]; };
+layout(binding = 11) writeonly buffer Segments { Segment segments[]; };
+// A range of `frame.impacts` sinking beams for each technique, and then the flashes and sparks.
+layout(binding = 12) writeonly buffer Sparks { Instance sparks[]; };
+layout(binding = 13) buffer LightBuffer { Lights lights; };
 
 // The frame's time, in steps since the start of step `number`.
 float steps_since(uint number) { return float(frame.steps_done - number) - frame.lag; }

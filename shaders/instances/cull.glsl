@@ -1,18 +1,21 @@
 // Leaves out what no view can see.
 
+layout(constant_id = 2) const bool MANY_VIEWS = true;
+
 // A bit for each of a view's four sides that a thing `size` metres across lies wholly beyond.
-uint sides_beyond(uint i, vec3 position, float size) {
-    vec4 offset = vec4(position - views[i].eye, 1);
-    float pixel = views[i].pixel * (views[i].orthographic != 0 ? 1.0 : dot(offset.xyz, views[i].forward));
+uint sides_beyond(ViewParams one, vec3 position, float size) {
+    vec4 offset = vec4(position - one.eye, 1);
+    float pixel = one.pixel * (one.orthographic != 0 ? 1.0 : dot(offset.xyz, one.forward));
     // A thin thing is drawn wider than it is.
     float radius = size / 2.0 + THINNEST * max(pixel, 0.0);
-    vec4 inside = offset * mat4(views[i].sides[0], views[i].sides[1], views[i].sides[2], views[i].sides[3]);
+    vec4 inside = offset * mat4(one.sides[0], one.sides[1], one.sides[2], one.sides[3]);
     uvec4 bits = uvec4(lessThan(inside, vec4(-radius))) * uvec4(1, 2, 4, 8);
     return bits.x | bits.y | bits.z | bits.w;
 }
 
 bool is_in_any_view(vec3 position, vec2 size) {
+    if (!MANY_VIEWS) return sides_beyond(view, position, size.x + size.y) == 0;
     bool seen = false;
-    for (uint i = 0; i < VIEWS; i++) seen = seen || sides_beyond(i, position, size.x + size.y) == 0;
+    for (uint i = 0; i < frame.view_count; i++) seen = seen || sides_beyond(frame.views[i], position, size.x + size.y) == 0;
     return seen;
 }

@@ -5,7 +5,7 @@
 #include "look.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
-layout(constant_id = 3) const bool HAS_SCORES = false; // whether this is the second run
+layout(constant_id = 1) const bool HAS_SCORES = false; // whether this is the second run
 
 // A light fades out as its score falls from this many times the best one's that is left out. So none pops.
 const float FADE = 1.5;
@@ -47,7 +47,7 @@ void main() {
     for (uint nth = gl_GlobalInvocationID.x; nth < candidates; nth += LIGHT_GROUPS * GROUP_SIZE) {
         uint slot = nth - frame.impacts;
         Light light = nth < frame.impacts ? impact_light(impacts[nth]) : beam_light(slot);
-        float score = score_of(light, nth < frame.impacts ? impacts[nth].key : hash(weapon_of(routes[slot])) + names[slot].id);
+        float score = score_of(light, nth < frame.impacts ? impacts[nth].key : hash(links[slot].weapon) + records[slot].id);
 
         float to_beat = uintBitsToFloat(lights.best_scores[MAX_LIGHTS]);
         if (score <= to_beat) continue;

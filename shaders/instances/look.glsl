@@ -2,6 +2,8 @@
 #include "curves.glsl"
 #include "../lib/random.glsl"
 
+layout(constant_id = 0) const bool CHANGING = true; // whether any weapon has a curve over its life, or is anchored at its tip
+
 struct Shown {
     bool exists;
     uint weapon;
@@ -53,15 +55,11 @@ Shown dress(uint weapon, uint slot, vec3 position, vec3 velocity, float age, flo
 // ended is stored as it was then, and is seen only before that.
 Shown show(uint slot) {
     BeamMotion motion = motions[slot];
-    vec3 velocity = motion.velocity_lifetime.xyz;
-    float lifetime = motion.velocity_lifetime.w;
-    uint route = routes[slot];
-
-    bool has_ended = lifetime < 0.0;
-    float back = frame.lag - (has_ended ? 1.0 - fraction_of(route) : 0.0), steps = motion.position_age.w - back;
-    vec3 position = motion.position_age.xyz - velocity * back * frame.dt;
+    bool has_ended = slot >= counters.beams;
+    float back = frame.lag - (has_ended ? 1.0 - records[slot].last_fraction : 0.0), steps = motion.age_in_steps - back;
+    vec3 position = motion.position - motion.velocity * back * frame.dt;
     float age = steps * frame.dt;
-    Shown beam = dress(weapon_of(route), slot, position, velocity, age, age / abs(lifetime), 0.0);
+    Shown beam = dress(links[slot].weapon, slot, position, motion.velocity, age, age / motion.lifetime, 0.0);
     beam.exists = beam.exists && steps >= -1e-6 && (back > 0.0 || !has_ended);
     return beam;
 }

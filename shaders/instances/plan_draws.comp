@@ -22,7 +22,7 @@ void main() {
         for (uint technique = 0; technique < lane; technique++) first += drawn[technique];
         draws.quads[lane] = DrawCommand(4, 0, 0, first);
         draws.small[lane] = DrawCommand(4, 0, 0, first + drawn[lane]);
-        draws.remnants[lane] = DrawCommand(4, 0, 0, lane * frame.impacts);
+        draws.sinking[lane] = DrawCommand(4, 0, 0, lane * frame.impacts);
     }
     if (lane < MAX_LIGHTS) lights.lights[lane] = Light(vec4(0, 0, 0, 1), vec4(0));
     if (lane < LIGHT_SCORES) lights.best_scores[lane] = 0;

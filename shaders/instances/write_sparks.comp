@@ -2,7 +2,6 @@
 // Turns each impact into a flash and sparks, which are drawn as `exact` beams. Their motion has a
 // closed form, so they keep no state of their own.
 #include "bindings.glsl"
-#include "cull.glsl"
 #include "../lib/random.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
@@ -60,6 +59,5 @@ void main() {
     if (spent < 0.0 || spent >= 1.0) return;
 
     Instance part = is_flash ? flash(impact, look, age, spent, nth) : spark(impact, look, age, spent, key);
-    if (!is_in_any_view(part.position, unpackHalf2x16(part.size))) return;
     sparks[draws.sparks.first_instance + atomicAdd(draws.sparks.instance_count, 1)] = part;
 }

@@ -20,10 +20,10 @@ const vec2 FOR_FADE = vec2(1, 8), FOR_CURVE = vec2(24, 48);
 // A point as a view sees it. Distances in xyz are in pixels, and in w are shares of the distance from the eye.
 // A direction serves in place of a projection, because it has no trouble behind the camera.
 vec4 seen_by(uint i, vec3 position) {
-    vec3 offset = position - views[i].eye;
-    if (views[i].orthographic != 0) return vec4(cross(offset, views[i].forward) / views[i].pixel, 0);
+    vec3 offset = position - frame.views[i].eye;
+    if (frame.views[i].orthographic != 0) return vec4(cross(offset, frame.views[i].forward) / frame.views[i].pixel, 0);
     float range = max(length(offset), 1e-3);
-    return vec4(offset / (range * views[i].pixel), log(range));
+    return vec4(offset / (range * frame.views[i].pixel), log(range));
 }
 
 float distance_to_segment(vec3 point, vec3 from, vec3 to) {
@@ -46,7 +46,7 @@ float segments_per_step(uint i, Path path, vec2 times, float width, vec2 for_fad
         bend = max(bend, distance_to_segment(seen.xyz, seen_before.xyz, seen_after.xyz) / (steps.x * steps.y));
         pace = max(pace, distance(seen.xyz, seen_after.xyz) / steps.y);
         zoom = max(zoom, abs(seen_after.w - seen.w) / steps.y);
-        beyond &= sides_beyond(i, here.xyz, width + distance(before.xyz, here.xyz) + distance(here.xyz, after.xyz));
+        beyond &= sides_beyond(frame.views[i], here.xyz, width + distance(before.xyz, here.xyz) + distance(here.xyz, after.xyz));
         before = here, here = after;
         seen_before = seen, seen = seen_after;
     }
@@ -78,7 +78,9 @@ uint segments_wanted(uint trail, uint span, out vec2 times) {
 
     vec2 for_fade = (has_curve(weapon, ALONG_TRAIL) ? FOR_CURVE : FOR_FADE) / look.trail_steps;
     float wanted = 0.0;
-    for (uint i = 0; i < VIEWS; i++) wanted = max(wanted, segments_per_step(i, path, times, look.widest_trail, for_fade));
+    for (uint i = 0; i < frame.view_count; i++) {
+        wanted = max(wanted, segments_per_step(i, path, times, look.widest_trail, for_fade));
+    }
     // The small part that is taken off keeps rounding from adding a segment.
     return wanted == 0.0 ? 0 : uint(clamp(ceil(wanted * (times.y - times.x) - 0.01), 1.0, MOST_SEGMENTS));
 }

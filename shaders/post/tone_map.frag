@@ -1,6 +1,7 @@
 #version 450
 // From linear light to the screen: bloom, the tone curve, sRGB and dither.
 #include "half_floats.glsl"
+#include "srgb.glsl"
 
 // begin shared with Rust
 struct Grade {
@@ -10,18 +11,16 @@ struct Grade {
 
 layout(push_constant) uniform Push { Grade grade; };
 
-layout(constant_id = 0) const bool BLOOM = true;
-layout(constant_id = 1) const bool OVERDRAW = false;
+layout(constant_id = 1) const bool BLOOM = true;
+layout(constant_id = 2) const bool OVERDRAW = false;
 // An sRGB target encodes what is written to it, so the shader must not leave it encoded.
-layout(constant_id = 2) const bool TARGET_ENCODES = false;
+layout(constant_id = 3) const bool TARGET_ENCODES = false;
 
-layout(binding = 0) uniform sampler2D picture;
+layout(binding = 0) uniform sampler2D source;
 layout(binding = 1) uniform sampler2D blurred;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;
 
-vec3 encode_srgb(vec3 c) { return mix(12.92 * c, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c)); }
-vec3 decode_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
 float least_of(vec3 c) { return min(c.r, min(c.g, c.b)); }
 float most_of(vec3 c) { return max(c.r, max(c.g, c.b)); }
 
@@ -47,7 +46,7 @@ vec3 heat(float layers) {
 }
 
 void main() {
-    vec3 light = within_half_floats(texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb);
+    vec3 light = within_half_floats(texelFetch(source, ivec2(gl_FragCoord.xy), 0).rgb);
     if (BLOOM) light = mix(light, textureLod(blurred, uv, 0).rgb, grade.bloom);
     vec3 shown = OVERDRAW ? encode_srgb(heat(light.r)) : tone_curve(light);
 

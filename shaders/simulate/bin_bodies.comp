@@ -10,7 +10,7 @@ const float GRID_MARGIN = 0.02; // in cells, so that rounding cannot lead a beam
 // end shared with Rust
 
 void main() {
-    Body body = tables.bodies[tables.plane_count + gl_WorkGroupID.x];
+    Body body = grid.bodies[grid.params.planes + gl_WorkGroupID.x];
     ivec3 low = cell_at(in_cells(body.low) - GRID_MARGIN);
     uvec3 size = cell_at(in_cells(body.high) + GRID_MARGIN) - low + 1;
 

@@ -11,12 +11,12 @@ const Contact NO_CONTACT = Contact(NO_TARGET, 2.0);
 // A tie goes to the older target, so the order of a cell's list changes nothing.
 void keep_earlier(inout Contact first, Contact other) {
     bool is_earlier = other.share < first.share;
-    if (other.share == first.share) is_earlier = tables.targets[other.row].generation < tables.targets[first.row].generation;
+    if (other.share == first.share) is_earlier = targets[other.row].generation < targets[first.row].generation;
     if (is_earlier) first = other;
 }
 
-void test_body(inout Contact first, Beam beam, uint row, float start, uint groups) {
-    Target body = load_target(row);
+void test_body(inout Contact first, BeamMotion beam, uint row, float start, uint groups) {
+    TargetRow body = targets[row];
     float share;
     if (touches(beam, body, start, share) && is_among(body.group, groups)) keep_earlier(first, Contact(row, share));
 }
@@ -32,11 +32,9 @@ ivec3 next_cell(ivec3 cell, ivec3 last, vec3 from, vec3 to) {
 }
 
 // Tests the planes, and the bodies in each cell that the beam crosses from the fraction `start` on.
-void collide(inout Contact first, Beam beam, float start, uint groups) {
+void collide(inout Contact first, BeamMotion beam, float start, uint groups) {
     if (groups == 0) return;
-    for (uint plane = 0; SHAPES && plane < tables.plane_count; plane++) {
-        test_body(first, beam, tables.bodies[plane].row, start, groups);
-    }
+    for (uint plane = 0; plane < grid.params.planes; plane++) test_body(first, beam, grid.bodies[plane].row, start, groups);
 
     vec3 from = in_cells(beam.position), to = in_cells(beam.position + beam.velocity * ((1.0 - start) * this_step.dt));
     ivec3 cell = cell_at(from), last = cell_at(to);

@@ -9,9 +9,9 @@ void main() {
     if (thread_index() >= counters.deaths) return;
     uint slot = counters.survivors + thread_index();
     Beam beam = load_beam(slot);
-    if (!is_alive(beam)) return;
+    if (beam.record.fate != ALIVE) return;
 
-    uint hole = deaths[atomicAdd(counters.holes_filled, 1)].hole;
-    copy_ended(hole, slot);
+    uint hole = holes[atomicAdd(counters.holes_filled, 1)];
+    store_beam(slot, load_beam(hole));
     store_beam(hole, beam);
 }

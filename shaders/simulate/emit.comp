@@ -2,10 +2,11 @@
 // A thread for each birth. Births are ranked on the CPU, so which of them fit does not depend on
 // which thread runs first.
 #include "bindings.glsl"
+#include "births.glsl"
 #include "ending.glsl"
 #include "flight.glsl"
 #include "launch.glsl"
-#include "trail_history.glsl"
+#include "trail_pool.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -13,16 +14,16 @@ VolleyParams volley_of(uint birth) {
     uint low = 0, high = this_step.volleys;
     while (high - low > 1) {
         uint middle = (low + high) / 2;
-        if (tables.volleys[middle].first_birth <= birth) low = middle;
+        if (births.volleys[middle].first_birth <= birth) low = middle;
         else high = middle;
     }
-    return tables.volleys[low];
+    return births.volleys[low];
 }
 
 // The births take the slots that follow the survivors: the live ones from the front, and any that
 // have already ended from the back.
 uint take_slot(Beam beam) {
-    if (!is_alive(beam)) return counters.survivors + counters.births - 1 - atomicAdd(counters.ended_at_birth, 1);
+    if (beam.record.fate != ALIVE) return counters.survivors + counters.births - 1 - atomicAdd(counters.ended_at_birth, 1);
     uint slot = atomicAdd(counters.beams, 1);
     if (slot % GROUP_SIZE == 0) {
         atomicMax(counters.beam_groups.x, groups_for(slot + 1).x);
@@ -35,12 +36,12 @@ uint take_slot(Beam beam) {
 void vacate(uint slot) {
     if (slot >= counters.survivors + counters.deaths) return;
     uint further = slot + max(counters.births, counters.deaths);
-    if (further < this_step.capacity) copy_ended(slot, further);
-    else atomicAdd(counters.ended[weapon_of(routes[slot])], uint(-1));
+    if (further < this_step.capacity) store_beam(further, load_beam(slot));
+    else atomicAdd(counters.ended[links[slot].weapon], uint(-1));
 }
 
 void main() {
-    uint birth = tables.volleys[0].first_birth + thread_index();
+    uint birth = births.volleys[0].first_birth + thread_index();
     VolleyParams volley = volley_of(birth);
     uint nth = birth - volley.first_birth;
     if (birth >= counters.births || nth >= volley.count) return;
@@ -48,12 +49,13 @@ void main() {
 
     float fraction = min(volley.first_fraction + wait_for(volley, nth), 1.0);
     Beam beam = at_muzzle(volley, nth);
-    Target target = find_target(beam, fraction);
+    HomingParams params = weapons[volley.weapon];
+    TargetRow target = find_target(beam, params, fraction);
     launch(beam, volley, nth, target, fraction);
     if (TRAILS) start_trail(beam, volley.all_targets, fraction);
-    Ending ending = move(beam, target, fraction);
-    if (TRAILS) extend_trail(beam, ending.fraction);
-    if (!is_alive(beam)) record_ending(beam, ending);
+    move(beam, target, params, fraction);
+    if (TRAILS) extend_trail(beam);
+    if (beam.record.fate != ALIVE) record_ending(beam);
 
     uint slot = take_slot(beam);
     vacate(slot);

@@ -1,45 +1,80 @@
 // What happens when a beam ends: it is counted, and a hit is logged and starts an impact.
+#include "../common/impact.glsl"
 #include "../lib/random.glsl"
 #include "targets.glsl"
 
+// begin shared with Rust
+// A hit is one element of each of three arrays, so that 5,000,000 fit in what every device can bind.
+struct HitMotion {
+    vec3 position;
+    vec3 velocity;
+};
+
+struct HitName {
+    uint id;
+    uint tag;
+    uint weapon;
+    uint target;     // its row
+    uint generation; // of that row
+};
+
+struct HitContact {
+    vec3 normal;
+    uint step;
+    float fraction;
+};
+// end shared with Rust
+
+layout(binding = 10) buffer Impacts { ImpactState impacts[]; };
+layout(binding = 11) writeonly buffer HitMotions { HitMotion hit_motions[]; };
+layout(binding = 12) writeonly buffer HitNames { HitName hit_names[]; };
+layout(binding = 13) writeonly buffer HitContacts { HitContact hit_contacts[]; };
+
 uint key_of(uint weapon, uint id) { return hash(id + hash(weapon + hash(this_step.seed))); }
+
+// The normal of the target's surface, where the beam has just struck it.
+vec3 normal_of(TargetRow target, Beam beam) {
+    vec3 outward = offset_from(target, beam.motion.position, beam.record.last_fraction);
+    if (target.shape == BOX) {
+        vec3 travel = unrotated(target.rotation, beam.motion.velocity - target.velocity);
+        outward = rotated(target.rotation, box_normal(unrotated(target.rotation, outward), travel, target.half_size));
+    }
+    if (target.shape == PLANE) outward = rotated(target.rotation, vec3(0, 1, 0));
+    return dot(outward, outward) > 1e-12 ? normalize(outward) : vec3(0, 1, 0);
+}
 
 // The pool is a ring that overwrites its oldest. One step may go round it once, so that no two
 // threads write the same entry.
-void start_impact(Beam beam, Target target, vec3 normal, float fraction) {
+void start_impact(Beam beam, TargetRow target, vec3 normal) {
     uint nth = atomicAdd(counters.new_impacts, 1);
     if (nth >= this_step.impacts) return;
 
-    uint weapon = weapon_of(beam.route);
-    float age = beam.age * this_step.dt;
+    float age = beam.motion.age_in_steps * this_step.dt;
     impacts[(counters.first_impact + nth) % this_step.impacts] = ImpactState(
-        beam.position, this_step.number, normal, fraction, target.velocity, weapon,
-        beam.velocity, age, age / abs(beam.lifetime), key_of(weapon, beam.name.id), 1, 0);
+        beam.motion.position, this_step.number, normal, beam.record.last_fraction, target.velocity, beam.links.weapon,
+        beam.motion.velocity, age, age / beam.motion.lifetime, key_of(beam.links.weapon, beam.record.id), 1);
 }
 
 // A hit that does not fit is still tallied, which is how the CPU learns that it was lost.
-void log_hit(Beam beam, vec3 normal, float fraction) {
+void log_hit(Beam beam, TargetRow target, vec3 normal) {
     uint nth = atomicAdd(counters.hits, 1);
     if (nth >= this_step.hit_capacity) return;
 
-    uint generation = tables.targets[target_of(beam.route)].generation;
-    hit_motions[nth] = HitMotion(beam.position, beam.velocity);
-    hit_normals[nth] = normal;
-    hit_names[nth] = HitName(beam.name, beam.route, generation, this_step.number, fraction);
+    hit_motions[nth] = HitMotion(beam.motion.position, beam.motion.velocity);
+    hit_names[nth] = HitName(beam.record.id, beam.record.tag, beam.links.weapon, beam.links.target, target.generation);
+    hit_contacts[nth] = HitContact(normal, this_step.number, beam.record.last_fraction);
 }
 
-// It leaves the beam with the route that drawing needs.
-void record_ending(inout Beam beam, Ending ending) {
-    uint weapon = weapon_of(beam.route);
-    if (ending.fate == HIT) {
+void record_ending(Beam beam) {
+    uint weapon = beam.links.weapon;
+    if (beam.record.fate == HIT) {
         atomicAdd(counters.tallies[weapon].hit, 1);
-        Target target = target_for(beam);
-        vec3 normal = normal_of(target, beam, ending.fraction);
-        if (homing_of(weapon).has_impact != 0) start_impact(beam, target, normal, ending.fraction);
-        if (LOG_HITS) log_hit(beam, normal, ending.fraction);
+        TargetRow target = targets[beam.links.target];
+        vec3 normal = normal_of(target, beam);
+        if (weapons[weapon].has_impact != 0) start_impact(beam, target, normal);
+        log_hit(beam, target, normal);
     } else {
         atomicAdd(counters.tallies[weapon].expired, 1);
     }
     atomicAdd(counters.ended[weapon], 1);
-    beam.route = ended_route(weapon, ending.fraction);
 }

@@ -13,14 +13,19 @@ void main() {
     if (slot >= counters.beams) return;
 
     Beam beam = load_beam(slot);
-    uint old_route = beam.route;
-    Target target = find_target(beam, 0.0);
-    HomingParams params = homing_of(weapon_of(beam.route));
-    if (is_sought(target, params) && has_reached(beam.age, params.delay)) beam.velocity = steer(beam, target, params);
-    Ending ending = move(beam, target, 0.0);
-    if (TRAILS) extend_trail(beam, ending.fraction);
+    BeamLinks old_links = beam.links;
+    HomingParams params = weapons[beam.links.weapon];
+    TargetRow target = find_target(beam, params, 0.0);
+    bool steers = is_sought(target, params) && has_reached(beam.motion.age_in_steps, params.delay);
+    if (steers) beam.motion.velocity = steer(beam, target, params);
+    move(beam, target, params, 0.0);
+    if (TRAILS) extend_trail(beam);
 
-    store_motion(slot, beam);
-    if ((LAST_PLACES || NEAREST || COLLISIONS) && beam.route != old_route) routes[slot] = beam.route;
-    if (!is_alive(beam)) deaths[atomicAdd(counters.dying, 1)] = Death(ending, slot, 0);
+    motions[slot] = beam.motion;
+    if ((SEEKING || COLLISIONS) && beam.links != old_links) links[slot] = beam.links;
+    if (beam.record.fate != ALIVE) {
+        records[slot].fate = beam.record.fate;
+        records[slot].last_fraction = beam.record.last_fraction;
+        deaths[atomicAdd(counters.dying, 1)] = slot;
+    }
 }

@@ -50,22 +50,25 @@ vec3 in_pattern(VolleyParams volley, vec3 direction, uint nth, float seconds) {
 // It has yet to be launched.
 Beam at_muzzle(VolleyParams volley, uint nth) {
     vec3 muzzle = muzzle_after(volley, wait_for(volley, nth) * this_step.dt);
-    uint route = route_of(volley.weapon, tables.target_lists[volley.first_target + nth % volley.targets]);
-    return Beam(muzzle, 0.0, vec3(0), 0.0, BeamName(volley.first_id + nth, volley.tag), route);
+    uint target = births.target_lists[volley.first_target + nth % volley.targets];
+    BeamRecord record = BeamRecord(volley.first_id + nth, volley.tag, ALIVE, 1.0);
+    return Beam(BeamMotion(muzzle, 0.0, vec3(0), 0.0), BeamLinks(volley.weapon, target, 0, NO_TRAIL), record);
 }
 
-void launch(inout Beam beam, VolleyParams volley, uint nth, Target target, float fraction) {
-    uint key = key_of(volley.weapon, beam.name.id);
+void launch(inout Beam beam, VolleyParams volley, uint nth, TargetRow target, float fraction) {
+    uint key = key_of(volley.weapon, beam.record.id);
     float seconds = wait_for(volley, nth) * this_step.dt;
 
-    vec3 direction = volley.direction, sight = -offset_from(target, beam.position, fraction);
-    bool can_aim = target_of(beam.route) != NO_TARGET && dot(sight, sight) > 1e-18;
-    if (PATTERNS && volley.aims != 0 && can_aim) direction = normalize(sight);
+    vec3 direction = volley.direction, sight = -offset_from(target, beam.motion.position, fraction);
+    bool can_aim = beam.links.target != NO_TARGET && dot(sight, sight) > 1e-18;
+    if (volley.aims != 0 && can_aim) direction = normalize(sight);
 
-    beam.position += in_disc(direction, random(key, 0), random(key, 1)) * volley.radius;
-    beam.velocity = PATTERNS && volley.pattern != RANDOM ? in_pattern(volley, direction, nth, seconds)
-                                                         : in_cone(direction, volley.cone, random(key, 2), random(key, 3));
-    beam.velocity *= volley.speed.x + (volley.speed.y - volley.speed.x) * random(key, 4);
-    if (PATTERNS && volley.inherit != 0.0) beam.velocity += volley.inherit * muzzle_velocity_after(volley, seconds);
-    beam.lifetime = volley.lifetime.x + (volley.lifetime.y - volley.lifetime.x) * random(key, 5);
+    vec3 velocity = volley.pattern == RANDOM ? in_cone(direction, volley.cone, random(key, 2), random(key, 3))
+                                             : in_pattern(volley, direction, nth, seconds);
+    velocity *= volley.speed.x + (volley.speed.y - volley.speed.x) * random(key, 4);
+    if (volley.inherit != 0.0) velocity += volley.inherit * muzzle_velocity_after(volley, seconds);
+
+    beam.motion.position += in_disc(direction, random(key, 0), random(key, 1)) * volley.radius;
+    beam.motion.velocity = velocity;
+    beam.motion.lifetime = volley.lifetime.x + (volley.lifetime.y - volley.lifetime.x) * random(key, 5);
 }

@@ -11,16 +11,18 @@ const uint INTERCEPT = 4;
 const uint CUSTOM = 5;
 // end shared with Rust
 
+layout(constant_id = 2) const uint LAWS = ~0u; // a bit for each that is compiled in
+
 bool follows(HomingParams params, uint law) { return (LAWS >> law & 1) != 0 && params.law == law; }
 
 // A beam that has taken another target may be due to arrive any moment, and would jump. So it gets at
 // least the time that the way takes at its speed. It hurries if it would expire first, unless even
 // MOST_HASTE times that speed is too slow.
-float time_to_new_target(float T, Beam beam, Target target, HomingParams params) {
+float time_to_new_target(float T, BeamMotion beam, TargetRow target, HomingParams params) {
     const float MOST_HASTE = 4.0;
     float speed = max(distance(beam.velocity, target.velocity), max(params.top_speed, 1e-3));
     float needed = distance(beam.position, target.position) / speed;
-    float left = max(beam.lifetime - beam.age * this_step.dt, this_step.dt);
+    float left = max(beam.lifetime - beam.age_in_steps * this_step.dt, this_step.dt);
     return max(T, needed > MOST_HASTE * left ? needed : min(needed, left));
 }
 
@@ -30,28 +32,28 @@ bool is_usable(vec3 velocity) {
     return all(lessThanEqual(floatBitsToUint(velocity) & 0x7fffffffu, uvec3(floatBitsToUint(1e6))));
 }
 
-vec3 steer(Beam beam, Target target, HomingParams params) {
-    vec3 v = beam.velocity, d = target.position - beam.position;
-    float dt = this_step.dt, age = beam.age * dt;
+vec3 steer(Beam beam, TargetRow target, HomingParams params) {
+    vec3 v = beam.motion.velocity, d = target.position - beam.motion.position;
+    float dt = this_step.dt, age = beam.motion.age_in_steps * dt, lifetime = beam.motion.lifetime;
 
     if (follows(params, ACCELERATION)) {
         float arrival = params.parameters[0], max_acceleration = params.parameters[1], intensity = params.parameters[2];
-        float T = max(arrival * (beam.lifetime - age), dt);
+        float T = max(arrival * (lifetime - age), dt);
         v = steer_acceleration(v, d, T, max_acceleration, intensity, dt);
     } else if (follows(params, ADD_VECTOR)) {
         float strength = params.parameters[0];
-        v = steer_add_vector(v, d, age / beam.lifetime, strength, dt);
+        v = steer_add_vector(v, d, age / lifetime, strength, dt);
     } else if (follows(params, ROTATION)) {
         float chord = params.parameters[0];
         v = steer_rotation(v, d, chord);
     } else if (follows(params, INTERCEPT)) {
         float arrival = params.parameters[0], max_acceleration = params.parameters[1];
-        float T = max(arrival * beam.lifetime - age, dt);
-        if (NEAREST && (beam.route & RETARGETED) != 0) T = time_to_new_target(T, beam, target, params);
+        float T = max(arrival * lifetime - age, dt);
+        if (SEEKING && beam.links.has_retargeted != 0) T = time_to_new_target(T, beam.motion, target, params);
         v = steer_intercept(v, d, target.velocity, T, max_acceleration, dt);
     } else if (follows(params, CUSTOM)) {
         vec3 k = params.parameters;
-        vec3 steered = steer_custom(v, d, target.velocity, age, beam.lifetime, dt, k[0], k[1], k[2]);
+        vec3 steered = steer_custom(v, d, target.velocity, age, lifetime, dt, k[0], k[1], k[2]);
         if (is_usable(steered)) v = steered;
     }
     return v;

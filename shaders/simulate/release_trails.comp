@@ -2,7 +2,7 @@
 // A thread for each trail. It frees one that has faded, or that its weapon's share no longer covers.
 // The rest are counted, for the next step's shares.
 #include "bindings.glsl"
-#include "trail_history.glsl"
+#include "trail_pool.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -12,7 +12,7 @@ void main() {
 
     uint weapon = trails[trail].weapon;
     float share = min(trails[trail].share, counters.trail_share[weapon]);
-    if (this_step.number - trails[trail].last_step > homing_of(weapon).trail_steps) {
+    if (this_step.number - trails[trail].last_step > weapons[weapon].trail_steps) {
         trails[trail].newest = 0;
     } else if (trails[trail].rank >= share) {
         trails[trail].newest = 0;

@@ -7,9 +7,7 @@ layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
     if (thread_index() >= counters.deaths) return;
-    uint slot = deaths[thread_index()].slot;
-    Beam beam = load_beam(slot);
-    record_ending(beam, deaths[thread_index()].ending);
-    routes[slot] = beam.route;
-    if (slot < counters.survivors) deaths[atomicAdd(counters.holes_found, 1)].hole = slot;
+    uint slot = deaths[thread_index()];
+    record_ending(load_beam(slot));
+    if (slot < counters.survivors) holes[atomicAdd(counters.holes_found, 1)] = slot;
 }

@@ -2,6 +2,7 @@
 // One group shares out the trails, by max-min fairness: a weapon gets all that it wants, up to a
 // level that is the same for all. So a few trails are never lost to a crowd from another weapon.
 #include "bindings.glsl"
+#include "births.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -26,7 +27,7 @@ uint find_level() {
 
 void main() {
     for (uint weapon = gl_LocalInvocationIndex; weapon < MAX_WEAPONS; weapon += GROUP_SIZE) {
-        wanted[weapon] = counters.trail_demand[weapon] + min(tables.trail_births[weapon], counters.births);
+        wanted[weapon] = counters.trail_demand[weapon] + min(births.with_trails[weapon], counters.births);
         counters.trail_demand[weapon] = 0;
     }
     barrier();

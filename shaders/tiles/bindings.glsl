@@ -4,7 +4,8 @@
 // 2. plan_tiles.comp gives each bin its place in a list, and each tile that has beams its patches.
 // 3. sort_beams.comp fills that list.
 // 4. shade_patches.comp adds up each patch's beams in shared memory.
-// 5. tile.vert and tile.frag add the patches to the picture.
+// 5. tile.vert and tile.frag add the patches to the light image.
+#include "../common/draws.glsl"
 #include "footprint.glsl"
 
 // begin shared with Rust
@@ -31,17 +32,12 @@ struct Place {
 };
 
 struct TileCounters {
-    DrawCommand draw; // an instance for each patch
-    uvec3 groups;     // and a group for each
+    DrawCommand draw;       // an instance for each patch
+    DispatchCommand groups; // and a group for each
     uint sorted;
 };
 // end shared with Rust
 
-const float MOST_LIGHT = 60000.0; // in one pixel. It stops short of what a half float holds.
-
-layout(constant_id = 10) const uint TECHNIQUES = ~0u; // a bit for each that is in use
-
-#ifdef GL_COMPUTE_SHADER
 layout(binding = 7) readonly buffer Instances { Instance instances[]; };
 layout(binding = 8) readonly buffer DrawBuffer { Draws draws; };
 layout(binding = 9) buffer Bins { TileCounters counters; Bin bins[]; };
@@ -57,10 +53,8 @@ ivec2 bin_count() { return 2 * tile_count() + 1; }
 uint bin_index(ivec2 bin) { return bin.y * bin_count().x + bin.x; }
 uint bin_round(ivec2 tile, int nth) { return bin_index(2 * tile + ivec2(nth % 3, nth / 3)); }
 
-bool is_used(uint technique) { return (TECHNIQUES >> technique & 1) != 0; }
-
 bool is_small_of(uint technique, uint index) {
-    return is_used(technique) && index - draws.small[technique].first_instance < draws.small[technique].instance_count;
+    return index - draws.small[technique].first_instance < draws.small[technique].instance_count;
 }
 
 bool is_set_aside(uint index) {
@@ -72,4 +66,3 @@ bool is_set_aside(uint index) {
 vec3 velocity_of(Instance instance) {
     return vec3(unpackSnorm2x16(instance.velocity.x), unpackSnorm2x16(instance.velocity.y).x);
 }
-#endif

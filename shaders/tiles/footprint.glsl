@@ -1,9 +1,6 @@
 // Where a beam lies on screen, and whether it is small enough for the tiles.
 #include "../common/view.glsl"
-
-// begin shared with Rust
-const uint TILE = 32; // pixels a side
-// end shared with Rust
+#include "tile.glsl"
 
 // A thread shades its beam's pixels one after another, and its neighbours wait for it.
 const float MOST_PIXELS = 256.0;

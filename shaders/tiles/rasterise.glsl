@@ -41,7 +41,7 @@ void rasterise(uint technique, uint quad, Instance instance, ivec2 corner, float
     if (area < 1e-6) return;
 
     vec4 clip = to_clip(beam.c);
-    float thickness = clip.w / exact_quad(beam.c, beam.a, beam.w, beam.l, E).D;
+    float thickness = clip.w / exact_quad(beam.c, beam.a, beam.w, beam.l, beam.E).D;
     color = beam.color * fog_at(clip.w);
     Sprite sprite = Sprite(color, to_pixels(clip) - 0.5, inverse(on_screen), clip.w, view.forward * edges, thickness);
 

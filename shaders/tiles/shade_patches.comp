@@ -6,10 +6,14 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
+layout(constant_id = 5) const uint TECHNIQUES = ~0u; // a bit for each that is compiled in
+
+bool is_used(uint technique) { return (TECHNIQUES >> technique & 1) != 0; }
+
 uint technique_of(uint index) {
     uint found = findLSB(TECHNIQUES);
     for (uint technique = found + 1; technique < MAX_TECHNIQUES; technique++) {
-        if (is_small_of(technique, index)) found = technique;
+        if (is_used(technique) && is_small_of(technique, index)) found = technique;
     }
     return found;
 }

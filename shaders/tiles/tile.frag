@@ -1,6 +1,6 @@
 #version 450
-// Adds a tile's patches to the picture, with one blend for each pixel that has light.
-#include "bindings.glsl"
+// Adds a tile's patches to the light image, with one blend for each pixel that has light.
+#include "tile.glsl"
 
 layout(binding = 13) readonly buffer PatchLight { uvec2 patch_light[][TILE * TILE]; };
 

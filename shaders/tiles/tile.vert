@@ -1,6 +1,7 @@
 #version 450
 // A square over each tile that has beams. There is an instance for each patch, and a tile's first draws them all.
-#include "bindings.glsl"
+#include "../common/view.glsl"
+#include "tile.glsl"
 
 layout(location = 0) in uvec2 tile;
 layout(location = 1) in uint nth;

@@ -5,9 +5,8 @@ use glam::{DVec2, DVec3};
 use homing_beams::{Technique, View};
 
 use crate::app::camera::Viewpoint;
-use crate::app::scene::Playback;
-
-pub const MOST_PANES: usize = Technique::ALL.len();
+use crate::app::scene::{Fog, Playback};
+use crate::app::shared::CameraParams;
 
 #[derive(Clone, Copy)]
 pub struct Pane {
@@ -18,15 +17,22 @@ pub struct Pane {
 }
 
 impl Pane {
-    pub fn viewport(&self) -> vk::Viewport {
-        let (corner, size) = corner_and_size(self.area);
-        let (corner, size) = (corner.as_vec2(), size.as_vec2());
-        vk::Viewport::default().x(corner.x).y(corner.y).width(size.x).height(size.y).max_depth(1.0)
-    }
-
-    /// As the library takes it.
-    pub fn view(&self) -> View {
-        self.viewpoint.view(self.area.extent).viewport(self.viewport()).technique(self.technique)
+    /// As the library takes it, and as the scenery's shaders do.
+    pub fn view(&self, fog: Option<Fog>) -> (View, CameraParams) {
+        let (viewpoint, (corner, size)) = (&self.viewpoint, corner_and_size(self.area));
+        let viewport = vk::Viewport::default().x(corner.x as f32).y(corner.y as f32).max_depth(1.0);
+        let view = viewpoint.view(self.area.extent).viewport(viewport.width(size.x as f32).height(size.y as f32));
+        let half_extent = viewpoint.half_extent(self.area.extent);
+        let camera = CameraParams {
+            eye: viewpoint.eye.as_vec3().into(),
+            pixel: (2.0 * half_extent.y / size.y) as f32,
+            right: viewpoint.right.as_vec3().into(),
+            up: viewpoint.up.as_vec3().into(),
+            forward: viewpoint.forward.as_vec3().into(),
+            half_extent: half_extent.as_vec2().into(),
+            fog: fog.map_or([0.0, 1.0, 0.0, 0.0], Fog::terms).map(|term| term as f32),
+        };
+        (view.technique(self.technique).fog(fog.map(Fog::for_library)), camera)
     }
 
     /// The pixel that a point lands on, if it is in front of the camera.

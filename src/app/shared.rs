@@ -1,4 +1,6 @@
 //! The constants and structs that the program's own shaders share with Rust, and the table of their
-//! SPIR-V. `build.rs` writes all of it from the GLSL in `shaders/scenery`, `post` and `bench`.
+//! SPIR-V. `build.rs` writes all of it from the GLSL in `shaders/scenery`, `post`, `overlay` and `bench`.
+
+use homing_beams::gpu;
 
 include!(concat!(env!("OUT_DIR"), "/app.rs"));

@@ -30,23 +30,36 @@ pub mod passes {
     pub const WRITE_TRAILS: Pass = Pass { label: "write trails", group: "trails" };
     pub const WRITE_SPARKS: Pass = Pass { label: "write sparks", group: "impacts" };
     pub const FIND_LIGHTS: Pass = Pass { label: "find lights", group: "stage" };
-    pub const SCENERY: Pass = Pass { label: "stage", group: "stage" };
-    pub const BIN: Pass = Pass { label: "bin small beams", group: "beams" };
+    pub const SCENERY: Pass = Pass { label: "scenery", group: "stage" };
+    pub const BIN: Pass = Pass { label: "bin into tiles", group: "beams" };
     pub const SHADE_TILES: Pass = Pass { label: "shade tiles", group: "beams" };
     pub const DRAW_BEAMS: Pass = Pass { label: "draw beams", group: "beams" };
     pub const DRAW_TRAILS: Pass = Pass { label: "draw trails", group: "trails" };
     pub const DRAW_SPARKS: Pass = Pass { label: "draw sparks", group: "impacts" };
-    /// Those three and the study lines as one render pass, in a run that makes no report.
+    /// Those three as one render pass, in a run that makes no report.
     pub const DRAW_LIGHT: Pass = Pass { label: "draw light", group: "light" };
-    pub const STUDY: Pass = Pass { label: "study lines", group: "study" };
+    pub const COMPOSITE: Pass = Pass { label: "composite", group: "beams" };
+    pub const STUDY: Pass = Pass { label: "study", group: "study" };
     pub const BLOOM: Pass = Pass { label: "bloom", group: "bloom" };
     pub const TONE_MAP: Pass = Pass { label: "tone map", group: "tone_map" };
     pub const PANEL: Pass = Pass { label: "panel", group: "panel" };
 
     /// The compute queue's, all of which the library times.
     pub const COMPUTE: [Pass; 5] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS, FIND_LIGHTS];
-    const GRAPHICS: [Pass; 11] =
-        [SCENERY, BIN, SHADE_TILES, DRAW_BEAMS, DRAW_TRAILS, DRAW_SPARKS, DRAW_LIGHT, STUDY, BLOOM, TONE_MAP, PANEL];
+    const GRAPHICS: [Pass; 12] = [
+        SCENERY,
+        BIN,
+        SHADE_TILES,
+        DRAW_BEAMS,
+        DRAW_TRAILS,
+        DRAW_SPARKS,
+        DRAW_LIGHT,
+        COMPOSITE,
+        STUDY,
+        BLOOM,
+        TONE_MAP,
+        PANEL,
+    ];
 
     pub fn named(label: &str) -> Option<Pass> {
         COMPUTE.into_iter().chain(GRAPHICS).find(|pass| pass.label == label)

@@ -13,8 +13,6 @@ const MOST_CELLS_A_SIDE: f32 = 256.0;
 
 pub struct Bodies {
     pub list: Vec<Body>,
-    /// How many of the first are planes.
-    pub planes: u32,
     pub grid: GridParams,
 }
 
@@ -24,9 +22,9 @@ impl Bodies {
         let (planes, solids): (Vec<_>, Vec<_>) = targets.iter().partition(|(_, target)| target.shape == Shape::Plane);
         let list: Vec<Body> = planes.iter().chain(&solids).map(|&(row, target)| body(row, target, dt)).collect();
         let solids = &list[planes.len()..];
-        let grid =
-            GridParams { groups: solids.iter().fold(0, |groups, body| groups | 1 << body.group), ..grid_over(solids) };
-        Self { list, planes: planes.len() as u32, grid }
+        let groups = solids.iter().fold(0, |groups, body| groups | 1 << body.group);
+        let grid = GridParams { groups, bodies: list.len() as u32, planes: planes.len() as u32, ..grid_over(solids) };
+        Self { list, grid }
     }
 }
 

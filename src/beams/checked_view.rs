@@ -5,6 +5,7 @@ use glam::{DMat3, DMat4, DVec3, DVec4, Vec4Swizzles};
 
 use super::shared::ViewParams;
 use crate::error::{UNSIGNED, check, require};
+use crate::gpu::pixels_of;
 use crate::{Fog, Result, Technique, View};
 
 /// In perspective, quads are clipped at this depth in metres, whatever the host's near plane. A
@@ -21,10 +22,6 @@ pub struct CheckedView {
 }
 
 impl CheckedView {
-    pub fn is_orthographic(&self) -> bool {
-        self.params.orthographic != 0
-    }
-
     pub fn new(view: &View, limits: &vk::PhysicalDeviceLimits) -> Result<Self> {
         let (mut projection, mut viewport) = (DMat4::from_cols_array(&view.projection), view.viewport);
         // A negative height turns the picture over. The matrix can do that instead.
@@ -53,22 +50,25 @@ impl CheckedView {
         let near = if lens.is_orthographic { from_ndc.w.min(from_ndc.z + from_ndc.w) } else { 0.0 };
 
         let z = if lens.is_orthographic { z } else { DVec4::W * CLIP_DEPTH };
+        let area = pixels_of(viewport);
         let params = ViewParams {
             offset_to_clip: DMat4::from_cols(x, y, z, w).transpose().as_mat4().to_cols_array(),
             eye: lens.eye.as_vec3().into(),
             near: near as f32,
-            shape_eye: shaping.eye.as_vec3().into(),
+            quads_eye: (shaping.eye - lens.eye).as_vec3().into(),
             pixel: pixel as f32,
             right: lens.right.as_vec3().into(),
             up: lens.up.as_vec3().into(),
             forward: lens.forward.as_vec3().into(),
-            shape_forward: shaping.forward.as_vec3().into(),
+            quads_forward: shaping.forward.as_vec3().into(),
             orthographic: lens.is_orthographic.into(),
+            layer: 0,
+            corner: [area.offset.x as u32, area.offset.y as u32],
             viewport: size.as_vec2().into(),
             fog: fog_terms(view.fog)?,
             ndc_to_ray: ndc_to_ray.as_mat3().to_cols_array(),
             sides: [w + x, w - x, w + y, w - y].map(|side| (side / side.xyz().length()).as_vec4().into()),
-            depth_row: (pixel_to_ndc(&viewport).transpose() * from_ndc).as_vec4().into(),
+            depth_row: (pixel_to_ndc(&within(viewport, area)).transpose() * from_ndc).as_vec4().into(),
         };
         let is_finite = bytemuck::cast_slice::<_, f32>(&[params]).iter().all(|number| number.is_finite());
         require(is_finite, "projection", "a perspective or orthographic matrix that can be inverted")?;
@@ -122,6 +122,11 @@ fn check_viewport(viewport: &vk::Viewport, limits: &vk::PhysicalDeviceLimits) ->
     check("viewport", &[x, y, x + width, y + height], least..=most)?;
     check("viewport's depth range", &[min_depth, max_depth], 0.0..=1.0)?;
     require(min_depth != max_depth, "viewport.max_depth", "other than `min_depth`; it is usually 1")
+}
+
+/// The same viewport, in an image that starts at the corner of `area`.
+pub fn within(viewport: vk::Viewport, area: vk::Rect2D) -> vk::Viewport {
+    viewport.x(viewport.x - area.offset.x as f32).y(viewport.y - area.offset.y as f32)
 }
 
 /// From a pixel's whole coordinates and the value in the depth buffer.

@@ -3,30 +3,32 @@
 use ash::vk;
 
 use super::SmallBeams;
-use super::shared::{BeamMotion, HitMotion, HitName, Instance, MAX_IMPACTS};
+use super::shared::{HitMotion, Instance};
 use crate::Result;
 use crate::error::check;
 use crate::settings::settings;
+
+const MAX_IMPACTS: u32 = 1024;
 
 settings! {
     /// How much room there is, and how time passes. None of it can change later.
     pub struct Config {
         /// How many beams can be alive at once. Births past it are dropped, and counted. The limit is the
-        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 44 bytes, 32 more for each
-        /// frame in flight, and 12 for each renderer that draws [`SmallBeams`] by compute shaders.
+        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 72 bytes, 32 more for each
+        /// frame in flight, and 12 for each renderer that draws [`SmallBeams`] by tiles.
         capacity: u32 = 16_384,
         /// Steps in a second, from 1 to 10,000.
         step_rate: f64 = 60.0,
         /// How many of your frames can be unfinished at once, from 1 to 4.
         frames_in_flight: u32 = 2,
         /// How many hits one frame can report. The rest are counted in
-        /// [`Report::hits_lost`](crate::Report::hits_lost). Each takes 60 bytes for each frame in flight.
+        /// [`Report::hits_lost`](crate::Report::hits_lost). Each takes 64 bytes for each frame in flight.
         hit_capacity: u32 = 4096,
         /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 8 kB in a large
         /// pool to 26 kB in a small one.
         /// If more beams want one, they are thinned out; see [`Counts::trails_lost`](crate::Counts::trails_lost).
         trails: u32 = 1024,
-        /// How many impacts can show at once, up to 1,024, with the beams that run into what they hit. A new one replaces the oldest.
+        /// How many impacts can show at once, up to 1,024, with the beams that sink into what they hit. A new one replaces the oldest.
         impacts: u32 = 256,
         /// The most sparks that a weapon's impact can have, up to 255.
         sparks: u32 = 32,
@@ -40,14 +42,17 @@ settings! {
         timings: bool = false,
         /// Whether to name objects and label passes. The instance must then have `VK_EXT_debug_utils`.
         debug_names: bool = false,
+        /// Yours, for [`Beams::new`](crate::Beams::new) and [`Renderer::new`](crate::Renderer::new) to build their pipelines with.
+        pipeline_cache: vk::PipelineCache = vk::PipelineCache::null(),
     }
 }
 
 impl Config {
     pub(super) fn check(&self, limits: &vk::PhysicalDeviceLimits) -> Result<()> {
         let fit = |bytes: usize| limits.max_storage_buffer_range / bytes as u32;
-        check("capacity", &[self.capacity], 0..=fit(size_of::<BeamMotion>().max(size_of::<Instance>())))?;
-        check("hit_capacity", &[self.hit_capacity], 0..=fit(size_of::<HitMotion>().max(size_of::<HitName>())))?;
+        // No array of beams has larger elements than the instances, and no array of hits than their motions.
+        check("capacity", &[self.capacity], 0..=fit(size_of::<Instance>()))?;
+        check("hit_capacity", &[self.hit_capacity], 0..=fit(size_of::<HitMotion>()))?;
         check("step_rate", &[self.step_rate], 1.0..=10_000.0)?;
         check("frames_in_flight", &[self.frames_in_flight], 1..=4)?;
         check("trails", &[self.trails], 0..=32_768)?;

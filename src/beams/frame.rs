@@ -3,10 +3,9 @@
 use ash::vk;
 
 use super::checked_view::CheckedView;
-use super::instance_writer::{FrameContents, ShownTime};
+use super::instances::{FrameContents, ShownTime};
 use super::readback::BeamCopy;
 use super::shared::MAX_VIEWS;
-use super::simulation::Features;
 use super::{Beams, Instances, Report, Timing, View};
 use crate::error::check;
 use crate::gpu::Commands;
@@ -55,16 +54,15 @@ impl Beams {
     /// next frame. Each frame's come once and in order. Those of the last 16 frames are kept.
     ///
     /// They are those of these passes that the frame had: `simulate`, `write instances`, `write trails`,
-    /// `write sparks` and `find lights`, and then `bin small beams`, `shade tiles`, `draw beams`, `draw trails`, `draw sparks` and
-    /// `study lines`, in the order and as often as they were drawn, up to 64 for each renderer.
+    /// `write sparks` and `find lights`, and then for each renderer `bin into tiles`, `shade tiles`, `draw beams`,
+    /// `draw trails` and `draw sparks`. Without [`time_draws`](crate::Attachments#structfield.time_draws), the last three
+    /// are one, `draw light`. What goes into your own render pass is yours to time.
     pub fn take_timings(&mut self) -> Option<Vec<Timing>> {
         self.readback.take_timings()
     }
 
     /// Records all the steps and shifts since the last frame. Call it once in each frame, even if
-    /// there are none. The first frame with a step also builds the pipelines, with only what has been used
-    /// so far. Three are built again when another law, kind of [`Lost`](crate::Lost), shape, collisions or
-    /// patterns are first used. So add your weapons before play starts.
+    /// there are none.
     ///
     /// # Safety
     /// `commands` is recording, outside a render pass, for a queue that computes. It will be
@@ -75,10 +73,8 @@ impl Beams {
             return Err(Error::OutOfOrder("call `cmd_simulate` once after each `begin_frame`"));
         };
         let device = &self.pipelines.device;
-        let features = Features { shapes: self.targets.has_shapes, ..self.weapons.features };
         let copy_beams = || BeamCopy::new(device, self.most_alive(), self.targets.generations());
         let beam_copy = self.wants_readback.then(copy_beams).transpose()?;
-        let pipelines = self.simulation.pipelines_for(&self.config, features, &self.operations)?;
 
         // Nothing fails from here on.
         (self.progress, self.wants_readback) = (Progress::Simulated, false);
@@ -87,7 +83,7 @@ impl Beams {
         let timestamps = &self.readback.timestamps[slot];
         timestamps.reset(commands);
         timestamps.pass(commands, "simulate", || {
-            self.simulation.record(commands, &self.config, slot, &pipelines, &self.operations);
+            self.simulation.record(commands, &self.config, slot, &self.operations);
         });
         self.readback.record(
             commands,
@@ -102,7 +98,7 @@ impl Beams {
     }
 
     /// Records the copy of what this frame shows, which is all that drawing reads. Leave it out of a
-    /// frame that draws nothing. It builds the pipelines that your weapons need, when it first meets them.
+    /// frame that draws nothing.
     ///
     /// `lag` is how far the picture is behind the end of the last step, from 0 to 1 steps. Beams are
     /// drawn that far back along their paths, so that they move smoothly at any frame rate, and
@@ -124,12 +120,12 @@ impl Beams {
 
         // The tiles cover one view, and a view that is for study is about quads.
         let allows_tiles =
-            matches!(views, [View { frozen_view: None, technique: None, .. }]) && !cameras[0].is_orthographic();
+            matches!(views, [View { frozen_view: None, technique: None, .. }]) && cameras[0].params.orthographic == 0;
         let is_tiled = allows_tiles && self.config.small_beams.uses_tiles(self.most_alive(), &cameras[0].viewport);
         let contents = FrameContents::new(&self.weapons.entries, cameras, is_tiled);
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
-        let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time)?;
+        let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);
         let commands = Commands { device, raw: commands };
         passes.record(commands, &self.readback.timestamps[slot], &self.simulation.state);
         self.readback.record_draws(commands, &self.instance_writer.frames[slot].draws, slot);

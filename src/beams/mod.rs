@@ -12,7 +12,6 @@ mod config;
 mod counts;
 mod curve;
 mod frame;
-mod instance_writer;
 mod instances;
 mod law;
 mod readback;
@@ -42,7 +41,7 @@ pub use counts::Counts;
 pub use curve::Curve;
 pub use instances::{Instances, READ_STAGES};
 pub use law::{Law, Parameter};
-pub use renderer::{Layer, Material, Renderer};
+pub use renderer::{Material, Renderer};
 pub use report::{Beam, Hit, Report, Timing};
 pub use shared::built_in_shader;
 pub use small_beams::SmallBeams;
@@ -58,12 +57,12 @@ use crate::gpu::{Device, Pipelines};
 use crate::{Allocator, Requirements, Result};
 use bodies::Bodies;
 use frame::Progress;
-use instance_writer::InstanceWriter;
+use instances::InstanceWriter;
 use readback::Readback;
-use simulation::{Operation, Simulation, State, Step};
+use simulation::{Operation, Simulation, Step};
 use target_table::TargetTable;
 use volley_queue::VolleyQueue;
-use weapon_table::WeaponTable;
+use weapon_table::{Needs, WeaponTable};
 
 /// The beams in flight, with their weapons and targets.
 ///
@@ -89,13 +88,13 @@ pub struct Beams {
 }
 
 impl Beams {
-    /// Allocates the buffers. Each pipeline is built by the first frame that needs it.
+    /// Allocates the buffers, and builds every pipeline that simulating can need.
     ///
     /// `queue_families` are those of the queues that will simulate and draw. They may be the same.
     ///
     /// # Safety
     /// - `device` was made from `physical_device` and `instance`, with all that [`Requirements`] lists.
-    /// - Those three outlive the result.
+    /// - Those three, and any [`pipeline_cache`](Config#structfield.pipeline_cache), outlive the result.
     /// - The GPU has finished all that it recorded before it is dropped.
     pub unsafe fn new(
         instance: &ash::Instance,
@@ -109,14 +108,21 @@ impl Beams {
         // SAFETY: the caller vouches for the handles.
         let device = unsafe {
             Requirements::new(instance, physical_device)?;
-            Device::new(instance, physical_device, device, queue_families, allocator, config.debug_names)?
+            Device::new(
+                instance,
+                physical_device,
+                device,
+                queue_families,
+                allocator,
+                config.pipeline_cache,
+                config.debug_names,
+            )?
         };
         config.check(&device.limits)?;
         let config = *config;
 
         let pipelines = Arc::new(Pipelines::new(&device, shared::SHADERS));
-        let state = State::new(&device, &config)?;
-        let instance_writer = InstanceWriter::new(&pipelines, &config, &state)?;
+        let simulation = Simulation::new(&pipelines, &config)?;
         // Handles carry this, so that one from the last level's beams is refused.
         static MADE: AtomicU32 = AtomicU32::new(0);
         let owner = MADE.fetch_add(1, Ordering::Relaxed);
@@ -130,8 +136,8 @@ impl Beams {
             wants_readback: false,
             progress: Progress::Idle,
             frames_recorded: 0,
-            simulation: Simulation::new(&pipelines, &config, state, &instance_writer.frames)?,
-            instance_writer,
+            instance_writer: InstanceWriter::new(&pipelines, &config, &simulation.state)?,
+            simulation,
             readback: Readback::new(&device, &config, owner)?,
             pipelines,
             config,
@@ -151,6 +157,7 @@ impl Beams {
 
     /// Adds a target, from the next step on. There is room for 4,096 at once.
     pub fn add_target(&mut self, target: Target) -> Result<TargetId> {
+        self.targets.check_new(&target)?;
         if self.targets.make_room() {
             self.volleys.forget(&self.targets);
             self.operations.push(Operation::Forget(self.targets.take_updates()));
@@ -185,19 +192,19 @@ impl Beams {
         self.volleys.push(weapon, entry, volley);
         let first = entry.fired;
         entry.fired += u64::from(volley.count);
-        self.weapons.features.patterns |= volley.pattern != Pattern::Random || volley.aim || volley.inherit != 0.0;
         Ok(first..entry.fired)
     }
 
     /// Lets 1 / [`Config::step_rate`](Config#structfield.step_rate) seconds pass, with the targets as
     /// they are now and the volleys that are due. A frame can hold any number of steps.
     pub fn step(&mut self) {
-        let (config, dt, features) = (&self.config, self.config.dt() as f32, self.weapons.features);
+        let (config, dt, needs) = (&self.config, self.config.dt() as f32, self.weapons.needs(&self.config));
         let births = self.volleys.step(self.weapons.entries.len(), config);
         self.operations.push(Operation::Step(Step {
             number: self.next_step,
-            bodies: (features.collisions || features.nearest).then(|| Bodies::new(&self.targets.awake(), dt)),
+            bodies: self.weapons.need_bodies().then(|| Bodies::new(&self.targets.awake(), dt)),
             targets: self.targets.step(dt),
+            needs: Needs { collisions: needs.collisions || self.targets.has_shapes, ..needs },
             trail_births: self.weapons.count_births(&births.by_weapon, config),
             homing: self.weapons.take_homing(config),
             births,

@@ -8,7 +8,9 @@ use ash::vk;
 use glam::{DVec3, Vec3};
 
 use super::counts::whole_id;
-use super::shared::{BeamMotion, BeamName, Counters, Draws, HitMotion, HitName, MAX_WEAPONS, NO_TARGET, TARGET_ROWS};
+use super::shared::{
+    BeamLinks, BeamMotion, BeamRecord, Counters, Draws, HitContact, HitMotion, HitName, MAX_WEAPONS, NO_TARGET,
+};
 use super::simulation::{HitLog, Operation, State};
 use super::weapon_table::Entry;
 use super::{Beam, Config, Counts, Hit, Report, TargetId, Technique, Timing, WeaponId};
@@ -54,14 +56,15 @@ pub struct RecordedFrame {
 
 pub struct RendererWork {
     pub timestamps: Arc<Timestamps>,
+    pub draws_beams: bool,
     pub is_tiled: bool,
 }
 
 /// Room for a copy of the live beams.
 pub struct BeamCopy {
     motions: Buffer,
-    names: Buffer,
-    routes: Buffer,
+    links: Buffer,
+    records: Buffer,
     /// Of each row of the target table.
     generations: Vec<u32>,
 }
@@ -72,7 +75,7 @@ impl Readback {
             owner,
             counts: vec![Counts::default(); MAX_WEAPONS as usize],
             timestamps: config
-                .per_frame(|slot| Timestamps::new(device, &format!("compute times {slot}"), config.timings, 0))?,
+                .per_frame(|slot| Timestamps::new(device, &format!("compute times {slot}"), config.timings))?,
             counters: config.per_frame(|slot| {
                 Buffer::readback(device, &format!("counters readback {slot}"), size_of::<Counters>())
             })?,
@@ -98,8 +101,8 @@ impl Readback {
         commands.copy(&state.counters, &self.counters[slot]);
         if let Some(copy) = &beams {
             commands.copy(&state.motions, &copy.motions);
-            commands.copy(&state.names, &copy.names);
-            commands.copy(&state.routes, &copy.routes);
+            commands.copy(&state.links, &copy.links);
+            commands.copy(&state.records, &copy.records);
         }
         commands.barrier(COMPUTE.and(TRANSFER_WRITE), HOST_READ);
 
@@ -160,6 +163,7 @@ impl Readback {
             hits,
             quads: drawing
                 .iter()
+                .filter(|it| it.draws_beams)
                 .map(|it| count_quads(&self.draws[frame.slot].read()[0], it.is_tiled))
                 .max()
                 .unwrap_or(0),
@@ -181,21 +185,22 @@ impl Readback {
     }
 
     fn read_hits(&self, frame: &RecordedFrame, log: &HitLog, count: usize, config: &Config, origin: DVec3) -> Vec<Hit> {
-        let hit = |((motion, name), &normal): ((&HitMotion, &HitName), &[f32; 3])| {
-            let (weapon, row) = split_route(self.owner, name.route);
-            let nth_step = name.step.wrapping_sub(frame.first_step as u32);
+        let hit = |((motion, name), contact): ((&HitMotion, &HitName), &HitContact)| {
+            let weapon = WeaponId { owner: self.owner, index: name.weapon };
+            let nth_step = contact.step.wrapping_sub(frame.first_step as u32);
             Some(Hit {
                 weapon,
-                beam: whole_id(frame.next_ids[weapon.index as usize], name.beam.id),
-                tag: name.beam.tag,
-                target: TargetId { owner: self.owner, row, generation: name.generation },
-                time: ((frame.first_step + u64::from(nth_step)) as f64 + f64::from(name.fraction)) / config.step_rate,
+                beam: whole_id(frame.next_ids[weapon.index as usize], name.id),
+                tag: name.tag,
+                target: TargetId { owner: self.owner, row: name.target, generation: name.generation },
+                time: ((frame.first_step + u64::from(nth_step)) as f64 + f64::from(contact.fraction))
+                    / config.step_rate,
                 position: moved(motion.position, frame.origins.get(nth_step as usize)? - origin),
                 velocity: motion.velocity,
-                normal,
+                normal: contact.normal,
             })
         };
-        let logged = log.motions.read().iter().zip(log.names.read()).zip(log.normals.read());
+        let logged = log.motions.read().iter().zip(log.names.read()).zip(log.contacts.read());
         let mut hits: Vec<Hit> = logged.take(count).filter_map(hit).collect();
         // Threads log them in any order.
         hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
@@ -210,22 +215,22 @@ impl Readback {
         config: &Config,
         shift: DVec3,
     ) -> Vec<Beam> {
-        let beam = |((motion, name), &route): ((&BeamMotion, &BeamName), &u32)| {
-            let (weapon, row) = split_route(self.owner, route);
-            let ([position @ .., steps], [velocity @ .., lifetime]) = (motion.position_age, motion.velocity_lifetime);
+        let beam = |((&motion, links), record): ((&BeamMotion, &BeamLinks), &BeamRecord)| {
+            let (weapon, row) = (WeaponId { owner: self.owner, index: links.weapon }, links.target);
+            let BeamMotion { position, age_in_steps, velocity, lifetime } = motion;
             let generation = copy.generations.get(row as usize).filter(|_| row != NO_TARGET);
             Beam {
                 weapon,
-                id: whole_id(frame.next_ids[weapon.index as usize], name.id),
-                tag: name.tag,
+                id: whole_id(frame.next_ids[weapon.index as usize], record.id),
+                tag: record.tag,
                 target: generation.map(|&generation| TargetId { owner: self.owner, row, generation }),
-                age: (f64::from(steps) * config.dt()) as f32,
+                age: (f64::from(age_in_steps) * config.dt()) as f32,
                 lifetime,
                 position: moved(position, shift),
                 velocity,
             }
         };
-        let stored = copy.motions.read().iter().zip(copy.names.read()).zip(copy.routes.read());
+        let stored = copy.motions.read().iter().zip(copy.links.read()).zip(copy.records.read());
         let mut beams: Vec<Beam> = stored.take(count).map(beam).collect();
         beams.sort_unstable_by_key(|beam| (beam.weapon, beam.id));
         beams
@@ -235,23 +240,18 @@ impl Readback {
 impl BeamCopy {
     pub fn new(device: &Arc<Device>, beams: u32, generations: Vec<u32>) -> Result<Self> {
         let buffer = |bytes: usize| Buffer::readback(device, "beam readback", beams as usize * bytes);
-        let (motions, names) = (buffer(size_of::<BeamMotion>())?, buffer(size_of::<BeamName>())?);
-        Ok(Self { motions, names, routes: buffer(size_of::<u32>())?, generations })
+        let (motions, links) = (buffer(size_of::<BeamMotion>())?, buffer(size_of::<BeamLinks>())?);
+        Ok(Self { motions, links, records: buffer(size_of::<BeamRecord>())?, generations })
     }
 }
 
 fn count_quads(draws: &Draws, is_tiled: bool) -> u64 {
     let quads = |&technique: &Technique| {
-        let [large, small, remnants] =
-            [draws.quads, draws.small, draws.remnants].map(|draws| u64::from(draws[technique as usize].instance_count));
-        u64::from(technique.quads()) * (large + remnants + if is_tiled { 0 } else { small })
+        let [large, small, sinking] =
+            [draws.quads, draws.small, draws.sinking].map(|draws| u64::from(draws[technique as usize].instance_count));
+        u64::from(technique.quads()) * (large + sinking + if is_tiled { 0 } else { small })
     };
     Technique::ALL.iter().map(quads).sum()
-}
-
-/// The weapon, and the target's row.
-fn split_route(owner: u32, route: u32) -> (WeaponId, u32) {
-    (WeaponId { owner, index: route % MAX_WEAPONS }, route / MAX_WEAPONS % TARGET_ROWS)
 }
 
 fn moved(position: [f32; 3], shift: DVec3) -> [f32; 3] {

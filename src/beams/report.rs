@@ -16,8 +16,7 @@ pub struct Report {
     /// The beams that were alive after those steps, by weapon and then id, if
     /// [`Beams::request_readback`](crate::Beams::request_readback) asked for them.
     pub beams: Option<Vec<Beam>>,
-    /// How many quads its beams were drawn with. [`SmallBeams`](crate::SmallBeams) that compute shaders drew take
-    /// none. Each quad is one more blend, so this tells whether half floats are precise enough for the frame.
+    /// How many quads its beams were drawn with. [`SmallBeams`](crate::SmallBeams) that the tiles drew take none.
     pub quads: u64,
 }
 
@@ -30,7 +29,7 @@ pub struct Hit {
     /// The beam's id: its number among that weapon's beams. It is off by a multiple of 2³² if the
     /// weapon has fired that many more since.
     pub beam: u64,
-    /// Its volley's.
+    /// The [`tag`](crate::Volley#structfield.tag) of the volley that fired it.
     pub tag: u32,
     /// What it hit. You may have removed that since.
     pub target: TargetId,
@@ -52,7 +51,7 @@ pub struct Beam {
     pub weapon: WeaponId,
     /// Its number among that weapon's beams.
     pub id: u64,
-    /// Its volley's.
+    /// The [`tag`](crate::Volley#structfield.tag) of the volley that fired it.
     pub tag: u32,
     /// It may have been removed. It is `None` if the beam never had one, or has given it up.
     pub target: Option<TargetId>,

@@ -1,5 +1,7 @@
 //! The constants and structs that the shaders share with Rust, and the table of their SPIR-V.
-//! `build.rs` writes all of it from the GLSL; read `shaders/common/shared.glsl`.
+//! `build.rs` writes all of it from the GLSL, with a module of bindings for each folder of shaders.
+
+use crate::gpu;
 
 include!(concat!(env!("OUT_DIR"), "/library.rs"));
 

@@ -1,4 +1,4 @@
-//! When small beams are drawn by compute shaders, tile by tile, instead of as quads.
+//! When small beams are drawn by the tiles, instead of as quads.
 
 use ash::vk;
 
@@ -21,15 +21,20 @@ pub enum SmallBeams {
     Auto,
     /// By quads.
     Quads,
-    /// By compute shaders, which sort them into tiles of the screen. That takes 12 more bytes a beam.
+    /// By the tiles: compute shaders sort them into squares of the screen, and add them up there. That takes 12 more bytes a beam.
     Compute,
 }
 
 impl SmallBeams {
-    /// How many live beams make [`Self::Auto`] choose compute shaders, in a view of this size.
+    /// How many live beams make [`Self::Auto`] choose the tiles, in a view of this size.
     pub fn crowd(extent: vk::Extent2D) -> u32 {
         let tiles = extent.width.div_ceil(TILE).saturating_mul(extent.height.div_ceil(TILE));
         CROWD_FOR_EACH_TILE.saturating_mul(tiles).saturating_add(CROWD)
+    }
+
+    /// Whether that can happen in any view.
+    pub(super) fn may_use_tiles(self, capacity: u32) -> bool {
+        self.uses_tiles(capacity, &vk::Viewport::default().width(1.0).height(1.0))
     }
 
     pub(super) fn uses_tiles(self, alive: u32, viewport: &vk::Viewport) -> bool {

@@ -6,10 +6,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use glam::Vec3;
 
-use super::shared::{self, MAX_TARGETS, NO_TARGET, ShapeRow, TARGET_ROWS, TargetRow};
+use super::shared::{self, MAX_TARGETS, NO_TARGET, TARGET_ROWS, TargetRow};
 use super::{Shape, Target, TargetId};
 use crate::{Error, Result};
 
@@ -19,18 +19,14 @@ const FORGOTTEN_AT_ONCE: usize = 4096;
 /// Changed rows that are no further apart than this are written by one command.
 const LONGEST_GAP: u32 = 8;
 
-/// Runs of rows to write on the GPU, each with the number of its first.
-pub type Runs<T> = Vec<(u32, Vec<T>)>;
+const FULL: Error = Error::Full { what: "targets", limit: MAX_TARGETS };
 
-pub struct RowUpdates {
-    pub targets: Runs<TargetRow>,
-    pub shapes: Runs<ShapeRow>,
-}
+/// Runs of rows to write on the GPU, each with the number of its first.
+pub type RowUpdates = Vec<(u32, Vec<TargetRow>)>;
 
 pub struct TargetTable {
     owner: u32,
-    rows: Mirror<TargetRow>,
-    shapes: Mirror<ShapeRow>,
+    rows: Mirror,
     existing: BTreeMap<u32, Existing>,
     /// Oldest first.
     removed: VecDeque<u32>,
@@ -47,9 +43,9 @@ struct Existing {
     last_place: Option<Vec3>,
 }
 
-/// What a table on the GPU holds once the `changed` rows have been written.
-struct Mirror<T> {
-    rows: Vec<T>,
+/// What the table on the GPU holds once the `changed` rows have been written.
+struct Mirror {
+    rows: Vec<TargetRow>,
     changed: BTreeSet<u32>,
 }
 
@@ -58,7 +54,6 @@ impl TargetTable {
         Self {
             owner,
             rows: Mirror::new(),
-            shapes: Mirror::new(),
             existing: BTreeMap::new(),
             removed: VecDeque::new(),
             free: (NO_TARGET + 1..TARGET_ROWS).rev().collect(),
@@ -84,10 +79,14 @@ impl TargetTable {
         self.rows.get(row).generation == 0
     }
 
-    pub fn add(&mut self, target: Target) -> Result<TargetId> {
+    pub fn check_new(&self, target: &Target) -> Result<()> {
         target.check()?;
-        let row = self.free.pop_if(|_| self.existing.len() < MAX_TARGETS as usize);
-        let row = row.ok_or(Error::Full { what: "targets", limit: MAX_TARGETS })?;
+        if self.existing.len() < MAX_TARGETS as usize { Ok(()) } else { Err(FULL) }
+    }
+
+    /// Call after [`Self::check_new`] and [`Self::make_room`].
+    pub fn add(&mut self, target: Target) -> Result<TargetId> {
+        let row = self.free.pop().ok_or(FULL)?;
         self.generation = self.generation.checked_add(1).unwrap_or(1);
         self.rows.set(row, TargetRow { generation: self.generation, ..TargetRow::zeroed() });
         self.existing.entry(row).or_insert(Existing { target, last_place: None }).set(target);
@@ -110,7 +109,6 @@ impl TargetTable {
         if let Some(mut existing) = self.existing.remove(&id.row) {
             existing.target.dormant = true;
             self.rows.set(id.row, existing.row(id.generation));
-            self.shapes.set(id.row, existing.shape_row());
             self.has_shapes |= !matches!(existing.target.shape, Shape::Sphere { .. });
             self.removed.push_back(id.row);
         }
@@ -123,9 +121,8 @@ impl TargetTable {
             existing.last_place = existing.last_place.map(|place| place - offset);
         }
         for &row in &self.removed {
-            let mut moved = self.rows.get(row);
-            (Vec3::from_slice(&moved.position_radius) - offset).write_to_slice(&mut moved.position_radius);
-            self.rows.set(row, moved);
+            let old = self.rows.get(row);
+            self.rows.set(row, TargetRow { position: (Vec3::from(old.position) - offset).into(), ..old });
         }
     }
 
@@ -141,7 +138,6 @@ impl TargetTable {
     pub fn step(&mut self, dt: f32) -> RowUpdates {
         for (&row, existing) in &mut self.existing {
             self.rows.set(row, existing.row(self.rows.get(row).generation));
-            self.shapes.set(row, existing.shape_row());
             let target = existing.target;
             self.has_shapes |= !matches!(target.shape, Shape::Sphere { .. });
             existing.set(target.position((Vec3::from(target.position) + Vec3::from(target.velocity) * dt).into()));
@@ -150,7 +146,7 @@ impl TargetTable {
     }
 
     pub fn take_updates(&mut self) -> RowUpdates {
-        RowUpdates { targets: self.rows.take_runs(), shapes: self.shapes.take_runs() }
+        self.rows.take_runs()
     }
 
     /// Of each row.
@@ -168,48 +164,39 @@ impl Existing {
     }
 
     fn row(&self, generation: u32) -> TargetRow {
-        let Target { position, velocity, shape, dormant, .. } = self.target;
-        // The shaders take only its sign from any shape but a sphere.
-        let radius = if let Shape::Sphere { radius } = shape { radius } else { 1.0 };
-        let (position_radius, velocity) = match self.last_place {
-            _ if !dormant => (Vec3::from(position).extend(radius), velocity),
-            Some(place) => (place.extend(-radius), [0.0; 3]),
-            None => (Vec3::from(position).extend(0.0), velocity),
+        let Target { position, velocity, shape, dormant, group, .. } = self.target;
+        let (presence, position, velocity) = match self.last_place {
+            _ if !dormant => (shared::AWAKE, position, velocity),
+            Some(place) => (shared::LAST_PLACE, place.into(), [0.0; 3]),
+            None => (shared::NOWHERE, position, velocity),
         };
-        TargetRow { position_radius: position_radius.into(), velocity, generation }
-    }
-
-    fn shape_row(&self) -> ShapeRow {
-        let (kind, size) = match self.target.shape {
-            Shape::Sphere { .. } => (shared::SPHERE, [0.0; 3]),
-            Shape::Box { size } => (shared::BOX, size),
-            Shape::Plane => (shared::PLANE, [0.0; 3]),
+        let (shape, radius, size) = match shape {
+            Shape::Sphere { radius } => (shared::SPHERE, radius, [0.0; 3]),
+            Shape::Box { size } => (shared::BOX, 0.0, size),
+            Shape::Plane => (shared::PLANE, 0.0, [0.0; 3]),
         };
-        ShapeRow {
-            half_size: size.map(|side| side / 2.0),
-            kind_and_group: (kind + 4 * self.target.group) as f32,
-            rotation: self.target.unit_rotation().into(),
-        }
+        let (half_size, rotation) = (size.map(|side| side / 2.0), self.target.unit_rotation().into());
+        TargetRow { position, radius, velocity, presence, half_size, shape, rotation, group, generation }
     }
 }
 
-impl<T: Pod> Mirror<T> {
+impl Mirror {
     fn new() -> Self {
-        Self { rows: vec![T::zeroed(); TARGET_ROWS as usize], changed: BTreeSet::new() }
+        Self { rows: vec![TargetRow::zeroed(); TARGET_ROWS as usize], changed: BTreeSet::new() }
     }
 
-    fn get(&self, row: u32) -> T {
+    fn get(&self, row: u32) -> TargetRow {
         self.rows[row as usize]
     }
 
-    fn set(&mut self, row: u32, value: T) {
+    fn set(&mut self, row: u32, value: TargetRow) {
         let old = std::mem::replace(&mut self.rows[row as usize], value);
         if bytemuck::bytes_of(&old) != bytemuck::bytes_of(&value) {
             self.changed.insert(row);
         }
     }
 
-    fn take_runs(&mut self) -> Runs<T> {
+    fn take_runs(&mut self) -> RowUpdates {
         let changed: Vec<u32> = std::mem::take(&mut self.changed).into_iter().collect();
         let runs = changed.chunk_by(|a, b| b - a <= LONGEST_GAP);
         runs.map(|run| (run[0], self.rows[run[0] as usize..=run[run.len() - 1] as usize].to_vec())).collect()

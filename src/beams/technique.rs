@@ -37,15 +37,6 @@ impl Technique {
         }
     }
 
-    /// Its vertex shader and its fragment shader.
-    pub(super) fn shaders(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Classic => ("classic.vert", "sprite.frag"),
-            Self::Exact => ("exact.vert", "exact.frag"),
-            _ => ("sprite.vert", "sprite.frag"),
-        }
-    }
-
     /// How many quads one beam takes.
     pub(super) fn quads(self) -> u32 {
         if self == Self::Crossed { 3 } else { 1 }

@@ -109,7 +109,7 @@ settings! {
 pub enum Anchor {
     /// In the middle. The beam appears whole, and vanishes whole.
     Centre,
-    /// At the front. The beam grows out of the muzzle, and runs into what it hits. While it runs in, it
+    /// At the front. The beam grows out of the muzzle, and sinks into what it hits. While it sinks, it
     /// takes up one of [`Config::impacts`](Config#structfield.impacts).
     Tip,
 }

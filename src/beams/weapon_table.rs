@@ -5,7 +5,6 @@ use half::f16;
 
 use super::curve::Curves;
 use super::shared::{self, AppearanceParams, EffectParams, HomingParams, MAX_WEAPONS, TRAIL_POINTS, WeaponAppearance};
-use super::simulation::Features;
 use super::{Anchor, Config, Lost, Weapon};
 use crate::{Error, Result};
 
@@ -19,9 +18,22 @@ pub struct WeaponId {
 pub struct WeaponTable {
     owner: u32,
     pub entries: Vec<Entry>,
-    /// All that its weapons and their volleys have ever asked of the simulation.
-    pub features: Features,
+    /// Whether any weapon has ever sought another target. Its beams keep the mark of that.
+    has_sought: bool,
+    /// Likewise for a trail.
+    has_trailed: bool,
     has_changed: bool,
+}
+
+/// What a step has to be able to do. The less that is, the simpler a pipeline can fly it.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    /// A bit for each law.
+    pub laws: u32,
+    /// A beam that has lost its target does more than coast.
+    pub seeking: bool,
+    pub collisions: bool,
+    pub trails: bool,
 }
 
 pub struct Entry {
@@ -34,7 +46,7 @@ pub struct Entry {
 
 impl WeaponTable {
     pub fn new(owner: u32) -> Self {
-        Self { owner, entries: Vec::new(), features: Features::default(), has_changed: false }
+        Self { owner, entries: Vec::new(), has_sought: false, has_trailed: false, has_changed: false }
     }
 
     pub fn index_of(&self, id: WeaponId) -> Result<usize> {
@@ -63,14 +75,28 @@ impl WeaponTable {
     /// Checks a weapon that is about to go in, and notes what it needs.
     fn admit(&mut self, weapon: &Weapon, config: &Config) -> Result<()> {
         weapon.check(config)?;
-        if let Some(homing) = weapon.homing {
-            self.features.laws |= 1 << homing.law.for_shaders(config.dt()).0;
-            self.features.last_places |= homing.lost == Lost::LastPlace;
-            self.features.nearest |= homing.lost == Lost::Nearest;
-        }
-        self.features.collisions |= weapon.collides != 0;
+        self.has_sought |= weapon.homing.is_some_and(|homing| homing.lost != Lost::Straight);
+        self.has_trailed |= weapon.trail.is_some();
         self.has_changed = true;
         Ok(())
+    }
+
+    pub fn needs(&self, config: &Config) -> Needs {
+        let weapons = || self.entries.iter().map(|entry| &entry.weapon);
+        let laws =
+            weapons().filter_map(|it| it.homing).fold(0, |laws, it| laws | 1 << it.law.for_shaders(config.dt()).0);
+        Needs {
+            laws,
+            seeking: self.has_sought,
+            collisions: weapons().any(|it| it.collides != 0),
+            trails: self.has_trailed,
+        }
+    }
+
+    /// Whether a step needs the list of bodies.
+    pub fn need_bodies(&self) -> bool {
+        let is_nearest = |weapon: &Weapon| weapon.homing.is_some_and(|homing| homing.lost == Lost::Nearest);
+        self.entries.iter().any(|entry| entry.weapon.collides != 0 || is_nearest(&entry.weapon))
     }
 
     /// Counts one step's beams of each weapon. Returns how many of them want a trail, if there are trails.
@@ -111,7 +137,6 @@ impl Entry {
             has_impact: (config.impacts > 0 && (impact.is_some() || appearance.anchor == Anchor::Tip)).into(),
             trail_interval: trail.map_or(0, |it| interval(it.duration).ceil() as u32),
             trail_steps: trail.map_or(0, |it| steps(it.duration).ceil() as u32),
-            padding: 0,
         }
     }
 
@@ -133,7 +158,6 @@ impl Entry {
             technique: look.technique as u32,
             is_tip: (look.anchor == Anchor::Tip).into(),
             light: look.light,
-            padding: [0; 3],
         }
     }
 

@@ -8,10 +8,10 @@ use std::ops::Range;
 use ash::vk;
 use bytemuck::Pod;
 
-use super::bindings::STAGES;
-use super::memory::all_levels;
+use super::descriptors::STAGES;
+use super::memory::whole;
 use super::sync::Use;
-use super::{Bindings, Buffer, Device, Image, Pipeline};
+use super::{Buffer, DescriptorSet, Device, Image, Pipeline};
 
 #[derive(Clone, Copy)]
 pub struct Commands<'a> {
@@ -36,6 +36,16 @@ impl Commands<'_> {
         result
     }
 
+    /// Has a query that has been reset, if there is one, measure what `record` records.
+    pub fn queried(&self, query: Option<(vk::QueryPool, u32)>, record: impl FnOnce()) {
+        let Some((pool, index)) = query else { return record() };
+        // SAFETY: the buffer is recording, and the query is ended below.
+        unsafe { self.device.cmd_begin_query(self.raw, pool, index, vk::QueryControlFlags::empty()) };
+        record();
+        // SAFETY: it ends the query begun above.
+        unsafe { self.device.cmd_end_query(self.raw, pool, index) };
+    }
+
     /// Orders all memory: GPUs gain nothing from being told which buffer is meant.
     pub fn barrier(&self, from: Use, to: Use) {
         let barrier = [vk::MemoryBarrier2::default()
@@ -50,11 +60,11 @@ impl Commands<'_> {
 
     /// A barrier that also changes an image's layout.
     pub fn transition(&self, image: Image, from: Use, to: Use) {
-        self.transition_range(image, all_levels(image.format), from, to);
+        self.transition_range(image, whole(image.format), from, to);
     }
 
     pub fn transition_level(&self, image: Image, level: u32, from: Use, to: Use) {
-        self.transition_range(image, all_levels(image.format).base_mip_level(level).level_count(1), from, to);
+        self.transition_range(image, whole(image.format).base_mip_level(level).level_count(1), from, to);
     }
 
     fn transition_range(&self, image: Image, range: vk::ImageSubresourceRange, from: Use, to: Use) {
@@ -74,13 +84,14 @@ impl Commands<'_> {
         unsafe { self.device.synchronization2.cmd_pipeline_barrier2(self.raw, &info) };
     }
 
-    /// Binds a pipeline, its descriptor set with an offset for each uniform, and its push constants.
-    pub fn bind<T: Pod>(&self, pipeline: &Pipeline, bindings: &Bindings, offsets: &[u32], constants: &T) {
+    /// Binds a pipeline, its descriptor set with the `Offsets` of its uniforms, and its push constants.
+    pub fn bind<T: Pod>(&self, pipeline: &Pipeline, set: &DescriptorSet, offsets: &impl Pod, constants: &T) {
+        let offsets: Vec<u32> = bytemuck::pod_collect_to_vec(bytemuck::bytes_of(offsets));
         let (device, point, layout) = (self.device, pipeline.bind_point(), *pipeline.layout);
         // SAFETY: the set's layout has the same bindings as the pipeline's.
         unsafe {
             device.cmd_bind_pipeline(self.raw, point, pipeline.raw());
-            device.cmd_bind_descriptor_sets(self.raw, point, layout, 0, &[bindings.set], offsets);
+            device.cmd_bind_descriptor_sets(self.raw, point, layout, 0, &[set.raw], &offsets);
         }
         if size_of::<T>() > 0 {
             // SAFETY: every layout has the same push constant range, for the same stages.
@@ -89,7 +100,7 @@ impl Commands<'_> {
     }
 
     /// More groups than every device takes along one axis are folded into rows, as `groups_for` in
-    /// `shared.glsl` does. The last row can have a few too many.
+    /// `compute.glsl` does. The last row can have a few too many.
     pub fn dispatch(&self, groups: u32) {
         let rows = groups / 65_535 + 1;
         // SAFETY: a compute pipeline is bound, and neither count is over the limit.
@@ -115,6 +126,16 @@ impl Commands<'_> {
         }
     }
 
+    /// The vertices start the buffer. The indices have 32 bits, and `first_vertex` is added to each.
+    pub fn draw_indexed(&self, buffer: &Buffer, first_index_byte: usize, indices: usize, first_vertex: usize) {
+        // SAFETY: a graphics pipeline is bound, inside a render pass, and the buffer holds both vertices and indices.
+        unsafe {
+            self.device.cmd_bind_vertex_buffers(self.raw, 0, &[*buffer.raw], &[0]);
+            self.device.cmd_bind_index_buffer(self.raw, *buffer.raw, first_index_byte as u64, vk::IndexType::UINT32);
+            self.device.cmd_draw_indexed(self.raw, indices as u32, 1, 0, first_vertex as i32, 0);
+        }
+    }
+
     pub fn zero(&self, buffer: &Buffer, bytes: Range<usize>) {
         if !bytes.is_empty() {
             // SAFETY: the buffer is a transfer destination that holds the range.
@@ -133,17 +154,16 @@ impl Commands<'_> {
         }
     }
 
-    /// `viewport` has a positive width and height.
+    /// `viewport` has a positive width and height. The scissor is set to its pixels.
     pub fn set_viewport(&self, viewport: vk::Viewport) {
-        let vk::Viewport { x, y, width, height, .. } = viewport;
-        let offset = vk::Offset2D { x: x.max(0.0) as i32, y: y.max(0.0) as i32 };
-        let side = |start: i32, end: f32| (end.ceil() - start as f32) as u32;
-        let extent = vk::Extent2D { width: side(offset.x, x + width), height: side(offset.y, y + height) };
-        // SAFETY: the buffer is recording, and the scissor's offset is not negative.
-        unsafe {
-            self.device.cmd_set_viewport(self.raw, 0, &[viewport]);
-            self.device.cmd_set_scissor(self.raw, 0, &[vk::Rect2D { offset, extent }]);
-        }
+        // SAFETY: the buffer is recording.
+        unsafe { self.device.cmd_set_viewport(self.raw, 0, &[viewport]) };
+        self.set_scissor(pixels_of(viewport));
+    }
+
+    pub fn set_scissor(&self, area: vk::Rect2D) {
+        // SAFETY: the buffer is recording, and the offset is not negative.
+        unsafe { self.device.cmd_set_scissor(self.raw, 0, &[area]) };
     }
 
     /// Copies as much of the start of `from` as `to` holds.
@@ -154,4 +174,11 @@ impl Commands<'_> {
             unsafe { self.device.cmd_copy_buffer(self.raw, *from.raw, *to.raw, &[region]) };
         }
     }
+}
+
+/// The pixels that a viewport touches, but for those that lie before the attachment's corner.
+pub fn pixels_of(vk::Viewport { x, y, width, height, .. }: vk::Viewport) -> vk::Rect2D {
+    let offset = vk::Offset2D { x: x.max(0.0) as i32, y: y.max(0.0) as i32 };
+    let side = |start: i32, end: f32| (end.ceil() - start as f32) as u32;
+    vk::Rect2D { offset, extent: vk::Extent2D { width: side(offset.x, x + width), height: side(offset.y, y + height) } }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use ash::vk;
 use bytemuck::Pod;
-use homing_beams::{Allocation, Error, MemoryLocation, MemoryRequest, Result};
 
+use super::allocator::{Allocation, MemoryLocation, MemoryRequest};
 use super::{Device, Owned, failed};
+use crate::{Error, Result};
 
 struct Memory {
     allocation: Box<dyn Allocation>,
@@ -75,19 +76,6 @@ impl Buffer {
         Ok(Self { raw, size, memory })
     }
 
-    /// A view of `bytes` of a texel buffer, which are within the device's limit for one.
-    pub fn create_view(
-        &self,
-        name: &str,
-        format: vk::Format,
-        offset: u64,
-        bytes: u64,
-    ) -> Result<Owned<vk::BufferView>> {
-        let (device, info) = (&self.raw.device, vk::BufferViewCreateInfo::default().buffer(*self.raw).format(format));
-        // SAFETY: `info` is complete.
-        Owned::new(device, name, unsafe { device.create_buffer_view(&info.offset(offset).range(bytes), None) })
-    }
-
     /// The contents of a host-visible buffer, once the GPU has finished writing them.
     pub fn read<T: Pod>(&self) -> &[T] {
         // SAFETY: the mapping covers the buffer, and lasts as long as it does.
@@ -116,58 +104,60 @@ pub struct Image {
 }
 
 impl Image {
+    /// A 2D view of one layer or, with `None`, an array view of all of them.
     pub fn create_view(
         device: &Arc<Device>,
         name: &str,
         image: vk::Image,
         format: vk::Format,
-        kind: vk::ImageViewType,
+        layer: Option<u32>,
     ) -> Result<Owned<vk::ImageView>> {
-        let info = vk::ImageViewCreateInfo::default()
-            .image(image)
-            .view_type(kind)
-            .format(format)
-            .subresource_range(all_levels(format));
+        let (kind, range) = match layer {
+            Some(layer) => (vk::ImageViewType::TYPE_2D, whole(format).base_array_layer(layer).layer_count(1)),
+            None => (vk::ImageViewType::TYPE_2D_ARRAY, whole(format)),
+        };
+        let info =
+            vk::ImageViewCreateInfo::default().image(image).view_type(kind).format(format).subresource_range(range);
         // SAFETY: the image is alive, has memory, and has this format.
         Owned::new(device, name, unsafe { device.create_image_view(&info, None) })
     }
 }
 
-pub fn all_levels(format: vk::Format) -> vk::ImageSubresourceRange {
+/// All the levels and layers of an image of this format.
+pub(super) fn whole(format: vk::Format) -> vk::ImageSubresourceRange {
     let aspect =
         if format == vk::Format::D32_SFLOAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-    vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(vk::REMAINING_MIP_LEVELS).layer_count(1)
+    let range = vk::ImageSubresourceRange::default().aspect_mask(aspect);
+    range.level_count(vk::REMAINING_MIP_LEVELS).layer_count(vk::REMAINING_ARRAY_LAYERS)
 }
 
 /// An image of our own. Only the graphics queue uses images, so they are all EXCLUSIVE.
 pub struct Texture {
+    /// Its view is of the first layer.
     pub image: Image,
     _owned: (Owned<vk::ImageView>, Owned<vk::Image>, Memory),
 }
 
 impl Texture {
-    pub fn new(
-        device: &Arc<Device>,
-        name: &str,
-        format: vk::Format,
-        extent: vk::Extent2D,
-        levels: u32,
-        samples: vk::SampleCountFlags,
-        usage: vk::ImageUsageFlags,
-    ) -> Result<Self> {
+    /// What [`Self::new`] takes for a sampled image of one level, one layer and one sample.
+    pub fn info(format: vk::Format, extent: vk::Extent2D, usage: vk::ImageUsageFlags) -> vk::ImageCreateInfo<'static> {
+        vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(format)
+            .extent(extent.into())
+            .mip_levels(1)
+            .array_layers(1)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(usage | vk::ImageUsageFlags::SAMPLED)
+    }
+
+    pub fn new(device: &Arc<Device>, name: &str, info: vk::ImageCreateInfo) -> Result<Self> {
+        let (format, extent) = (info.format, vk::Extent2D { width: info.extent.width, height: info.extent.height });
         let largest = device.limits.max_image_dimension2_d;
         if extent.width.max(extent.height) > largest {
             let reason = format!("{name} is too large for this GPU; keep it to {largest} pixels a side");
             return Err(Error::Unsupported(reason));
         }
-        let info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(format)
-            .extent(extent.into())
-            .mip_levels(levels)
-            .array_layers(1)
-            .samples(samples)
-            .usage(usage);
         // SAFETY: `info` is complete, and its extent is within the device's limit.
         let raw = Owned::new(device, name, unsafe { device.create_image(&info, None) })?;
         // SAFETY: the image was just created.
@@ -176,7 +166,7 @@ impl Texture {
         // SAFETY: the allocation meets the requirements, and is dropped after the image.
         unsafe { device.bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset()) }
             .map_err(failed("bind memory to", name))?;
-        let view = Image::create_view(device, name, *raw, format, vk::ImageViewType::TYPE_2D)?;
+        let view = Image::create_view(device, name, *raw, format, Some(0))?;
         Ok(Self { image: Image { raw: *raw, view: *view, format, extent }, _owned: (view, raw, memory) })
     }
 
@@ -187,6 +177,6 @@ impl Texture {
             vk::Format::D32_SFLOAT => Usage::DEPTH_STENCIL_ATTACHMENT,
             _ => Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
         };
-        Self::new(device, name, format, extent, 1, vk::SampleCountFlags::TYPE_1, usage | Usage::SAMPLED)
+        Self::new(device, name, Self::info(format, extent, usage))
     }
 }

@@ -3,14 +3,12 @@
 //!
 //! An owner frees its object when dropped. It does not know whether the GPU still uses the object:
 //! whoever submits work waits for it before dropping anything.
-//!
-//! None of this is public. The program needs the same helpers for its own passes, so it compiles a
-//! copy of this module for itself, and each of the two uses only a part.
-#![allow(dead_code, unused_imports)]
 
-mod bindings;
+pub mod allocator;
 mod commands;
+mod descriptors;
 mod device;
+mod image_commands;
 mod memory;
 mod owned;
 mod pipeline;
@@ -18,20 +16,19 @@ mod pipelines;
 pub mod sync;
 mod timestamps;
 mod uniforms;
-mod variants;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use bindings::{Binding, Bindings, create_sampler};
-pub use commands::Commands;
-pub use device::{Device, failed};
+pub use commands::{Commands, pixels_of};
+pub use descriptors::{DescriptorSet, Resource, Sampled, SetLayout, Uniform, create_sampler};
+pub use device::{Device, Ticks, failed};
+pub use image_commands::Load;
 pub use memory::{Buffer, Image, Texture};
-pub use owned::{Destroy, Owned};
-pub use pipeline::{Blend, Graphics, Pipeline, Vertices};
+pub use owned::Owned;
+pub use pipeline::{Blend, Graphics, Pipeline, Vertices, attribute};
 pub use pipelines::Pipelines;
-pub use timestamps::{PendingTimes, Ticks, TimedPass, Timestamps};
+pub use timestamps::{PendingTimes, TimedPass, Timestamps};
 pub use uniforms::Uniforms;
-pub use variants::Variants;
 
 /// A panic on another thread is no reason for one here.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

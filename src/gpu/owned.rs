@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use ash::prelude::VkResult;
 use ash::vk;
-use homing_beams::Result;
 
 use super::{Device, failed};
+use crate::Result;
 
 pub struct Owned<T: Destroy> {
     handle: T,
@@ -57,7 +57,6 @@ macro_rules! destroyed_by {
 
 destroyed_by! {
     Buffer => destroy_buffer,
-    BufferView => destroy_buffer_view,
     CommandPool => destroy_command_pool,
     DescriptorPool => destroy_descriptor_pool,
     DescriptorSetLayout => destroy_descriptor_set_layout,
@@ -69,4 +68,11 @@ destroyed_by! {
     Sampler => destroy_sampler,
     Semaphore => destroy_semaphore,
     ShaderModule => destroy_shader_module,
+}
+
+impl Destroy for vk::SwapchainKHR {
+    unsafe fn destroy(self, device: &Device) {
+        // SAFETY: the caller promises what Vulkan asks for.
+        unsafe { ash::khr::swapchain::Device::new(&device.instance, device).destroy_swapchain(self, None) }
+    }
 }

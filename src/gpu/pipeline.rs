@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use ash::vk;
-use homing_beams::{Attachments, Result};
 
 use super::{Device, Owned, lock};
+use crate::{Attachments, Result};
 
 /// SPIR-V, by the file name of its source.
 pub(super) type Shaders = HashMap<&'static str, Vec<u32>>;
@@ -17,13 +17,26 @@ pub enum Blend {
     Add,
     /// Mixed in by the shader's alpha.
     Over,
+    /// The same, for a colour that has been multiplied by its alpha already.
+    Premultiplied,
 }
 
-/// Per-instance attributes, in binding 0.
+/// What the vertex buffer holds.
 #[derive(Clone, Copy)]
 pub struct Vertices {
+    pub rate: vk::VertexInputRate,
     pub stride: u32,
     pub attributes: &'static [vk::VertexInputAttributeDescription],
+}
+
+impl Vertices {
+    pub const fn per_instance<T>(attributes: &'static [vk::VertexInputAttributeDescription]) -> Self {
+        Self { rate: vk::VertexInputRate::INSTANCE, stride: size_of::<T>() as u32, attributes }
+    }
+}
+
+pub const fn attribute(location: u32, format: vk::Format, offset: usize) -> vk::VertexInputAttributeDescription {
+    vk::VertexInputAttributeDescription { location, binding: 0, format, offset: offset as u32 }
 }
 
 /// What varies between our graphics pipelines. None of them culls.
@@ -31,7 +44,7 @@ pub struct Vertices {
 pub struct Graphics {
     pub vertex: &'static str,
     pub fragment: &'static str,
-    pub instances: Option<Vertices>,
+    pub vertices: Option<Vertices>,
     pub topology: vk::PrimitiveTopology,
     pub attachments: Attachments,
     pub blend: Blend,
@@ -40,11 +53,11 @@ pub struct Graphics {
 }
 
 impl Graphics {
-    /// Runs `fragment` on every pixel of one plain attachment; draw three vertices with it.
-    pub fn fullscreen(fragment: &'static str, format: vk::Format, blend: Blend) -> Self {
+    /// Draws triangle strips into one plain attachment, with no vertex buffer.
+    pub fn new([vertex, fragment]: [&'static str; 2], format: vk::Format, blend: Blend) -> Self {
         let topology = vk::PrimitiveTopology::TRIANGLE_STRIP;
         let attachments = Attachments::default().color_format(format);
-        Self { vertex: "fullscreen.vert", fragment, instances: None, topology, attachments, blend, depth_test: None }
+        Self { vertex, fragment, vertices: None, topology, attachments, blend, depth_test: None }
     }
 }
 
@@ -60,7 +73,7 @@ pub struct Pipeline {
     pub(super) _set_layout: Owned<vk::DescriptorSetLayout>,
     pub(super) name: String,
     pub(super) recipe: Recipe,
-    pub(super) constants: Vec<u32>,
+    pub(super) constants: Vec<(u32, u32)>,
 }
 
 impl Pipeline {
@@ -88,15 +101,17 @@ pub(super) struct Build<'a> {
     pub shaders: &'a Shaders,
     pub name: &'a str,
     pub layout: vk::PipelineLayout,
-    pub constants: &'a [u32],
+    /// Each specialization constant's id and value.
+    pub constants: &'a [(u32, u32)],
 }
 
 impl Build<'_> {
     pub fn run(&self, recipe: Recipe) -> Result<Owned<vk::Pipeline>> {
-        let entry = |id: u32| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
-        let entries: Vec<_> = (0..self.constants.len() as u32).map(entry).collect();
-        let constants =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(self.constants));
+        let entry = |(nth, &(constant_id, value))| {
+            (vk::SpecializationMapEntry { constant_id, offset: 4 * nth, size: 4 }, value)
+        };
+        let (entries, values): (Vec<_>, Vec<u32>) = (0_u32..).zip(self.constants).map(entry).unzip();
+        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&values));
         let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&constants);
 
         let created = match recipe {
@@ -105,7 +120,7 @@ impl Build<'_> {
                 let stage = stage.stage(vk::ShaderStageFlags::COMPUTE).module(*module);
                 let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout);
                 // SAFETY: the module and the layout are alive, and the shader's bindings are the layout's.
-                unsafe { self.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
+                unsafe { self.device.create_compute_pipelines(self.device.pipeline_cache, &[info], None) }
                     .map_err(|(_, error)| error)
             }
             Recipe::Graphics(graphics) => {
@@ -132,16 +147,18 @@ impl Build<'_> {
         stages: &[vk::PipelineShaderStageCreateInfo],
     ) -> ash::prelude::VkResult<Vec<vk::Pipeline>> {
         let target = &graphics.attachments;
-        let input_rate = vk::VertexInputRate::INSTANCE;
-        let buffer = graphics.instances.map(|it| vk::VertexInputBindingDescription {
+        let buffer = graphics.vertices.map(|it| vk::VertexInputBindingDescription {
             binding: 0,
             stride: it.stride,
-            input_rate,
+            input_rate: it.rate,
         });
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(buffer.as_slice())
-            .vertex_attribute_descriptions(graphics.instances.map_or(&[], |it| it.attributes));
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(graphics.topology);
+            .vertex_attribute_descriptions(graphics.vertices.map_or(&[], |it| it.attributes));
+        // No strip has indices, so restarting changes nothing. But Metal cannot turn it off, and MoltenVK warns if asked to.
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(graphics.topology)
+            .primitive_restart_enable(graphics.topology == vk::PrimitiveTopology::TRIANGLE_STRIP);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
@@ -155,6 +172,7 @@ impl Build<'_> {
 
         let (source, destination) = match graphics.blend {
             Blend::Over => (vk::BlendFactor::SRC_ALPHA, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
+            Blend::Premultiplied => (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
             Blend::Add | Blend::Replace => (vk::BlendFactor::ONE, vk::BlendFactor::ONE),
         };
         let attachments = [vk::PipelineColorBlendAttachmentState::default()
@@ -187,7 +205,7 @@ impl Build<'_> {
             None => info.push_next(&mut formats),
         };
         // SAFETY: `info` points only at locals and at modules that the caller keeps alive.
-        unsafe { self.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) }
+        unsafe { self.device.create_graphics_pipelines(self.device.pipeline_cache, &[info], None) }
             .map_err(|(_, error)| error)
     }
 }

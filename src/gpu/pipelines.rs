@@ -4,11 +4,11 @@
 use std::sync::{Arc, Mutex, Weak};
 
 use ash::vk;
-use homing_beams::{Error, Result};
 
-use super::bindings::{self, STAGES};
+use super::descriptors::{self, STAGES, SetLayout};
 use super::pipeline::{Build, Recipe, Shaders};
 use super::{Device, Graphics, Owned, Pipeline, lock};
+use crate::{Error, Result};
 
 /// The most that every device allows.
 const PUSH_CONSTANT_BYTES: u32 = 128;
@@ -26,12 +26,12 @@ impl Pipelines {
         Self { device: device.clone(), shaders: Mutex::new(shaders.collect()), built: Mutex::default() }
     }
 
-    /// `constants` are the specialization constants, in the order of their ids.
+    /// `constants` is the `list` of its folder's specialization constants.
     pub fn compute(
         &self,
         shader: &'static str,
-        bindings: &[vk::DescriptorType],
-        constants: &[u32],
+        bindings: SetLayout,
+        constants: &[(u32, u32)],
     ) -> Result<Arc<Pipeline>> {
         self.create(shader, Recipe::Compute(shader), bindings, constants)
     }
@@ -40,8 +40,8 @@ impl Pipelines {
         &self,
         name: &str,
         graphics: Graphics,
-        bindings: &[vk::DescriptorType],
-        constants: &[u32],
+        bindings: SetLayout,
+        constants: &[(u32, u32)],
     ) -> Result<Arc<Pipeline>> {
         self.create(name, Recipe::Graphics(graphics), bindings, constants)
     }
@@ -78,11 +78,11 @@ impl Pipelines {
         &self,
         name: &str,
         recipe: Recipe,
-        bindings: &[vk::DescriptorType],
-        constants: &[u32],
+        bindings: SetLayout,
+        constants: &[(u32, u32)],
     ) -> Result<Arc<Pipeline>> {
         let device = &self.device;
-        let set_layout = bindings::create_layout(device, name, bindings)?;
+        let set_layout = descriptors::create_layout(device, name, bindings)?;
         let push_constants = [vk::PushConstantRange { stage_flags: STAGES, offset: 0, size: PUSH_CONSTANT_BYTES }];
         let info = vk::PipelineLayoutCreateInfo::default()
             .set_layouts(std::slice::from_ref(&*set_layout))

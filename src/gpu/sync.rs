@@ -35,7 +35,8 @@ pub const HOST_READ: Use = Use::new(Stage::HOST, Access::HOST_READ, Layout::UNDE
 pub const INDIRECT: Use = Use::new(Stage::DRAW_INDIRECT, Access::INDIRECT_COMMAND_READ, Layout::UNDEFINED);
 pub const VERTICES: Use = Use::new(Stage::VERTEX_ATTRIBUTE_INPUT, Access::VERTEX_ATTRIBUTE_READ, Layout::UNDEFINED);
 
-pub const COMPUTE: Use = read_write(Stage::COMPUTE_SHADER, Access::SHADER_READ, Access::SHADER_WRITE, Layout::GENERAL);
+pub const COMPUTE: Use = read_write(Stage::COMPUTE_SHADER, Access::SHADER_READ, Access::SHADER_WRITE, Layout::GENERAL)
+    .and(Use::new(Stage::COMPUTE_SHADER, Access::UNIFORM_READ, Layout::GENERAL));
 pub const COMPUTE_READ: Use = Use::new(Stage::COMPUTE_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL);
 pub const FRAGMENT_READ: Use = Use::new(Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL);
 

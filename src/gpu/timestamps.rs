@@ -4,28 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use ash::prelude::VkResult;
 use ash::vk;
-use homing_beams::Result;
 
-use super::{Commands, Device, Owned, lock};
+use super::{Commands, Device, Owned, Ticks, lock};
+use crate::Result;
 
 /// Any more go untimed.
 const MOST_PASSES: u32 = 64;
-
-/// How to read a device's timestamps.
-#[derive(Clone, Copy)]
-pub struct Ticks {
-    pub valid_bits: u32,
-    pub nanoseconds: f64,
-}
-
-impl Ticks {
-    /// The milliseconds from one timestamp to another, which may lie either side of a wrap. The
-    /// answer is the nearer way round, so it is right within half a wrap in both directions.
-    pub fn between(self, from: u64, to: u64) -> f64 {
-        let unused = 64 - self.valid_bits;
-        ((to.wrapping_sub(from) << unused) as i64 >> unused) as f64 * self.nanoseconds / 1e6
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct TimedPass {
@@ -40,8 +24,6 @@ pub struct Timestamps {
     name: String,
     /// Absent where timestamps are not wanted, or not to be had.
     ticks: Option<Ticks>,
-    /// Inside a multiview render pass, one timestamp takes a query for each view.
-    stride: u32,
     /// There is one, unless a driver is so late with its results that it is needed again before they come.
     pools: Mutex<Vec<Pool>>,
     recording: Mutex<Option<PendingTimes>>,
@@ -53,17 +35,15 @@ type Pool = Arc<Owned<vk::QueryPool>>;
 pub struct PendingTimes {
     pool: Pool,
     ticks: Ticks,
-    stride: u32,
     passes: Vec<&'static str>,
 }
 
 impl Timestamps {
-    pub fn new(device: &Arc<Device>, name: &str, wanted: bool, view_mask: u32) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, name: &str, wanted: bool) -> Result<Self> {
         let this = Self {
             device: device.clone(),
             name: name.to_owned(),
             ticks: device.ticks.filter(|_| wanted),
-            stride: view_mask.count_ones().max(1),
             pools: Mutex::default(),
             recording: Mutex::default(),
         };
@@ -76,9 +56,7 @@ impl Timestamps {
         if let Some(free) = pools.iter().find(|pool| Arc::strong_count(pool) == 1) {
             return Ok(free.clone());
         }
-        let info = vk::QueryPoolCreateInfo::default()
-            .query_type(vk::QueryType::TIMESTAMP)
-            .query_count(2 * MOST_PASSES * self.stride);
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2 * MOST_PASSES);
         // SAFETY: `info` is complete.
         let pool =
             Arc::new(Owned::new(&self.device, &self.name, unsafe { self.device.create_query_pool(&info, None) })?);
@@ -91,11 +69,11 @@ impl Timestamps {
         self.take();
         let Some((ticks, Ok(pool))) = self.ticks.map(|ticks| (ticks, self.free_pool())) else { return };
         // SAFETY: the buffer is recording, and the pool's last use has finished.
-        unsafe { commands.device.cmd_reset_query_pool(commands.raw, **pool, 0, 2 * MOST_PASSES * self.stride) };
-        *lock(&self.recording) = Some(PendingTimes { pool, ticks, stride: self.stride, passes: Vec::new() });
+        unsafe { commands.device.cmd_reset_query_pool(commands.raw, **pool, 0, 2 * MOST_PASSES) };
+        *lock(&self.recording) = Some(PendingTimes { pool, ticks, passes: Vec::new() });
     }
 
-    /// Gives what `record` records a debug label and two timestamps.
+    /// Gives what `record` records a debug label and two timestamps. Call it outside a render pass.
     pub fn pass<R>(&self, commands: Commands, name: &'static str, record: impl FnOnce() -> R) -> R {
         self.time(commands, name, || commands.labelled(name, record))
     }
@@ -108,9 +86,9 @@ impl Timestamps {
         });
         let Some((pool, nth)) = next else { return record() };
         let stamp = |index: u32| {
-            let (stage, query) = (vk::PipelineStageFlags2::ALL_COMMANDS, index * self.stride);
+            let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
             // SAFETY: `reset` has reset the query, and it is written once.
-            unsafe { commands.device.synchronization2.cmd_write_timestamp2(commands.raw, stage, pool, query) };
+            unsafe { commands.device.synchronization2.cmd_write_timestamp2(commands.raw, stage, pool, index) };
         };
         stamp(2 * nth);
         let result = record();
@@ -130,37 +108,12 @@ impl PendingTimes {
         let stamp = |index: u32| {
             let (mut stamp, flags) = ([0_u64], vk::QueryResultFlags::TYPE_64);
             // SAFETY: the query was written by work that has finished.
-            unsafe { self.pool.device.get_query_pool_results(**self.pool, index * self.stride, &mut stamp, flags) }
-                .map(|()| stamp[0])
+            unsafe { self.pool.device.get_query_pool_results(**self.pool, index, &mut stamp, flags) }.map(|()| stamp[0])
         };
         let pass = |(nth, &name): (u32, _)| {
             let (start, end) = (stamp(2 * nth)?, stamp(2 * nth + 1)?);
             Ok(TimedPass { name, ticks: [start, end], milliseconds: self.ticks.between(start, end) })
         };
         (0..).zip(&self.passes).map(pass).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Ticks;
-
-    #[test]
-    fn a_span_across_a_wrap_keeps_its_length() {
-        let intel = Ticks { valid_bits: 36, nanoseconds: 50.0 };
-        assert_eq!(intel.between((1 << 36) - 5_000, 15_000), 1.0);
-        assert_eq!(Ticks { valid_bits: 64, nanoseconds: 1.0 }.between(u64::MAX, 1_999_999), 2.0);
-    }
-
-    #[test]
-    fn invalid_high_bits_are_ignored() {
-        let intel = Ticks { valid_bits: 36, nanoseconds: 50.0 };
-        assert_eq!(intel.between(0xabc << 36, 0x123 << 36 | 40_000), 2.0);
-    }
-
-    #[test]
-    fn a_timestamp_before_the_calibration_is_negative() {
-        let intel = Ticks { valid_bits: 36, nanoseconds: 50.0 };
-        assert_eq!(intel.between(15_000, (1 << 36) - 5_000), -1.0);
     }
 }

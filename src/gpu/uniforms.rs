@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use ash::vk;
 use bytemuck::Pod;
-use homing_beams::{MemoryLocation, Result};
 
-use super::{Buffer, Device};
+use super::allocator::MemoryLocation;
+use super::{Buffer, Device, Uniform};
+use crate::Result;
 
 pub struct Uniforms {
-    pub(super) buffer: Buffer,
+    buffer: Buffer,
     region: usize,
     next: usize,
     end: usize,
@@ -18,7 +19,7 @@ pub struct Uniforms {
 
 impl Uniforms {
     /// How much of the buffer a binding shows: the most that every device allows.
-    pub const WINDOW: usize = 16 << 10;
+    const WINDOW: usize = 16 << 10;
     /// The coarsest alignment that a device may ask for.
     const ALIGNMENT: usize = 256;
 
@@ -28,6 +29,10 @@ impl Uniforms {
         let buffer =
             Buffer::new(device, "uniforms", size, vk::BufferUsageFlags::UNIFORM_BUFFER, MemoryLocation::Upload)?;
         Ok(Self { buffer, region, next: 0, end: 0 })
+    }
+
+    pub fn binding(&self) -> Uniform {
+        Uniform { buffer: *self.buffer.raw, bytes: Self::WINDOW as u64 }
     }
 
     /// The room that pushing this many items takes.

@@ -67,12 +67,12 @@ fn a_write_that_fails_or_dies_halfway_leaves_the_earlier_file() {
     let run_out_of_room = |trap: &str| {
         let script = format!("{trap} exec \"$0\" simulate scene.toml --time 0.1 --beams /dev/stdout --json a.json");
         let mut bash = Command::new("bash");
-        bash.args(["-c", &script, PROGRAM]).current_dir(folder.path("")).env("MESA_SHADER_CACHE_DISABLE", "true");
-        let mut program = bash.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        if program.stdout.as_mut().unwrap().read_exact(&mut [0]).is_ok() {
-            succeed(Command::new("prlimit").args(["--fsize=20", "--core=0", &format!("--pid={}", program.id())]));
+        bash.args(["-c", &script, &program()]).current_dir(folder.path("")).env("MESA_SHADER_CACHE_DISABLE", "true");
+        let mut running = bash.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        if running.stdout.as_mut().unwrap().read_exact(&mut [0]).is_ok() {
+            succeed(Command::new("prlimit").args(["--fsize=20", "--core=0", &format!("--pid={}", running.id())]));
         }
-        let output = program.wait_with_output().unwrap();
+        let output = running.wait_with_output().unwrap();
         assert_eq!(folder.read("a.json"), "earlier");
         (output.status, String::from_utf8(output.stderr).unwrap())
     };

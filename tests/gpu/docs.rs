@@ -1,12 +1,13 @@
 //! The docs' examples and links, and the built-in scenes.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let files = [ROOT.to_owned(), format!("{ROOT}/docs")].into_iter().flat_map(|it| fs::read_dir(it).unwrap());
+    let files = [root(), format!("{}/docs", root())].into_iter().flat_map(|it| fs::read_dir(it).unwrap());
     let paths = files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "md"));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -27,7 +28,7 @@ fn anchors(page: &Path) -> Vec<String> {
 #[test]
 fn the_two_readmes_have_the_same_parts_links_and_commands() {
     let [english, japanese] = ["README.md", "README.ja.md"].map(|name| {
-        let text = fs::read_to_string(Path::new(ROOT).join(name)).unwrap();
+        let text = fs::read_to_string(Path::new(&root()).join(name)).unwrap();
         let links = between(&text, "](", ")").filter(|link| !link.starts_with('#') && !link.starts_with("README"));
         let commands = text.lines().filter(|line| line.starts_with("scripts/")).filter_map(|it| it.split("  ").next());
         let parts = text.lines().filter_map(|line| ["## ", "- ", "| "].into_iter().find(|it| line.starts_with(it)));
@@ -37,12 +38,18 @@ fn the_two_readmes_have_the_same_parts_links_and_commands() {
 }
 
 #[test]
-fn the_reading_order_is_under_1000_lines() {
-    let page = Path::new(ROOT).join("docs/frame.md");
+fn the_reading_order_with_all_that_it_includes_is_under_1400_lines() {
+    let page = Path::new(&root()).join("docs/frame.md");
     let text = fs::read_to_string(&page).unwrap();
-    let files = between(between(&text, "## Reading order", "###").next().unwrap(), "](", ")");
-    let lines: usize = files.map(|file| fs::read_to_string(page.with_file_name(file)).unwrap().lines().count()).sum();
-    assert!((500..1000).contains(&lines), "{lines}");
+    let listed = between(between(&text, "## Reading order", "###").next().unwrap(), "](", ")");
+    let (mut unread, mut lines) = (Vec::from_iter(listed.map(|file| page.with_file_name(file))), BTreeMap::new());
+    while let Some(path) = unread.pop() {
+        let text = fs::read_to_string(&path).unwrap();
+        unread.extend(between(&text, "#include \"", "\"").map(|file| path.with_file_name(file)));
+        lines.insert(path.canonicalize().unwrap(), text.lines().count());
+    }
+    let sum: usize = lines.values().sum();
+    assert!((700..1400).contains(&sum), "{sum}: {lines:#?}");
 }
 
 #[test]
@@ -69,7 +76,7 @@ fn every_link_leads_somewhere() {
             );
         }
     }
-    assert!(fs::metadata(Path::new(ROOT).join("docs/images/play.gif")).unwrap().len() < 4_000_000);
+    assert!(fs::metadata(Path::new(&root()).join("docs/images/play.gif")).unwrap().len() < 4_000_000);
 }
 
 #[test]

@@ -177,3 +177,13 @@ fn a_tight_turn_is_as_round_in_a_large_pool_as_in_a_small_one() {
     let unseen = emitter("unseen", &format!("rate = 3000; lifetime = 1; position = [0, 0, 100]; {TRAIL}"));
     light(&format!("{alone}{unseen}"), "--time 0.5").assert_matches(&light(&alone, "--time 0.5"), 1e-3);
 }
+
+#[test]
+fn thousands_of_faint_sparks_on_a_pixel_lose_none_of_their_light() {
+    let shot = "position = [-30, 0, -300]; speed = 60; target = 't'; burst = 12; impact = { sparks = 255, flash = 0 }";
+    let scene = format!("{CAMERA}{}visible = false\n{}", target("t", dvec3(0.0, 0.0, -300.0), 0.5), emitter("e", shot));
+    // The screen shows light below 0.5 as it is, in sRGB.
+    let encode = |light: f64| 1.055 * light.powf(1.0 / 2.4) - 0.055;
+    let (linear, seen) = (light(&scene, "--time 0.6").peak(), shown(&scene, "--time 0.6").peak());
+    assert!((0.02..0.5).contains(&linear) && (seen - encode(linear)).abs() < 1.5 / 255.0, "{seen} for {linear}");
+}

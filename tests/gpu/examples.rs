@@ -1,6 +1,5 @@
 //! The programs in `examples`.
 
-use std::path::Path;
 use std::process::Command;
 
 use crate::model::{Homing, Situation};
@@ -10,7 +9,7 @@ use crate::support::*;
 fn the_minimal_example_draws_beams_that_curve_into_their_target() {
     // `cargo test` builds the examples beside the program.
     let folder = Folder::new();
-    let mut example = Command::new(Path::new(PROGRAM).with_file_name("examples/minimal"));
+    let mut example = Command::new(built("examples/minimal"));
     let log = succeed(example.env("VK_INSTANCE_LAYERS", layers()).current_dir(folder.path("")));
     assert!(!log.contains("Validation"), "{log}");
 
@@ -46,7 +45,7 @@ fn the_minimal_example_draws_beams_that_curve_into_their_target() {
 fn the_host_example_shoots_its_drones_down_on_one_queue_and_two() {
     let run = |hold: Option<Hold>| {
         let folder = Folder::new();
-        let mut example = Command::new(Path::new(PROGRAM).with_file_name("examples/host"));
+        let mut example = Command::new(built("examples/host"));
         example.env("VK_INSTANCE_LAYERS", layers()).envs(hold.map(two_queues::environment).unwrap_or_default());
         let log = succeed(example.current_dir(folder.path("")));
         assert!(!log.contains("Validation"), "{log}");

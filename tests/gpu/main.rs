@@ -21,13 +21,16 @@ mod orthographic;
 mod outputs;
 mod page;
 mod panel;
+#[path = "../places/mod.rs"]
+mod places;
 mod queues;
 mod renderdoc;
+mod scenery;
 mod shader_folder;
 mod shapes;
 mod simulation;
 mod small_beams;
-mod stage;
+mod stalls;
 mod study;
 mod support;
 mod timing;

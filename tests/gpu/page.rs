@@ -8,7 +8,7 @@ pub struct Page(String);
 
 impl Page {
     pub fn open(name: &str) -> Self {
-        Self(std::fs::read_to_string(format!("{ROOT}/docs/{name}")).unwrap())
+        Self(std::fs::read_to_string(format!("{}/docs/{name}", root())).unwrap())
     }
 
     /// Its first block of code in this language.
@@ -29,7 +29,7 @@ impl Page {
 
 /// Gives the folder a copy of `shaders`, as the reader's has.
 pub fn with_shaders(folder: Folder) -> Folder {
-    succeed(Command::new("cp").args(["-r", &format!("{ROOT}/shaders")]).arg(folder.path("")));
+    succeed(Command::new("cp").args(["-r", &format!("{}/shaders", root())]).arg(folder.path("")));
     folder
 }
 

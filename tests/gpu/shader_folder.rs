@@ -18,7 +18,7 @@ fn glsl_is_compiled_however_an_editor_saves_it_and_spirv_beside_it_wins() {
     let stage = stage.replace("with_core(light, glow)", "vec3(3, 0, 0) * glow");
     fs::create_dir(folder.path("spv")).unwrap();
     folder.write("spv/exact.frag", as_on_windows(stage));
-    folder.write("shaders/common/shared.glsl", as_on_windows(folder.read("shaders/common/shared.glsl")));
+    folder.write("shaders/common/view.glsl", as_on_windows(folder.read("shaders/common/view.glsl")));
     folder.write("spv/notes.frag", "This is not named like any shader.");
     folder.render("red.exr", "--shaders spv").assert_matches(&white.map(|it| it * dvec3(3.0, 0.0, 0.0)), 1e-3);
 
@@ -51,7 +51,7 @@ fn debug_information_passes_validation_unless_the_gpu_lacks_its_extension() {
     let folder = Folder::with(&BEAM.scene("exact"));
     let mut compile = Command::new("glslangValidator");
     compile.args("-V -gVS --target-env vulkan1.2 -o fullscreen.vert.spv".split(' ')).current_dir(folder.path(""));
-    succeed(compile.arg(format!("{ROOT}/shaders/post/fullscreen.vert")));
+    succeed(compile.arg(format!("{}/shaders/post/fullscreen.vert", root())));
 
     let output = folder.command(&format!("{RENDER} .")).output().unwrap();
     let log = String::from_utf8(output.stderr).unwrap();

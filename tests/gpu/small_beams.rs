@@ -195,18 +195,3 @@ fn auto_tiles_only_a_crowd_by_the_count_of_invocations() {
     assert!(streaks("burst = 5000; width = 0.2; length = 5") < 300.0, "long beams are tiled");
     assert!(streaks("burst = 1; radius = 0; width = 0.9; length = 2.66") <= 4.0, "empty tiles are skipped");
 }
-
-#[test]
-fn a_crowd_gets_float32_only_when_it_has_quads() {
-    let bytes_per_pixel = |keys: &str| {
-        let folder = Folder::with(&cloud("exact", &format!("burst = 200; color = [0.01, 0.01, 0.01]; {keys}")));
-        let bytes = |way: &str| {
-            folder
-                .run(&format!("bench scene.toml --time 0 --frames 1 --size 512x512 --json a.json --small-beams {way}"));
-            folder.json("a.json")["memory_bytes"].as_f64().unwrap()
-        };
-        (bytes("compute") - bytes("quads")) / (512.0 * 512.0)
-    };
-    let saved = bytes_per_pixel("width = 5") - bytes_per_pixel("width = 0.3");
-    assert_near(saved, 8.0, 0.1);
-}

@@ -72,7 +72,7 @@ fn a_baseline_shows_each_change_against_the_noise() {
 }
 
 #[test]
-fn a_beam_takes_108_bytes_or_with_the_tiles_120() {
+fn a_beam_takes_136_bytes_or_with_the_tiles_148() {
     let report = |count: u32, way: &str| {
         let folder = Folder::with(&format!(
             "capacity = {count}\n{CAMERA}{}",
@@ -84,7 +84,7 @@ fn a_beam_takes_108_bytes_or_with_the_tiles_120() {
         json["memory_bytes"].as_f64().unwrap()
     };
     // With these counts no buffer is rounded up to the driver's alignment.
-    for (way, most) in [("quads", 108.0), ("compute", 120.0)] {
+    for (way, most) in [("quads", 136.0), ("compute", 148.0)] {
         let each = (report(1 << 20, way) - report(1 << 19, way)) / f64::from(1 << 19);
         assert!((32.0..=most).contains(&each), "{each}");
     }

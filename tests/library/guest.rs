@@ -90,14 +90,14 @@ fn its_types_can_go_to_another_thread() {
 }
 
 #[test]
-fn a_beam_takes_108_bytes_with_two_frames_in_flight() {
+fn a_beam_takes_136_bytes_with_two_frames_in_flight() {
     let gpu = Gpu::with_one_queue();
     let bytes = |capacity: u32| {
         let mut host = Host::new(&gpu, Config::default().capacity(capacity));
         host.photograph(&Canvas::new(&gpu, Attachments::default()), &[plain_view()]);
         gpu.memory.bytes_in_use()
     };
-    assert_eq!(bytes(2 << 20) - bytes(1 << 20), 108 << 20);
+    assert_eq!(bytes(2 << 20) - bytes(1 << 20), 136 << 20);
     assert_eq!(gpu.memory.bytes_in_use(), 0);
 }
 
@@ -130,11 +130,11 @@ fn a_steady_frame_allocates_nothing_and_each_pass_is_timed() {
                 .unwrap();
             let (mut renderer, views) =
                 (canvas.renderer(&host), vec![plain_view(); attachments.view_mask.count_ones().max(1) as usize]);
-            gpu.memory.allow(0);
             for _ in 0..4 {
                 host.fire(weapon, &Volley::default().count(100)).unwrap();
                 host.step();
                 host.draw(0.5, &views, |commands, beams| canvas.draw(commands, beams, &mut renderer, &views));
+                gpu.memory.allow(0);
             }
             host.finish();
 
@@ -158,15 +158,71 @@ fn a_steady_frame_allocates_nothing_and_each_pass_is_timed() {
 }
 
 #[test]
+fn late_weapons_shapes_and_crowds_build_no_pipeline() {
+    let journal = scratch() + "/library-journal";
+    let gpu = Gpu::under_layer("TWO_QUEUES_JOURNAL", &journal);
+    let (canvas, mut host) = (Canvas::new(&gpu, with_depth()), Host::new(&gpu, Config::default()));
+    let (mut renderer, before) = (canvas.renderer(&host), std::fs::read_to_string(&journal).unwrap());
+    assert!(before.lines().filter(|call| *call == "pipeline").count() > 20, "{before}");
+
+    let look = Appearance::default().width(0.02).length(0.05).anchor(Anchor::Tip);
+    let effects = missile(Lost::Nearest).trail(Some(Trail::default())).impact(Some(Impact::default()));
+    let laws = Law::ALL.iter().map(|&law| bullet().homing(Some(Homing::default().law(law))));
+    let looks = Technique::ALL.iter().map(|&technique| bullet().appearance(look.technique(technique)));
+    let weapons = Vec::from_iter(laws.chain(looks).chain([effects, bullet().collides(1)]));
+    let shapes = [Shape::Sphere { radius: 1.0 }, Shape::Box { size: [1.0; 3] }];
+    let flat = view_of(camera(EYE), orthographic(0.0, 90.0));
+    for (frame, &weapon) in weapons.iter().enumerate() {
+        let target = host.add_target(sphere([2.0, 0.0, 0.0]).shape(shapes[frame / 8 % 2])).unwrap();
+        let (weapon, count) = (host.add_weapon(weapon).unwrap(), if frame == 9 { 30_000 } else { 3 });
+        host.fire(weapon, &Volley::default().count(count).spread(180.0).targets(&[target])).unwrap();
+        host.step();
+        let views = &[plain_view(), flat][..if frame == 4 { 2 } else { 1 }];
+        host.draw(0.0, views, |commands, beams| canvas.draw(commands, beams, &mut renderer, views));
+    }
+    let calls = std::fs::read_to_string(&journal).unwrap().split_off(before.len());
+    host.finish();
+    assert_eq!(calls, "submit\n".repeat(2 * weapons.len()));
+    assert!(host.reports.last().unwrap().quads < 1000, "the crowd did not go through the tiles");
+}
+
+#[test]
+fn a_call_that_runs_out_of_memory_can_be_made_again() {
+    let (gpu, views) = (Gpu::with_one_queue(), [plain_view()]);
+    let (canvas, mut host) = (Canvas::new(&gpu, Attachments::default()), host_with(&gpu, &BEAMS, Technique::Exact));
+    let mut renderer = canvas.renderer(&host);
+    host.draw(0.0, &views, |commands, beams| {
+        gpu.memory.allow(0);
+        // SAFETY: the buffer is recording, outside a render pass.
+        let failed = unsafe { renderer.cmd_prepare(commands, beams, None) };
+        assert!(matches!(failed, Err(Error::Vulkan { result: vk::Result::ERROR_OUT_OF_DEVICE_MEMORY, .. })));
+        gpu.memory.allow(i64::MAX);
+        canvas.draw(commands, beams, &mut renderer, &views);
+    });
+    host.finish();
+    canvas.read(0).assert_matches(&Picture::trace(&views, &BEAMS, NO_WALL), 0.005);
+}
+
+#[test]
+fn a_wild_p_next_in_the_requirements_is_not_followed() {
+    let gpu = Gpu::with_one_queue();
+    // SAFETY: the device came from the instance.
+    let mut requirements = unsafe { Requirements::new(&gpu.instance, gpu.physical) }.unwrap();
+    requirements.vulkan12.p_next = std::ptr::dangling_mut();
+    let links = requirements.with_device_info(|info| {
+        // SAFETY: each link is alive during the call, unless it is the wild one.
+        let follow = |link: *const vk::BaseInStructure<'static>| unsafe { link.as_ref() };
+        std::iter::successors(follow(info.p_next.cast()), |link| follow(link.p_next)).count()
+    });
+    assert_eq!(links, 4);
+}
+
+#[test]
 fn without_its_default_features_it_needs_few_crates() {
     // Other tests change the environment during their turn.
     let _turn = Gpu::with_one_queue();
     let arguments = "tree --locked --no-default-features --edges normal,build --prefix none --no-dedupe";
-    let output = Command::new(env!("CARGO"))
-        .args(arguments.split(' '))
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output()
-        .unwrap();
+    let output = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
     let tree = String::from_utf8(output.stdout).unwrap();
     let crates: std::collections::BTreeSet<&str> = tree.lines().collect();
     assert!((5..=25).contains(&crates.len()), "{crates:?}{}", String::from_utf8_lossy(&output.stderr));

@@ -7,8 +7,11 @@ mod endings;
 mod guest;
 mod hits;
 mod instances;
+mod light;
 mod mistakes;
 mod origin;
+#[path = "../places/mod.rs"]
+mod places;
 mod porting_page;
 mod ports;
 mod random_calls;

@@ -36,17 +36,13 @@ fn fight<'a>(gpu: &'a Gpu, shift_at: Option<u32>) -> Host<'a> {
 fn nothing_jumps_on_screen() {
     let shifted_view = view_of(camera(EYE) * DMat4::from_translation(OFFSET.as_dvec3()), perspective(0.0, 0.1));
     on_one_queue_and_two(|gpu| {
-        let canvas = Canvas::new(gpu, Attachments::default());
         // Each layer by itself, so that a faint one cannot hide behind a bright one.
         let layers = |shift_at: Option<u32>, view: View| {
             let mut host = fight(gpu, shift_at);
-            let mut renderer = canvas.renderer(&host);
-            [Layer::Beams, Layer::Trails, Layer::Impacts].map(|layer| {
-                // SAFETY: the render pass is of the renderer's kind.
-                host.draw(0.3, &[view], |commands, beams| unsafe {
-                    renderer.cmd_prepare(commands, beams, None).unwrap();
-                    canvas.render(commands, || renderer.cmd_draw_layer(commands, beams, 0, layer).unwrap());
-                });
+            [&[Layer::Beams], &[Layer::Trails], &[Layer::Impacts]].map(|layer| {
+                let canvas = Canvas::new(gpu, Attachments::default().layers(layer));
+                let mut renderer = canvas.renderer(&host);
+                host.draw(0.3, &[view], |commands, beams| canvas.draw(commands, beams, &mut renderer, &[view]));
                 host.finish();
                 canvas.read(0)
             })

@@ -7,7 +7,7 @@ const UNIFORM: &str = "@group(0) @binding(0) var<uniform> camera: Camera;";
 
 /// With the camera as a constant, so that it needs no descriptor.
 fn shaders_for(view: &View) -> Vec<u32> {
-    let page = std::fs::read_to_string(format!("{ROOT}/docs/porting.md")).unwrap();
+    let page = std::fs::read_to_string(format!("{}/docs/porting.md", root())).unwrap();
     let pair = page.split("```wgsl").nth(1).unwrap().split("```").next().unwrap();
 
     let eye = DMat4::from_cols_array(&view.view).inverse().w_axis.truncate();

@@ -12,12 +12,20 @@ static Fault out_of_date, stale_present, suboptimal, out_of_memory, lost;
 #define POOLS 4093
 static long not_ready_for, times_asked[POOLS];
 
+static PFN_vkGetPhysicalDeviceFormatProperties next_formats;
+static bool lacks_float32_blend;
+
 static bool is_strict;
 static VkSemaphore acquired;
 
 long setting(const char *name, long fallback) {
     const char *text = getenv(name);
     return text ? atol(text) : fallback;
+}
+
+void faults_open_instance(VkInstance instance, PFN_vkGetInstanceProcAddr next_proc) {
+    next_formats = (PFN_vkGetPhysicalDeviceFormatProperties)next_proc(instance, "vkGetPhysicalDeviceFormatProperties");
+    lacks_float32_blend = setting("TWO_QUEUES_NO_FLOAT32_BLEND", 0);
 }
 
 void faults_open_device(void) {
@@ -59,4 +67,12 @@ static VkResult AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, u
     return result == VK_SUCCESS && every_nth(&suboptimal) ? VK_SUBOPTIMAL_KHR : result;
 }
 
-const Hook fault_hooks[] = {HOOK(AllocateMemory), HOOK(AcquireNextImageKHR), HOOK(CmdResetQueryPool), {0}};
+static void GetPhysicalDeviceFormatProperties(VkPhysicalDevice gpu, VkFormat format, VkFormatProperties *out) {
+    next_formats(gpu, format, out);
+    if (lacks_float32_blend && format == VK_FORMAT_R32G32B32A32_SFLOAT)
+        out->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT;
+}
+
+const Hook fault_hooks[] = {
+    HOOK(AllocateMemory), HOOK(AcquireNextImageKHR), HOOK(CmdResetQueryPool), HOOK(GetPhysicalDeviceFormatProperties), {0},
+};

@@ -18,6 +18,7 @@ static VkResult CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
     if (result != VK_SUCCESS) return result;
     the_instance = *instance;
     families_open_instance(*instance, next_instance_proc);
+    faults_open_instance(*instance, next_instance_proc);
     return VK_SUCCESS;
 }
 
@@ -46,6 +47,8 @@ static VkResult CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *inf
     NEXT_FUNCTIONS(LOAD)
     families_open_device(*device);
     faults_open_device();
+    garbage_open_device();
+    journal_open_device();
     stages_open_device();
     return VK_SUCCESS;
 }
@@ -58,7 +61,7 @@ static PFN_vkVoidFunction find_hook(const char *name) {
     static const Hook chain_hooks[] = {
         HOOK(CreateInstance), HOOK(CreateDevice), HOOK(GetInstanceProcAddr), HOOK(GetDeviceProcAddr), {0},
     };
-    const Hook *lists[] = {chain_hooks, family_hooks, fault_hooks, stage_hooks, submit_hooks, NULL};
+    const Hook *lists[] = {chain_hooks, family_hooks, fault_hooks, garbage_hooks, journal_hooks, stage_hooks, submit_hooks, NULL};
     for (const Hook **list = lists; *list; list++) {
         for (const Hook *hook = *list; hook->name; hook++) {
             size_t length = strlen(hook->name);

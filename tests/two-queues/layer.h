@@ -9,7 +9,9 @@
     F(AcquireNextImageKHR) F(AllocateMemory) F(BeginCommandBuffer) F(CmdBindVertexBuffers) F(CmdDrawIndirect) \
     F(CmdResetQueryPool) F(CreateBuffer) F(CreateCommandPool) F(CreateImage) F(CreateSemaphore) F(DestroySemaphore) \
     F(DeviceWaitIdle) F(GetDeviceQueue) F(GetFenceStatus) F(GetQueryPoolResults) F(GetSemaphoreCounterValue) \
-    F(QueuePresentKHR) F(QueueSubmit) F(QueueWaitIdle) F(SignalSemaphore) F(WaitForFences) F(WaitSemaphores)
+    F(QueuePresentKHR) F(QueueSubmit) F(QueueWaitIdle) F(SignalSemaphore) F(WaitForFences) F(WaitSemaphores) \
+    F(BindBufferMemory) F(BindImageMemory) F(GetBufferMemoryRequirements) F(GetImageMemoryRequirements) F(MapMemory) \
+    F(CreateComputePipelines) F(CreateGraphicsPipelines) F(CreatePipelineCache)
 
 // The device functions of the driver, or of the layer below this one.
 extern struct Next {
@@ -23,7 +25,7 @@ typedef struct {
     PFN_vkVoidFunction function;
 } Hook;
 #define HOOK(name) {"vk" #name, (PFN_vkVoidFunction)name}
-extern const Hook family_hooks[], fault_hooks[], stage_hooks[], submit_hooks[];
+extern const Hook family_hooks[], fault_hooks[], garbage_hooks[], journal_hooks[], stage_hooks[], submit_hooks[];
 
 static inline const void *find_in_chain(const void *chain, VkStructureType type) {
     const VkBaseInStructure *link = chain;
@@ -41,11 +43,19 @@ Family family_of(VkQueue queue);
 // faults.c
 extern bool device_is_lost;
 long setting(const char *name, long fallback);
+void faults_open_instance(VkInstance instance, PFN_vkGetInstanceProcAddr next_proc);
 void faults_open_device(void);
 void count_toward_device_loss(void);
 bool present_is_stale(void);
 bool query_is_late(VkQueryPool pool);
 bool is_strictly_acquired(VkSemaphore semaphore);
+
+// garbage.c
+void garbage_open_device(void);
+
+// journal.c
+void journal_open_device(void);
+void note(const char *call);
 
 // stages.c
 void stages_open_device(void);

@@ -1,6 +1,8 @@
 //! Tests the layer itself: if it held nothing back, the tests that rely on it could not fail.
 //! It is a program with one test, because it changes its own environment.
 
+#[path = "../places/mod.rs"]
+mod places;
 #[path = "mod.rs"]
 mod two_queues;
 

@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use std::process::Command;
 use std::sync::LazyLock;
 
+use crate::places::{root, scratch};
+
 const LAYERS: &str = "VK_LAYER_KHRONOS_validation:VK_LAYER_TEST_two_queues";
 
 /// The queue whose submits run as late as the program's waits allow.
@@ -48,8 +50,8 @@ fn search_path() -> Option<(&'static str, OsString)> {
 }
 
 fn build() -> String {
-    let mut build = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/two-queues/build"));
-    let output = build.arg(concat!(env!("CARGO_TARGET_TMPDIR"), "/two-queues")).output().unwrap();
+    let mut build = Command::new(root() + "/tests/two-queues/build");
+    let output = build.arg(scratch() + "/two-queues").output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "the layer needs a C compiler and the Vulkan headers:\n{errors}");
     String::from_utf8(output.stdout).unwrap().trim_end().to_owned()

@@ -71,7 +71,7 @@ static VkResult QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *s
 }
 
 static VkResult QueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *submits, VkFence fence) {
-    // Only these count: egui-ash-renderer uploads through vkQueueSubmit, and leaks if that fails.
+    note("submit");
     LOCKED(count_toward_device_loss());
     return submit(queue, count, submits, fence, copy_submit2);
 }
@@ -107,12 +107,14 @@ static VkResult SignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo *in
 
 static VkResult QueueWaitIdle(VkQueue queue) {
     VkResult result;
+    note("idle");
     LOCKED(release_queue(family_of(queue)); result = next.QueueWaitIdle(real_queue));
     return device_is_lost ? VK_ERROR_DEVICE_LOST : result;
 }
 
 static VkResult DeviceWaitIdle(VkDevice device) {
     VkResult result;
+    note("idle");
     LOCKED(release_queue(GRAPHICS); release_queue(COMPUTE); result = next.DeviceWaitIdle(device));
     return device_is_lost ? VK_ERROR_DEVICE_LOST : result;
 }

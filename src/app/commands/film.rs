@@ -10,7 +10,6 @@ use crate::app::gif::Gif;
 use crate::app::host::offscreen::{Goal, OUTPUT_FORMAT, Offscreen};
 use crate::app::overlay::Overlay;
 use crate::app::{output, terminal};
-use crate::gpu::Commands;
 
 const STEPS_PER_FRAME: u32 = 3;
 const FPS: f64 = game::STEP_RATE as f64 / STEPS_PER_FRAME as f64;
@@ -20,14 +19,14 @@ pub fn run(device: &DeviceOptions, options: &Play, out: &Path) -> Result<()> {
     let mut offscreen = Offscreen::showing(&device.open()?, options.size, Goal::Picture, |shaders, format| {
         Game::on_gpu(shaders, options, format)
     })?;
-    let mut overlay = Overlay::new(&offscreen.shaders.gpu, OUTPUT_FORMAT)?;
+    let mut overlay = Overlay::new(&offscreen.shaders, OUTPUT_FORMAT)?;
     game::skip(&mut offscreen.frames, &mut offscreen.resources, options.time)?;
 
     let mut shoot = |steps: u32| {
         offscreen.frames.begin(&mut offscreen.resources)?;
         offscreen.resources.world.play(steps)?;
-        hud::show(&mut overlay, &offscreen.resources.world, options.size, 0.0)?;
-        offscreen.draw(0, 0.0, Some(&mut |commands: Commands| overlay.draw(commands, options.size)))?;
+        hud::show(&mut overlay, &offscreen.resources.world, options.size, 0.0);
+        offscreen.draw(0, 0.0, Some(&mut overlay.painter))?;
         offscreen.finish()?;
         offscreen.read_picture()
     };

@@ -12,7 +12,7 @@ use anyhow::Result;
 use super::cli::{DeviceOptions, DrawOptions};
 use super::host::offscreen::{Goal, Offscreen};
 use super::host::shader_folder::ShaderFolder;
-use super::scene::Scene;
+use super::scene::{Playback, Scene};
 
 /// A scene without a window, drawn as the flags ask.
 fn open_offscreen(
@@ -21,7 +21,7 @@ fn open_offscreen(
     start: f64,
     draw: &DrawOptions,
     goal: Goal,
-) -> Result<Offscreen> {
+) -> Result<Offscreen<Playback>> {
     let mut folder = draw.shaders.as_deref().map(ShaderFolder::new).transpose()?;
     let mut offscreen = Offscreen::of_scene(&device.open()?, scene, start, draw.size, draw.small_beams, goal)?;
     if let Some(folder) = &mut folder {

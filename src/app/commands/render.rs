@@ -14,9 +14,8 @@ use crate::app::gif::Gif;
 use crate::app::host::capture::Capture;
 use crate::app::host::offscreen::{Goal, OUTPUT_FORMAT, Offscreen};
 use crate::app::overlay::Overlay;
-use crate::app::scene::{Lesson, MOST_STEPS_PER_FRAME};
+use crate::app::scene::{Lesson, MOST_STEPS_PER_FRAME, Playback};
 use crate::app::{lesson, output, terminal};
-use crate::gpu::Commands;
 
 pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
     let (format, frames) = (options.format()?, options.frames());
@@ -33,7 +32,7 @@ pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
     let goal = if format == Format::Exr { Goal::LinearLight } else { Goal::Picture };
     let has_labels = scene.lesson != Lesson::None && goal == Goal::Picture;
     let mut offscreen = super::open_offscreen(device, scene, options.scene.start, &options.draw, goal)?;
-    let mut overlay = has_labels.then(|| Overlay::new(&offscreen.shaders.gpu, OUTPUT_FORMAT)).transpose()?;
+    let mut overlay = has_labels.then(|| Overlay::new(&offscreen.shaders, OUTPUT_FORMAT)).transpose()?;
     if let Some(overlay) = &mut overlay {
         overlay.find_letters_for(offscreen.resources.world.scene.names());
     }
@@ -74,15 +73,20 @@ pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
 }
 
 /// One frame: the steps that remain to `seconds`, and the picture at that time. Labels need an `overlay`.
-fn draw_at(offscreen: &mut Offscreen, seconds: f64, overlay: Option<&mut Overlay>, size: vk::Extent2D) -> Result<()> {
+fn draw_at(
+    offscreen: &mut Offscreen<Playback>,
+    seconds: f64,
+    overlay: Option<&mut Overlay>,
+    size: vk::Extent2D,
+) -> Result<()> {
     let (steps, lag) = offscreen.way_to(seconds);
     let Some(overlay) = overlay else { return offscreen.draw(steps, lag, None) };
     // The labels show hit counts, so wait until every frame has reported.
     offscreen.finish()?;
     let world = &offscreen.resources.world;
     let (mut camera, shown) = (Camera::new(&world.scene.camera), world.seconds(lag - f64::from(steps)));
-    overlay.run_without_input(size, 1.0, |context| lesson::show(context, world, &mut camera, 0, shown, size.into()))?;
-    offscreen.draw(steps, lag, Some(&mut |commands: Commands| overlay.draw(commands, size)))
+    overlay.run_without_input(size, 1.0, |context| lesson::show(context, world, &mut camera, 0, shown, size.into()));
+    offscreen.draw(steps, lag, Some(&mut overlay.painter))
 }
 
 fn exr(light: &Rgb32FImage) -> Result<Vec<u8>> {

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::app::cli::{DeviceOptions, Simulate};
 use crate::app::host::frame::Frames;
-use crate::app::host::resources::SceneResources;
+use crate::app::host::resources::Resources;
 use crate::app::host::shader_folder::ShaderFolder;
 use crate::app::host::shaders::Shaders;
 use crate::app::output::{self, as_cell};
@@ -47,12 +47,13 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
         if options.hits.is_some() { room_for_every_hit(&scene) } else { (MOST_STEPS_PER_FRAME, 0) };
     // Nothing is drawn that a second frame could overlap, so each is finished before the next.
     let config = Config::default().frames_in_flight(1).hit_capacity(hits.min(gpu.most_beams().max(SURE_HITS)));
-    let mut resources = SceneResources::for_simulating(&gpu, scene, options.scene.start, config)?;
+    let mut resources =
+        Resources::undrawn(&gpu, Playback::new(scene, options.scene.start, config, |it| gpu.create_beams(it))?);
     if let Some(folder) = &mut shader_folder {
         folder.load_changes(&mut Shaders::new(&gpu), &mut resources.world.beams, Err)?;
     }
     let mut frames = Frames::new(&gpu, device.second_queue, false)?;
-    let mut run_frame = |resources: &mut SceneResources, steps: u64| {
+    let mut run_frame = |resources: &mut Resources<Playback>, steps: u64| {
         frames.begin(resources)?;
         frames.submit(resources, steps as u32, None)?;
         frames.finish(resources)

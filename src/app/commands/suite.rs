@@ -10,7 +10,7 @@ use homing_beams::{SmallBeams, Technique};
 use crate::app::cli::{DeviceOptions, Suite};
 use crate::app::host::Gpu;
 use crate::app::host::offscreen::{Goal, Offscreen};
-use crate::app::scene::{self, Scene};
+use crate::app::scene::{self, Playback, Scene};
 use crate::app::{interrupt, is_out_of_memory, output, terminal};
 
 const COUNTS: [u32; 4] = [10_000, 100_000, 1_000_000, 10_000_000];
@@ -105,7 +105,7 @@ fn measure(gpu: &Rc<Gpu>, crowd: Crowd, way: SmallBeams, options: &Suite, second
 }
 
 /// The mean, from an idle GPU to an idle GPU.
-fn time_frames(offscreen: &mut Offscreen, second_queue: bool, seconds: f64) -> Result<f64> {
+fn time_frames(offscreen: &mut Offscreen<Playback>, second_queue: bool, seconds: f64) -> Result<f64> {
     offscreen.frames.use_second_queue(&mut offscreen.resources, second_queue)?;
     (0..WARM_UP).try_for_each(|_| offscreen.draw(1, 0.0, None))?;
     offscreen.finish()?;

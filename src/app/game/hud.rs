@@ -1,6 +1,5 @@
 //! What is drawn over the game: the cursor, the locks, health and the score.
 
-use anyhow::Result;
 use ash::vk;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2};
 use glam::{Vec2, vec2};
@@ -29,14 +28,14 @@ pub fn aim_at(pixel: Vec2, size: Vec2) -> Vec2 {
     (pixel - size / 2.0) / scale(size.y.max(1.0))
 }
 
-pub fn show(overlay: &mut Overlay, game: &Game, extent: vk::Extent2D, lag: f64) -> Result<()> {
+pub fn show(overlay: &mut Overlay, game: &Game, extent: vk::Extent2D, lag: f64) {
     // Whole eighths, so that dragging a window's edge does not make the glyphs anew at every pixel.
     let zoom = (extent.height as f32 / HEIGHT * 8.0).round().max(1.0) / 8.0;
     overlay.run_without_input(extent, zoom, |context| {
         let (painter, screen) = (context.layer_painter(egui::LayerId::background()), context.content_rect());
         sights(&painter, screen, game, lag as f32);
         gauges(&painter, screen, game);
-    })
+    });
 }
 
 fn sights(painter: &Painter, screen: Rect, game: &Game, lag: f32) {

@@ -12,12 +12,13 @@ use super::{CRAFT, DEMO_STEPS, DT, Game, STEP_RATE, land};
 use crate::app::camera::Camera;
 use crate::app::cli::Play;
 use crate::app::host::frame::Frames;
-use crate::app::host::resources::{DrawSettings, SceneResources, config_for_drawing};
+use crate::app::host::resources::{Resources, config_for_drawing};
 use crate::app::host::shaders::Shaders;
-use crate::app::host::world::{Snapshot, World};
+use crate::app::host::world::{Look, Snapshot, World};
 use crate::app::pane::Pane;
-use crate::app::scene::{Lens, Scene};
+use crate::app::scene::Lens;
 use crate::app::shared::Solid;
+use crate::app::show::{look_of, snapshot_of};
 
 /// In degrees. The camera looks a little up, and never turns.
 pub const FOV: f32 = 56.0;
@@ -34,7 +35,7 @@ pub fn on_screen(offset: Vec3) -> (Vec2, f32) {
 }
 
 /// Plays this many seconds without drawing.
-pub fn skip(frames: &mut Frames, resources: &mut SceneResources<Game>, seconds: f64) -> Result<()> {
+pub fn skip(frames: &mut Frames, resources: &mut Resources<Game>, seconds: f64) -> Result<()> {
     let steps = (seconds * f64::from(STEP_RATE)).round() as u32;
     while let left @ 1.. = steps - resources.world.step {
         frames.begin(resources)?;
@@ -44,15 +45,16 @@ pub fn skip(frames: &mut Frames, resources: &mut SceneResources<Game>, seconds: 
 }
 
 impl Game {
-    pub fn on_gpu(shaders: &Shaders, options: &Play, output: Option<vk::Format>) -> Result<SceneResources<Self>> {
+    pub fn on_gpu(shaders: &Shaders, options: &Play, output: Option<vk::Format>) -> Result<Resources<Self>> {
         let config = config_for_drawing().step_rate(STEP_RATE.into()).capacity(4096).trails(96).sparks(20);
         let game = Self::new(shaders.gpu.create_beams(config)?, options.technique, options.demo)?;
-        let settings = DrawSettings { extent: options.size, output, small_beams: config.small_beams, is_live: false };
-        SceneResources::new(shaders, game, settings)
+        Resources::new(shaders, game, options.size, output)
     }
 }
 
 impl World for Game {
+    type Camera = ();
+
     fn beams(&self) -> &Beams {
         &self.beams
     }
@@ -61,8 +63,8 @@ impl World for Game {
         &mut self.beams
     }
 
-    fn scene(&self) -> &Scene {
-        &self.landscape
+    fn look(&self) -> Look {
+        Look { has_lights: true, ..look_of(&self.landscape) }
     }
 
     fn advance(&mut self, steps: u32) -> Result<()> {
@@ -73,7 +75,7 @@ impl World for Game {
         self.hits.extend(report.hits);
     }
 
-    fn snapshot(&self, _: Option<Camera>, lag: f64, area: vk::Rect2D) -> Snapshot {
+    fn snapshot(&self, _: Option<()>, lag: f64, area: vk::Rect2D) -> Snapshot {
         let (eye, lag) = (self.eye(lag as f32), lag as f32);
         let ahead = eye + camera_rotation() * Vec3::NEG_Z;
         let camera = Camera::looking(eye.into(), ahead.into(), Lens::Perspective(FOV.into()));
@@ -97,13 +99,7 @@ impl World for Game {
             let bank = self.beams.target(self.player).map_or(0.0, |it| -0.1 * it.velocity[0]);
             solids.extend(craft(eye + CRAFT, Quat::from_rotation_z(bank)));
         }
-        Snapshot {
-            panes: vec![Pane { area, viewpoint: camera.seen_from(rail, rail), technique: None }],
-            solids,
-            has_trails: true,
-            has_impacts: true,
-            has_lights: true,
-        }
+        snapshot_of(&self.landscape, &[Pane { area, viewpoint: camera.seen_from(rail, rail), technique: None }], solids)
     }
 }
 

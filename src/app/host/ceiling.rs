@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use ash::vk;
+use homing_beams::gpu::sync::{COMPUTE, TRANSFER_WRITE};
+use homing_beams::gpu::{Buffer, DescriptorSet, Pipelines, Timestamps};
 
 use super::profiler::poll;
 use super::{Gpu, Queue, Recorder, Timeline};
+use crate::app::shared::bench::{Bindings, LAYOUT};
 use crate::app::shared::{CEILING_GROUP_SIZE, Ceiling};
-use crate::gpu::sync::{COMPUTE, TRANSFER_WRITE};
-use crate::gpu::{Binding, Bindings, Buffer, Pipelines, Timestamps};
 
 const BYTES_PER_BEAM: usize = 32;
 
@@ -15,10 +16,11 @@ const BYTES_PER_BEAM: usize = 32;
 pub fn measure(gpu: &Gpu, pipelines: &Pipelines, queue: Queue, beams: u32, runs: u64) -> Result<Vec<f64>> {
     let buffer =
         Buffer::storage(gpu, "ceiling", beams.max(1) as usize * BYTES_PER_BEAM, vk::BufferUsageFlags::TRANSFER_DST)?;
-    let pipeline = pipelines.compute("ceiling.comp", &[Binding::STORAGE], &[])?;
-    let bindings = Bindings::new(gpu, "ceiling", &[Binding::Storage(&buffer)])?;
+    let pipeline = pipelines.compute("ceiling.comp", LAYOUT, &[])?;
+    let set = DescriptorSet::new(gpu, "ceiling", LAYOUT)?;
+    set.write(Bindings { words: &buffer }.list());
     let (recorder, done) = (Recorder::new(gpu, "ceiling", queue)?, Timeline::new(gpu, "ceiling")?);
-    let timestamps = Timestamps::new(gpu, "ceiling", true, 0)?;
+    let timestamps = Timestamps::new(gpu, "ceiling", true)?;
     Recorder::run_once(gpu, "clear", queue, |commands| commands.zero(&buffer, 0..buffer.size))?;
 
     let mut times = Vec::new();
@@ -28,7 +30,7 @@ pub fn measure(gpu: &Gpu, pipelines: &Pipelines, queue: Queue, beams: u32, runs:
         timestamps.pass(commands, "ceiling", || {
             // Inside the pass, as a step's is. lavapipe takes no timestamp until it meets a barrier.
             commands.barrier(COMPUTE.and(TRANSFER_WRITE), COMPUTE);
-            commands.bind(&pipeline, &bindings, &[], &Ceiling { count: beams });
+            commands.bind(&pipeline, &set, &(), &Ceiling { count: beams });
             commands.dispatch(beams.div_ceil(CEILING_GROUP_SIZE));
         });
         recorder.submit(&[], &[done.at(run, vk::PipelineStageFlags2::ALL_COMMANDS)])?;

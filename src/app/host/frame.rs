@@ -10,44 +10,16 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use ash::vk::{self, PipelineStageFlags2 as Stage};
-use homing_beams::{Layer, READ_STAGES};
+use ash::vk::PipelineStageFlags2 as Stage;
+use homing_beams::READ_STAGES;
 
 use super::capture::Capture;
 use super::profiler::{Invocations, Profiler};
-use super::resources::SceneResources;
+use super::record::{DrawRequest, Recording, SwapchainSemaphores};
+use super::resources::Resources;
 use super::world::World;
-use super::{FRAMES_IN_FLIGHT, Gpu, Queue, Recorder, Timeline, per_frame, record, semaphore_at};
-use crate::app::camera::Camera;
+use super::{FRAMES_IN_FLIGHT, Gpu, Queue, Recorder, Timeline, per_frame, semaphore_at};
 use crate::app::timing::{FrameTimes, History, Pass, passes};
-use crate::gpu::{Commands, Image, Timestamps};
-
-/// What a frame draws, and where.
-pub struct DrawRequest<'a> {
-    /// In place of the world's own.
-    pub camera: Option<Camera>,
-    /// The part of the picture that the panes share. The default is all of it.
-    pub area: Option<vk::Rect2D>,
-    /// How far the picture is behind the end of the frame's last step, in steps.
-    pub lag: f64,
-    pub study: Option<Layer>,
-    /// Absent where the linear light is the result.
-    pub output: Option<Image>,
-    pub swapchain: Option<SwapchainSemaphores>,
-    pub overlay: Option<DrawOverlay<'a>>,
-}
-
-/// Draws over the finished picture, inside a render pass.
-pub type DrawOverlay<'a> = &'a mut dyn FnMut(Commands) -> Result<()>;
-
-/// The binary semaphores of a swapchain image.
-#[derive(Clone, Copy)]
-pub struct SwapchainSemaphores {
-    /// The presentation engine signals it when the image may be written.
-    pub acquired: vk::Semaphore,
-    /// The frame signals it when the image may be shown.
-    pub rendered: vk::Semaphore,
-}
 
 pub struct Frames {
     pub history: History,
@@ -68,14 +40,8 @@ pub struct Frames {
 }
 
 /// What one frame in flight owns.
-pub struct Slot {
-    compute: Recorder,
-    /// The graphics queue's work is in two submits, so that only the second waits for the swapchain.
-    pub light: Recorder,
-    pub output: Recorder,
-    /// Timestamps for the program's graphics passes. The library has its own.
-    pub timestamps: Timestamps,
-    pub invocations: Option<Invocations>,
+struct Slot {
+    recording: Recording,
     /// The slot's last frame, until it has been collected, and its last one that drew.
     unfinished: Option<u64>,
     last_drawn: u64,
@@ -83,20 +49,11 @@ pub struct Slot {
 }
 
 impl Frames {
-    /// In a run that `is_timed`, the beams' shader invocations are counted where the device can.
     pub fn new(gpu: &Rc<Gpu>, second_queue: bool, is_timed: bool) -> Result<Self> {
         let compute_queue = gpu.compute.filter(|_| second_queue).unwrap_or(gpu.graphics);
         let slots = per_frame(|slot| {
-            Ok(Slot {
-                compute: Recorder::new(gpu, &format!("compute {slot}"), compute_queue)?,
-                light: Recorder::new(gpu, &format!("light {slot}"), gpu.graphics)?,
-                output: Recorder::new(gpu, &format!("output {slot}"), gpu.graphics)?,
-                timestamps: Timestamps::new(gpu, &format!("graphics {slot}"), true, 0)?,
-                invocations: if is_timed { Invocations::new(gpu, &format!("invocations {slot}"))? } else { None },
-                unfinished: None,
-                last_drawn: 0,
-                times: FrameTimes::default(),
-            })
+            let recording = Recording::new(gpu, slot, compute_queue, is_timed)?;
+            Ok(Slot { recording, unfinished: None, last_drawn: 0, times: FrameTimes::default() })
         })?;
         let (simulated, drawn) = (Timeline::new(gpu, "simulated")?, Timeline::new(gpu, "drawn")?);
         Ok(Self {
@@ -116,7 +73,7 @@ impl Frames {
 
     /// Waits until the next frame's slot is free, and returns it. This is the only place where a
     /// steady frame blocks on the GPU. A frame that is begun need not be submitted.
-    pub fn begin(&mut self, resources: &mut SceneResources<impl World>) -> Result<usize> {
+    pub fn begin(&mut self, resources: &mut Resources<impl World>) -> Result<usize> {
         let (now, slot) = (self.profiler.now(), self.next_slot());
         self.slots[(slot + 1) % FRAMES_IN_FLIGHT].times.end = now;
         self.collect(resources, slot)?;
@@ -127,32 +84,25 @@ impl Frames {
     }
 
     /// Runs `steps` steps, which may be none, and draws the result if there is a request.
-    pub fn submit(
+    pub fn submit<W: World>(
         &mut self,
-        resources: &mut SceneResources<impl World>,
+        resources: &mut Resources<W>,
         steps: u32,
-        request: Option<DrawRequest>,
+        request: Option<DrawRequest<W>>,
     ) -> Result<()> {
         let (index, number) = (self.next_slot(), self.number + 1);
-        let slot = &self.slots[index];
         self.profiler.calibrate()?;
-
-        let snapshot = record::compute(slot.compute.begin()?, resources, steps, request.as_ref())?;
         let swapchain = request.as_ref().and_then(|request| request.swapchain);
-        let drawn = request.zip(snapshot).zip(resources.drawing.as_mut());
-        let draws = drawn.is_some();
-        if let Some(((request, snapshot), drawing)) = drawn {
-            record::light(slot, index, &resources.world, &snapshot, drawing, &request, self.times_layers)?;
-            record::output(slot, drawing, request)?;
-        }
+        let draws = self.slots[index].recording.record(resources, steps, request, self.times_layers)?;
         self.lap(index, passes::RECORD);
 
         // The CPU has already waited for the frame that last drew from this slot's buffers, which is
         // all that the library asks. The queue's wait costs nothing, and shows that order to tools.
         let slot = &mut self.slots[index];
+        let Recording { compute, light, output, .. } = &slot.recording;
         let buffers_free = self.drawn.at(slot.last_drawn, Stage::COMPUTE_SHADER);
         slot.times.submitted = slot.times.end;
-        slot.compute.submit(&[buffers_free], &[self.simulated.at(number, Stage::ALL_COMMANDS)])?;
+        compute.submit(&[buffers_free], &[self.simulated.at(number, Stage::ALL_COMMANDS)])?;
 
         // At each submit, RenderDoc records whatever has changed in mapped memory as a write by the
         // CPU. Where all memory is mapped, it would catch the compute work half done, and replay that.
@@ -162,12 +112,12 @@ impl Frames {
 
         if draws {
             // The scenery's fragment shaders read the frame's lights.
-            slot.light.submit(&[self.simulated.at(number, READ_STAGES | Stage::FRAGMENT_SHADER)], &[])?;
+            light.submit(&[self.simulated.at(number, READ_STAGES | Stage::FRAGMENT_SHADER)], &[])?;
             // A signal covers all that was submitted to its queue before it, so `drawn` covers both.
             let drawn = self.drawn.at(number, Stage::ALL_COMMANDS);
             match swapchain {
-                None => slot.output.submit(&[], &[drawn])?,
-                Some(SwapchainSemaphores { acquired, rendered }) => slot.output.submit(
+                None => output.submit(&[], &[drawn])?,
+                Some(SwapchainSemaphores { acquired, rendered }) => output.submit(
                     &[semaphore_at(acquired, Stage::COLOR_ATTACHMENT_OUTPUT)],
                     &[drawn, semaphore_at(rendered, Stage::ALL_COMMANDS)],
                 )?,
@@ -182,7 +132,7 @@ impl Frames {
     }
 
     /// Waits for every frame so far, and takes in their counts and times.
-    pub fn finish(&mut self, resources: &mut SceneResources<impl World>) -> Result<()> {
+    pub fn finish(&mut self, resources: &mut Resources<impl World>) -> Result<()> {
         let oldest = self.next_slot();
         (0..FRAMES_IN_FLIGHT).try_for_each(|age| self.collect(resources, (oldest + age) % FRAMES_IN_FLIGHT))?;
         self.profiler.read_all(resources.world.beams_mut(), &mut self.history);
@@ -191,12 +141,12 @@ impl Frames {
 
     /// Moves the simulation to the second queue, or onto the graphics queue. Its buffers are shared
     /// by both, so it carries on from where it is.
-    pub fn use_second_queue(&mut self, resources: &mut SceneResources<impl World>, second_queue: bool) -> Result<()> {
+    pub fn use_second_queue(&mut self, resources: &mut Resources<impl World>, second_queue: bool) -> Result<()> {
         self.finish(resources)?;
         self.gpu.wait_idle();
         self.compute_queue = self.gpu.compute.filter(|_| second_queue).unwrap_or(self.gpu.graphics);
         for (index, slot) in self.slots.iter_mut().enumerate() {
-            slot.compute = Recorder::new(&self.gpu, &format!("compute {index}"), self.compute_queue)?;
+            slot.recording.compute = Recorder::new(&self.gpu, &format!("compute {index}"), self.compute_queue)?;
         }
         Ok(())
     }
@@ -211,19 +161,19 @@ impl Frames {
         self.slots[slot].times.lap(activity, now);
     }
 
-    fn collect(&mut self, resources: &mut SceneResources<impl World>, index: usize) -> Result<()> {
+    fn collect(&mut self, resources: &mut Resources<impl World>, index: usize) -> Result<()> {
         let slot = &mut self.slots[index];
         let Some(number) = slot.unfinished.take() else { return Ok(()) };
         self.simulated.wait(number)?;
         self.drawn.wait(slot.last_drawn)?;
         // SAFETY: frames are collected in order, and both halves of this one have just been waited for.
         let report = unsafe { resources.world.beams_mut().collect() }.unwrap_or_default();
-        resources.apply_report(report);
+        resources.world.apply_report(report);
         let times = (slot.last_drawn == number).then(|| {
-            let invocations = slot.invocations.as_ref().and_then(Invocations::read);
+            let invocations = slot.recording.invocations.as_ref().and_then(Invocations::read);
             FrameTimes { invocations, beams: resources.world.count_drawn(), ..std::mem::take(&mut slot.times) }
         });
-        self.profiler.add(times, slot.timestamps.take());
+        self.profiler.add(times, slot.recording.timestamps.take());
         Ok(())
     }
 

@@ -7,12 +7,13 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, anyhow, ensure};
 use ash::{ext, khr, vk};
 use gpu_allocator::{AllocationSizes, vulkan};
+use homing_beams::gpu::{Device, lock};
 use homing_beams::{Allocation, Allocator, Beams, Config, Instances, MemoryRequest, Requirements};
 
 use super::adapter::Adapter;
 use super::instance::{Instance, report_error};
+use super::pipeline_cache::PipelineCache;
 use super::queues::QueueIndex;
-use crate::gpu::{Device, lock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Queue {
@@ -34,7 +35,7 @@ pub struct Gpu {
 }
 
 /// The allocator. Every object on the device holds it, the library's too, so it also keeps the
-/// device and the instance alive.
+/// pipeline cache, the device and the instance alive.
 #[derive(Clone)]
 pub struct Memory(Arc<Owner>);
 
@@ -42,6 +43,7 @@ pub struct Memory(Arc<Owner>);
 struct Owner {
     pool: Arc<Mutex<vulkan::Allocator>>,
     debug_utils: Option<ext::debug_utils::Device>,
+    _cache: PipelineCache,
     _device: OwnedDevice,
     _instance: Arc<Instance>,
 }
@@ -67,10 +69,13 @@ impl Gpu {
             buffer_device_address: false,
             allocation_sizes: AllocationSizes::new(64 << 20, 16 << 20),
         })?;
+        let cache = PipelineCache::open(&raw, &adapter.properties)?;
+        let pipeline_cache = cache.raw;
         let debug_names = instance.has_extension(ext::debug_utils::NAME);
         let memory = Memory(Arc::new(Owner {
             pool: Arc::new(Mutex::new(pool)),
             debug_utils: debug_names.then(|| ext::debug_utils::Device::new(vulkan, &raw)),
+            _cache: cache,
             _device: owned,
             _instance: instance.clone(),
         }));
@@ -83,7 +88,7 @@ impl Gpu {
         let gpu = Self {
             // SAFETY: the handles belong together, and the allocator keeps them alive.
             device: unsafe {
-                Device::new(vulkan, adapter.raw, &raw, &families, Box::new(memory.clone()), debug_names)
+                Device::new(vulkan, adapter.raw, &raw, &families, Box::new(memory.clone()), pipeline_cache, debug_names)
             }?,
             memory,
             graphics: queue(graphics),
@@ -92,6 +97,7 @@ impl Gpu {
             instance,
             adapter,
         };
+        gpu.name(pipeline_cache, "pipeline cache");
         gpu.name(gpu.graphics.raw, "graphics queue");
         if let Some(compute) = gpu.compute {
             gpu.name(compute.raw, "compute queue");
@@ -107,7 +113,8 @@ impl Gpu {
             "{} has room for {most} beams, not {wanted}; lower the scene's `capacity`, or set one",
             self.adapter.name
         );
-        let (config, memory) = (config.debug_names(self.debug_utils.is_some()), self.memory.clone());
+        let (config, memory) =
+            (config.debug_names(self.debug_utils.is_some()).pipeline_cache(self.pipeline_cache), self.memory.clone());
         // SAFETY: the device has all the requirements, and the allocator keeps it alive.
         Ok(unsafe { Beams::new(&self.instance.raw, self.adapter.raw, self, &self.families, memory, &config) }?)
     }

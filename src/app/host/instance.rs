@@ -44,8 +44,7 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(validate: bool, for_window: bool) -> Result<Arc<Self>> {
-        // SAFETY: the loader stays loaded for as long as `entry`, which outlives the instance.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| {
+        let entry = load_vulkan().map_err(|error| {
             anyhow!("no Vulkan loader was found ({error}); install it (libvulkan1 on Debian and Ubuntu), then {GET_A_DRIVER}")
         })?;
         // SAFETY: these two only read what the loader offers.
@@ -116,6 +115,16 @@ impl Drop for Instance {
         }
         // SAFETY: devices and surfaces hold an `Arc` of this instance, so they are all gone.
         unsafe { self.raw.destroy_instance(None) };
+    }
+}
+
+/// macOS no longer looks for a library where the Vulkan SDK or Homebrew puts it.
+fn load_vulkan() -> Result<ash::Entry, ash::LoadingError> {
+    let mac_paths = ["/usr/local/lib/libvulkan.dylib", "/opt/homebrew/lib/libvulkan.dylib"];
+    // SAFETY: each of these is the Vulkan loader, which stays loaded for as long as the entry does.
+    unsafe {
+        ash::Entry::load()
+            .or_else(|error| mac_paths.iter().find_map(|path| ash::Entry::load_from(path).ok()).ok_or(error))
     }
 }
 

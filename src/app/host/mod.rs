@@ -1,5 +1,5 @@
 //! All that an engine would own: the instance, the device, the queues, the frame, the opaque
-//! scenery and the way from linear light to the screen.
+//! scenery and the way from linear light to the screen. It knows no scene file: what it shows is a [`world::World`].
 
 pub mod adapter;
 #[cfg_attr(target_os = "macos", path = "no_capture.rs")]
@@ -8,14 +8,16 @@ pub mod ceiling;
 pub mod frame;
 mod glsl;
 mod gpu;
-mod image_commands;
 mod instance;
-mod light_format;
 pub mod offscreen;
+pub mod painter;
+mod pipeline_cache;
 pub mod post;
 mod profiler;
 mod queues;
-mod record;
+#[cfg(test)]
+mod queues_tests;
+pub mod record;
 pub mod resources;
 mod scenery;
 pub mod shader_folder;
@@ -26,7 +28,6 @@ mod upload;
 pub mod world;
 
 pub use gpu::{Gpu, Queue};
-pub use image_commands::Load;
 pub use instance::{Instance, validation_errors};
 pub use submit::{Recorder, Timeline, semaphore_at};
 

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ash::vk;
+use homing_beams::gpu::{Commands, Owned, PendingTimes};
 use homing_beams::{Beams, Timing};
 
 use super::Gpu;
 use crate::app::timing::{FrameTimes, History, Span, passes};
-use crate::gpu::{Commands, Owned, PendingTimes};
 
 /// The library keeps the timings of only so many frames, so no more than this are left unread.
 const MOST_UNREAD: usize = 8;
@@ -108,7 +108,7 @@ pub struct Invocations(Owned<vk::QueryPool>);
 
 impl Invocations {
     /// `None` where the device does not count them.
-    pub fn new(gpu: &Rc<Gpu>, name: &str) -> Result<Option<Self>> {
+    pub fn new(gpu: &Gpu, name: &str) -> Result<Option<Self>> {
         use vk::QueryPipelineStatisticFlags as Count;
         let info = vk::QueryPoolCreateInfo::default()
             .query_type(vk::QueryType::PIPELINE_STATISTICS)
@@ -119,17 +119,11 @@ impl Invocations {
         (gpu.adapter.features.pipeline_statistics_query == vk::TRUE).then(create).transpose()
     }
 
-    pub fn count<R>(&self, commands: Commands, record: impl FnOnce() -> R) -> R {
-        let device = commands.device;
-        // SAFETY: the buffer is recording, outside a render pass, and the query is ended below.
-        unsafe {
-            device.cmd_reset_query_pool(commands.raw, *self.0, 0, 1);
-            device.cmd_begin_query(commands.raw, *self.0, 0, vk::QueryControlFlags::empty());
-        }
-        let result = record();
-        // SAFETY: it ends the query begun above.
-        unsafe { device.cmd_end_query(commands.raw, *self.0, 0) };
-        result
+    /// Returns the query, ready to be begun.
+    pub fn reset(&self, commands: Commands) -> (vk::QueryPool, u32) {
+        // SAFETY: the buffer is recording, outside a render pass.
+        unsafe { commands.device.cmd_reset_query_pool(commands.raw, *self.0, 0, 1) };
+        (*self.0, 0)
     }
 
     /// Vertices and fragments, once the GPU has finished.

@@ -1,135 +1,182 @@
 //! What a frame records into its three command buffers: every pass, and every barrier between them.
 
 use anyhow::Result;
-use homing_beams::Layer;
+use ash::vk;
+use homing_beams::gpu::sync::{COLOR, COMPUTE_READ, DEPTH, FRAGMENT_READ, PRESENT};
+use homing_beams::gpu::{Image, Load, Timestamps, pixels_of};
+use homing_beams::{Beams, Layer};
 
-use super::Load;
-use super::frame::{DrawRequest, Slot};
-use super::resources::{Drawing, SceneResources};
+use super::painter::Painter;
+use super::profiler::Invocations;
+use super::resources::{Drawing, Resources};
 use super::world::{Snapshot, World};
-use crate::app::scene::Fog;
+use super::{Gpu, Queue, Recorder};
 use crate::app::timing::passes;
-use crate::gpu::sync::{COLOR, COMPUTE_READ, DEPTH, FRAGMENT_READ, PRESENT};
-use crate::gpu::{Commands, Image};
 
-/// The steps, then the copy of what this frame shows into buffers of its own.
-pub fn compute(
-    commands: Commands,
-    resources: &mut SceneResources<impl World>,
-    steps: u32,
-    request: Option<&DrawRequest>,
-) -> Result<Option<Snapshot>> {
-    let SceneResources { world, drawing, .. } = resources;
-    // SAFETY: `Frames::begin` has waited for the frame that last used this slot.
-    let report = unsafe { world.beams_mut().begin_frame() };
-    world.apply_report(report);
-    world.advance(steps)?;
-    // SAFETY: the buffer is recording, and the GPU is idled whenever its queue changes.
-    unsafe { world.beams_mut().cmd_simulate(commands.raw) }?;
+/// What a frame draws, and where.
+pub struct DrawRequest<'a, W: World> {
+    /// In place of the world's own.
+    pub camera: Option<W::Camera>,
+    /// The part of the picture that the views share. The default is all of it.
+    pub area: Option<vk::Rect2D>,
+    /// How far the picture is behind the end of the frame's last step, in steps.
+    pub lag: f64,
+    pub study: Option<Layer>,
+    /// Absent where the linear light is the result.
+    pub output: Option<Image>,
+    pub swapchain: Option<SwapchainSemaphores>,
+    /// Draws over the finished picture.
+    pub overlay: Option<&'a mut Painter>,
+}
 
-    let (Some(request), Some(drawing)) = (request, drawing) else { return Ok(None) };
-    let area = request.area.unwrap_or(drawing.targets.light.image.extent.into());
-    let snapshot = world.snapshot(request.camera, request.lag, area);
-    let views = snapshot.panes.iter().map(|pane| {
-        let view = pane.view().fog(world.scene().fog.map(Fog::for_library));
+/// The binary semaphores of a swapchain image.
+#[derive(Clone, Copy)]
+pub struct SwapchainSemaphores {
+    /// The presentation engine signals it when the image may be written.
+    pub acquired: vk::Semaphore,
+    /// The frame signals it when the image may be shown.
+    pub rendered: vk::Semaphore,
+}
+
+/// What one frame in flight records into.
+pub struct Recording {
+    slot: usize,
+    pub compute: Recorder,
+    /// The graphics queue's work is in two submits, so that only the second waits for the swapchain.
+    pub light: Recorder,
+    pub output: Recorder,
+    /// For the program's graphics passes. The library has its own.
+    pub timestamps: Timestamps,
+    pub invocations: Option<Invocations>,
+}
+
+impl Recording {
+    /// In a run that `is_timed`, the beams' shader invocations are counted where the device can.
+    pub fn new(gpu: &Gpu, slot: usize, compute_queue: Queue, is_timed: bool) -> Result<Self> {
+        Ok(Self {
+            slot,
+            compute: Recorder::new(gpu, &format!("compute {slot}"), compute_queue)?,
+            light: Recorder::new(gpu, &format!("light {slot}"), gpu.graphics)?,
+            output: Recorder::new(gpu, &format!("output {slot}"), gpu.graphics)?,
+            timestamps: Timestamps::new(gpu, &format!("graphics {slot}"), true)?,
+            invocations: if is_timed { Invocations::new(gpu, &format!("invocations {slot}"))? } else { None },
+        })
+    }
+
+    /// Returns whether the frame draws. If not, only `compute` has been begun.
+    pub fn record<W: World>(
+        &self,
+        Resources { world, drawing, .. }: &mut Resources<W>,
+        steps: u32,
+        request: Option<DrawRequest<W>>,
+        times_layers: bool,
+    ) -> Result<bool> {
+        let commands = self.compute.begin()?;
+        // SAFETY: `Frames::begin` has waited for the frame that last used this slot.
+        let report = unsafe { world.beams_mut().begin_frame() };
+        world.apply_report(report);
+        world.advance(steps)?;
+        // SAFETY: the buffer is recording, and the GPU is idled whenever its queue changes.
+        unsafe { world.beams_mut().cmd_simulate(commands.raw) }?;
+
+        let (Some(request), Some(drawing)) = (request, drawing) else { return Ok(false) };
+        let area = request.area.unwrap_or(drawing.targets.picture.image.extent.into());
+        let snapshot = world.snapshot(request.camera, request.lag, area);
         // A frozen view never uses the tiles. Freezing it where it is makes a study view draw every beam as a quad.
-        view.frozen_view(view.frozen_view.or(request.study.map(|_| view.view)))
-    });
-    let views = Vec::from_iter(views);
-    // SAFETY: it follows `cmd_simulate` in the same buffer.
-    unsafe { world.beams_mut().cmd_write_instances(commands.raw, request.lag as f32, &views) }?;
-    Ok(Some(snapshot))
-}
+        let views = snapshot
+            .views
+            .iter()
+            .map(|(view, _)| view.frozen_view(view.frozen_view.or(request.study.map(|_| view.view))));
+        // SAFETY: it follows `cmd_simulate` in the same buffer.
+        unsafe { world.beams_mut().cmd_write_instances(commands.raw, request.lag as f32, &Vec::from_iter(views)) }?;
 
-/// The opaque scenery, all that adds light to it, and its bloom.
-pub fn light(
-    slot: &Slot,
-    index: usize,
-    world: &impl World,
-    snapshot: &Snapshot,
-    drawing: &mut Drawing,
-    request: &DrawRequest,
-    times_layers: bool,
-) -> Result<()> {
-    let (scene, beams, Drawing { scenery, renderer, post, targets, .. }) = (world.scene(), world.beams(), drawing);
-    let lights = beams.instances()?.lights;
-    let (commands, timestamps) = (slot.light.begin()?, &slot.timestamps);
-    let (light, depth) = (targets.light.image, targets.depth.image);
-    let overdraw = request.study == Some(Layer::Overdraw);
-    let depth_readers = FRAGMENT_READ.and(COMPUTE_READ);
-    timestamps.reset(commands);
+        self.record_light(world.beams(), &snapshot, drawing, request.study, times_layers)?;
+        self.record_output(&snapshot, drawing, request)?;
+        Ok(true)
+    }
 
-    // The last frame may still be sampling both images. Wait for it, but keep nothing.
-    commands.transition(light, FRAGMENT_READ.discarded(), COLOR);
-    commands.transition(depth, depth_readers.discarded(), DEPTH);
-    timestamps.pass(commands, passes::SCENERY.label, || {
-        let is_covered = scene.sky.is_some() && snapshot.panes[0].area.extent == light.extent;
-        let load = if is_covered && !overdraw { Load::Anything } else { Load::Black };
-        commands.render(light, load, Some((depth, scenery.far)), || {
-            if overdraw { Ok(()) } else { scenery.draw(commands, index, scene, snapshot, lights) }
-        })
-    })?;
-    // Beams sample the depth instead of testing against it.
-    commands.transition(depth, DEPTH, depth_readers);
+    /// The opaque scenery, all that adds light to it, and its bloom.
+    fn record_light(
+        &self,
+        beams: &Beams,
+        snapshot: &Snapshot,
+        drawing: &mut Drawing,
+        study: Option<Layer>,
+        times_layers: bool,
+    ) -> Result<()> {
+        let Drawing { look, scenery, renderer, post, targets, .. } = drawing;
+        let (commands, timestamps, lights) = (self.light.begin()?, &self.timestamps, beams.instances()?.lights);
+        let (picture, depth) = (targets.picture.image, targets.depth.image);
+        let overdraw = study == Some(Layer::Overdraw);
+        let depth_readers = FRAGMENT_READ.and(COMPUTE_READ);
+        timestamps.reset(commands);
 
-    let layers = [
-        (!overdraw).then_some((passes::DRAW_BEAMS, Layer::Beams)),
-        (!overdraw && snapshot.has_trails).then_some((passes::DRAW_TRAILS, Layer::Trails)),
-        (!overdraw && snapshot.has_impacts).then_some((passes::DRAW_SPARKS, Layer::Impacts)),
-        request.study.map(|layer| (if overdraw { passes::DRAW_BEAMS } else { passes::STUDY }, layer)),
-    ];
-    let mut layers = layers.into_iter().flatten();
-    // SAFETY: the submit waits at READ_STAGES, and the depth has just been made readable.
-    unsafe { renderer.cmd_prepare(commands.raw, beams, scene.has_solids().then_some(depth.view)) }?;
-    let draw = |layer: Layer| {
-        // SAFETY: each call is in the kind of render pass that the renderer was made for, after `cmd_prepare`.
-        (0..snapshot.panes.len())
-            .try_for_each(|pane| unsafe { renderer.cmd_draw_layer(commands.raw, beams, pane, layer) })
-    };
+        // The last frame may still be sampling both images. Wait for it, but keep nothing.
+        commands.transition(picture, FRAGMENT_READ.discarded(), COLOR);
+        commands.transition(depth, depth_readers.discarded(), DEPTH);
+        timestamps.pass(commands, passes::SCENERY.label, || {
+            let is_covered = look.has_sky && pixels_of(snapshot.views[0].0.viewport).extent == picture.extent;
+            let load = if is_covered && !overdraw { Load::Anything } else { Load::Black };
+            commands.render(picture, load, Some((depth, scenery.far)), || {
+                if !overdraw {
+                    scenery.draw(commands, self.slot, snapshot, lights);
+                }
+            });
+        });
+        // Beams sample the depth instead of testing against it.
+        commands.transition(depth, DEPTH, depth_readers);
 
-    // All that adds light shares one render pass, so a tiled GPU loads and stores the image once. But not
-    // every device can time a draw inside one, so to be timed each layer gets its own.
-    if times_layers {
-        layers.try_for_each(|(pass, layer)| {
-            let timed = || timestamps.time(commands, pass.label, || draw_over(commands, light, || draw(layer)));
-            match slot.invocations.as_ref().filter(|_| pass.label == passes::DRAW_BEAMS.label) {
-                Some(invocations) => invocations.count(commands, timed),
-                None => timed(),
+        // The library adds up the beams' light in an image of its own.
+        let (depth, query) =
+            (look.has_solids.then_some(depth.view), self.invocations.as_ref().map(|it| it.reset(commands)));
+        // SAFETY: the submit waits at READ_STAGES, the depth has just been made readable, and the query reset.
+        unsafe {
+            match times_layers {
+                true => renderer.cmd_prepare_measured(commands.raw, beams, depth, query),
+                false => renderer.cmd_prepare(commands.raw, beams, depth),
             }
-        })
-    } else {
-        let draw_all = || layers.try_for_each(|(_, layer)| draw(layer));
-        timestamps.time(commands, passes::DRAW_LIGHT.label, || draw_over(commands, light, draw_all))
-    }?;
-    commands.transition(light, COLOR, FRAGMENT_READ);
+        }?;
 
-    if let (Some(post), Some(images)) = (post.as_ref().filter(|it| it.bloom.is_some()), &targets.post) {
-        timestamps.pass(commands, passes::BLOOM.label, || post.blur(commands, images))?;
+        // Then that is added to the picture, and any study view is drawn over it.
+        let each_view = |label, draw: &dyn Fn(usize) -> homing_beams::Result<()>| {
+            let draw_all = || (0..snapshot.views.len()).try_for_each(draw);
+            timestamps.time(commands, label, || commands.render_over(picture, Load::Kept, draw_all))
+        };
+        if !overdraw {
+            // SAFETY: it is in the kind of render pass that the renderer was made for, after `cmd_prepare`.
+            each_view(passes::COMPOSITE.label, &|view| unsafe { renderer.cmd_draw(commands.raw, beams, view) })?;
+        }
+        if let Some(layer) = study {
+            // SAFETY: as above.
+            each_view(passes::STUDY.label, &|view| unsafe {
+                renderer.cmd_draw_layer(commands.raw, beams, view, layer)
+            })?;
+        }
+        commands.transition(picture, COLOR, FRAGMENT_READ);
+
+        if let (true, Some(post), Some(images)) = (look.has_bloom, post, &targets.post) {
+            timestamps.pass(commands, passes::BLOOM.label, || post.blur(commands, images, snapshot.bloom_radius));
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-/// From that light to the screen.
-pub fn output(slot: &Slot, Drawing { post, targets, .. }: &Drawing, request: DrawRequest) -> Result<()> {
-    let (commands, timestamps) = (slot.output.begin()?, &slot.timestamps);
-    let (Some(output), Some(post), Some(images)) = (request.output, post, &targets.post) else { return Ok(()) };
-    let overdraw = request.study == Some(Layer::Overdraw);
+    /// From that light to the screen.
+    fn record_output<W: World>(&self, snapshot: &Snapshot, drawing: &Drawing, request: DrawRequest<W>) -> Result<()> {
+        let (commands, timestamps) = (self.output.begin()?, &self.timestamps);
+        let (Some(output), Some(post), Some(images)) = (request.output, &drawing.post, &drawing.targets.post) else {
+            return Ok(());
+        };
+        let (bloom, overdraw) = (snapshot.bloom_strength, request.study == Some(Layer::Overdraw));
 
-    // The source stage is the one that waits for `acquired`, which puts the layout change after it.
-    commands.transition(output, COLOR.discarded(), COLOR);
-    timestamps.pass(commands, passes::TONE_MAP.label, || post.tone_map(commands, images, output, overdraw))?;
-    if let Some(overlay) = request.overlay {
-        timestamps.pass(commands, passes::PANEL.label, || draw_over(commands, output, || overlay(commands)))?;
+        // The source stage is the one that waits for `acquired`, which puts the layout change after it.
+        commands.transition(output, COLOR.discarded(), COLOR);
+        timestamps.pass(commands, passes::TONE_MAP.label, || post.tone_map(commands, images, output, bloom, overdraw));
+        if let Some(painter) = request.overlay {
+            timestamps.pass(commands, passes::PANEL.label, || painter.record(commands, self.slot, output))?;
+        }
+        if request.swapchain.is_some() {
+            commands.transition(output, COLOR, PRESENT);
+        }
+        Ok(())
     }
-    if request.swapchain.is_some() {
-        commands.transition(output, COLOR, PRESENT);
-    }
-    Ok(())
-}
-
-/// Blending is ordered within a render pass, but not from one to the next. The barrier belongs
-/// inside the timed pass: without one, lavapipe takes the first timestamp after the drawing.
-fn draw_over<R>(commands: Commands, image: Image, draw: impl FnOnce() -> R) -> R {
-    commands.barrier(COLOR, COLOR);
-    commands.render(image, Load::Kept, None, draw)
 }

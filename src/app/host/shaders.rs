@@ -6,11 +6,11 @@ use std::sync::{Arc, Once};
 
 use anyhow::{Context, Result};
 use ash::khr;
+use homing_beams::gpu::Pipelines;
 use homing_beams::{Beams, built_in_shader};
 
 use super::{Gpu, spirv};
 use crate::app::shared::SHADERS;
-use crate::gpu::Pipelines;
 
 pub struct Shaders {
     pub gpu: Rc<Gpu>,

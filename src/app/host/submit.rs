@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result};
 use ash::vk;
+use homing_beams::gpu::{Commands, Owned};
 
 use super::{Gpu, Queue};
-use crate::gpu::{Commands, Owned};
 
 /// A command buffer with a pool of its own, for one queue.
 pub struct Recorder {
-    pub pool: Owned<vk::CommandPool>,
+    pool: Owned<vk::CommandPool>,
     buffer: vk::CommandBuffer,
     queue: Queue,
 }

@@ -7,8 +7,7 @@ use homing_beams::Law;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::form::Form;
-use super::keys::{Field, Value};
+use super::form::{Field, Form, Value, fields_of};
 use super::{Bloom, Fog, FogMode, Homing, Scene, builtin, edit, parse, save};
 
 const TYPED: &str = r#"# My scene
@@ -187,8 +186,8 @@ fn change_something(mut fields: Vec<Field>, dice: &[usize]) {
         Form::Names(names) => names.extend(names.first().cloned()),
         Form::Curve(points) => points.push(0.5),
         Form::Choice(choice) => choice.choose(choice.words()[die / 100 % choice.words().len()].0),
-        Form::Homing(homing) if die % 2 == 0 => homing.law = Law::ALL[die / 100 % Law::ALL.len()],
-        Form::Homing(homing) => change_something(homing.fields(), dice),
+        Form::Homing(law, _) if die % 2 == 0 => *law = Law::ALL[die / 100 % Law::ALL.len()],
+        Form::Homing(law, rest) => change_something(fields_of(law).chain(rest).collect(), dice),
         Form::Table(fields) => change_something(fields, dice),
         Form::Tables(tables) => tables.into_iter().take(1).for_each(|table| change_something(table.fields(), dice)),
         _ => {}

@@ -3,11 +3,12 @@
 use glam::{DVec3, DVec4};
 use homing_beams::{Anchor, Pattern, Technique};
 
+use super::form::{Choice, Span};
 use super::keys::keys;
 use super::limits::{self, COLOR, COORDINATE, DURATION, EFFECT_DURATION, FACTOR, MAGNITUDE, NAME, SIZE, TIME};
 use super::reader::{Parsed, Table};
 use super::target::check_stop;
-use super::values::{Choice, Curve, Named, Span, write_choice};
+use super::values::{Curve, Named, write_choice};
 use super::{Homing, Motion};
 
 keys! {

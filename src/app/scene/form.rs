@@ -1,13 +1,57 @@
-//! A key's value as an editor sees it. Every [`Value`] has one of these forms, so the panel has a widget for every key.
+//! A key and its value, as the parser and an editor see them.
+//! Every [`Value`] has one of these forms, so the panel has a widget for every key.
 
 use std::any::Any;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use glam::DVec3;
+use homing_beams::{Law, Parameter};
 
-use super::Homing;
-use super::keys::{Description, Field, Value};
-use super::values::{Choice, Span};
+use super::reader::{Key, Parsed};
+
+#[derive(Clone)]
+pub struct Description {
+    pub name: &'static str,
+    /// Empty for a plain number, and for what is no number.
+    pub unit: &'static str,
+    /// Of each number in the value. For a name it is that of the length, and for a list of tables, of their count.
+    pub limit: RangeInclusive<f64>,
+    /// Any other key has the value that its table's `default()` gives it.
+    pub is_required: bool,
+}
+
+/// A key of one table, with the place where its value is kept.
+pub struct Field<'a> {
+    pub key: Description,
+    pub value: &'a mut dyn Value,
+}
+
+/// What a key can hold. `values.rs` has the plain kinds, and `keys!` makes the tables.
+pub trait Value: Any {
+    /// Replaces the default with what the file says.
+    fn read(&mut self, key: &Key, described: &Description) -> Parsed<()>;
+
+    /// How an editor changes it.
+    fn form(&mut self) -> Form<'_>;
+
+    /// The keys inside it, if it is a table.
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        Vec::new()
+    }
+}
+
+/// A range that each beam draws its own value from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Span {
+    pub min: f64,
+    pub max: f64,
+}
+
+/// One of a few words.
+pub trait Choice: Copy + PartialEq + 'static {
+    fn choices() -> Vec<(&'static str, Self)>;
+}
 
 pub enum Form<'a> {
     Numbers(&'a mut [f64]),
@@ -22,10 +66,19 @@ pub enum Form<'a> {
     ColorCurve(&'a mut Vec<DVec3>),
     Choice(&'a mut dyn Choose),
     Optional(&'a mut dyn Optional),
-    Homing(&'a mut Homing),
+    /// A law, and the keys that every law has.
+    Homing(&'a mut Law, Vec<Field<'a>>),
     Table(Vec<Field<'a>>),
     /// The emitters, or the targets.
     Tables(Vec<&'a mut dyn Value>),
+}
+
+/// The keys that one law has of its own.
+pub fn fields_of(law: &mut Law) -> impl Iterator<Item = Field<'_>> {
+    law.parameters().into_iter().map(|Parameter { name, unit, value, range, .. }| Field {
+        key: Description { name, unit, limit: range, is_required: false },
+        value,
+    })
 }
 
 /// A [`Choice`] of any type.

@@ -1,14 +1,14 @@
 //! An emitter's `homing`. The library says which keys each law has.
 
-use homing_beams::{Law, Lost, Parameter};
+use homing_beams::{Law, Lost};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::form::Form;
-use super::keys::{Description, Field, Value, keys, names, read_fields};
+use super::form::{Choice, Description, Field, Form, Value, fields_of};
+use super::keys::{keys, names, read_fields};
 use super::limits::MAGNITUDE;
 use super::reader::{Key, Parsed};
-use super::values::{Choice, write_choice};
+use super::values::write_choice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Homing {
@@ -68,15 +68,11 @@ impl Value for Homing {
 
     /// Those of its present law.
     fn fields(&mut self) -> Vec<Field<'_>> {
-        let parameters = self.law.parameters().into_iter().map(|Parameter { name, unit, value, range, .. }| Field {
-            key: Description { name, unit, limit: range, is_required: false },
-            value,
-        });
-        parameters.chain(self.seeking.fields()).collect()
+        fields_of(&mut self.law).chain(self.seeking.fields()).collect()
     }
 
     fn form(&mut self) -> Form<'_> {
-        Form::Homing(self)
+        Form::Homing(&mut self.law, self.seeking.fields())
     }
 }
 

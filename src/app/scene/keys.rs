@@ -1,42 +1,8 @@
 //! Each key of a scene file is described once, by a line of [`keys!`]: its name, type, default, unit
 //! and limit. The parser reads a file by those descriptions, and the panel makes its widgets from them.
 
-use std::any::Any;
-use std::ops::RangeInclusive;
-
-use super::form::Form;
-use super::reader::{Key, Parsed, Table};
-
-#[derive(Clone)]
-pub struct Description {
-    pub name: &'static str,
-    /// Empty for a plain number, and for what is no number.
-    pub unit: &'static str,
-    /// Of each number in the value. For a name it is that of the length, and for a list of tables, of their count.
-    pub limit: RangeInclusive<f64>,
-    /// Any other key has the value that its table's `default()` gives it.
-    pub is_required: bool,
-}
-
-/// A key of one table, with the place where its value is kept.
-pub struct Field<'a> {
-    pub key: Description,
-    pub value: &'a mut dyn Value,
-}
-
-/// What a key can hold. `values.rs` has the plain kinds, and [`keys!`] makes the tables.
-pub trait Value: Any {
-    /// Replaces the default with what the file says.
-    fn read(&mut self, key: &Key, described: &Description) -> Parsed<()>;
-
-    /// How an editor changes it.
-    fn form(&mut self) -> Form<'_>;
-
-    /// The keys inside it, if it is a table.
-    fn fields(&mut self) -> Vec<Field<'_>> {
-        Vec::new()
-    }
-}
+use super::form::Field;
+use super::reader::{Parsed, Table};
 
 pub fn names(fields: &[Field]) -> Vec<&'static str> {
     fields.iter().map(|field| field.key.name).collect()
@@ -80,8 +46,8 @@ macro_rules! keys {
             }
         }
 
-        impl $crate::app::scene::keys::Value for $table {
-            fn read(&mut self, key: &$crate::app::scene::reader::Key, _: &$crate::app::scene::keys::Description) -> $crate::app::scene::reader::Parsed<()> {
+        impl $crate::app::scene::form::Value for $table {
+            fn read(&mut self, key: &$crate::app::scene::reader::Key, _: &$crate::app::scene::form::Description) -> $crate::app::scene::reader::Parsed<()> {
                 let table = key.table(&$crate::app::scene::keys::names(&self.fields()))?;
                 $crate::app::scene::keys::read_fields(&table, self.fields())$(.and_then(|()| $rules(self, &table)))?
             }
@@ -90,9 +56,9 @@ macro_rules! keys {
                 $crate::app::scene::form::Form::Table(self.fields())
             }
 
-            fn fields(&mut self) -> Vec<$crate::app::scene::keys::Field<'_>> {
-                std::iter::empty()$($(.chain(self.$inner.fields()))?.chain([$crate::app::scene::keys::Field {
-                    key: $crate::app::scene::keys::Description {
+            fn fields(&mut self) -> Vec<$crate::app::scene::form::Field<'_>> {
+                std::iter::empty()$($(.chain(self.$inner.fields()))?.chain([$crate::app::scene::form::Field {
+                    key: $crate::app::scene::form::Description {
                         name: keys!(@first $($name,)? stringify!($field)),
                         unit: keys!(@first $($unit,)? ""),
                         limit: keys!(@first $($limit,)? 0.0..=0.0),

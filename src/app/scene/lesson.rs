@@ -1,6 +1,6 @@
 //! The key `lesson`. `app::lesson` draws each one.
 
-use super::values::Choice;
+use super::form::Choice;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Lesson {

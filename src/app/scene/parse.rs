@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use toml::de::DeTable;
 
-use super::keys::{Value, names, read_fields};
+use super::form::Value;
+use super::keys::{names, read_fields};
 use super::reader::{Parsed, Problem, Table, suggest};
 use super::syntax::{line_of, syntax_problem};
 use super::texture::TextureFile;

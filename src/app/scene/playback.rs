@@ -14,6 +14,7 @@ pub const MOST_STEPS_PER_FRAME: u32 = 64;
 pub struct Playback {
     pub scene: Scene,
     pub beams: Beams,
+    pub first_step: u64,
     pub next_step: u64,
     /// Of each of the scene's targets.
     pub targets: Vec<TargetId>,
@@ -84,6 +85,7 @@ impl Playback {
             ground: ground.transpose()?,
             scene,
             beams,
+            first_step: next_step,
             next_step,
             targets,
             hits: Vec::new(),

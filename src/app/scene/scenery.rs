@@ -2,11 +2,12 @@
 
 use glam::{DVec2, DVec3, DVec4};
 
+use super::form::Choice;
 use super::keys::keys;
 use super::limits::{COLOR, COORDINATE, FRACTION, MAGNITUDE, SIZE};
 use super::reader::{Parsed, Table};
 use super::texture::TextureFile;
-use super::values::{Choice, write_choice};
+use super::values::write_choice;
 
 keys! {
     pub struct Material {
@@ -96,12 +97,6 @@ impl Fog {
             FogMode::Exponential => [0.0, 1.0, density, 0.0],
             FogMode::ExponentialSquared => [0.0, 1.0, 0.0, density],
         }
-    }
-
-    /// The share of light that gets through.
-    pub fn transmission(self, depth: f64) -> f64 {
-        let [slope, offset, density, squared] = self.terms();
-        (slope * depth + offset).clamp(0.0, 1.0) * (-density * depth - (squared * depth).powi(2)).exp()
     }
 
     fn check(&self, table: &Table) -> Parsed<()> {

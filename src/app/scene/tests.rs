@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::form::Form;
-use super::keys::{Description, Field, Value};
+use super::form::{Description, Field, Value};
 use super::parse::parse;
 use super::{Scene, builtin};
 

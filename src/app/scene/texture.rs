@@ -6,8 +6,7 @@ use std::rc::Rc;
 use image::{ImageError, ImageFormat, ImageReader, RgbaImage};
 use serde::Serialize;
 
-use super::form::Form;
-use super::keys::{Description, Value};
+use super::form::{Description, Form, Value};
 use super::limits::TEXTURE_SIDE;
 use super::reader::{FORWARD_SLASHES, Key, Parsed};
 

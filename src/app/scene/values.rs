@@ -3,17 +3,9 @@
 use glam::{DVec2, DVec3, DVec4};
 use serde::{Serialize, Serializer};
 
-use super::form::Form;
-use super::keys::{Description, Field, Value};
+use super::form::{Choice, Description, Field, Form, Span, Value};
 use super::limits::CURVE_POINTS;
 use super::reader::{Key, Parsed};
-
-/// A range that each beam draws its own value from.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Span {
-    pub min: f64,
-    pub max: f64,
-}
 
 /// Three numbers, or one for all three axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -22,11 +14,6 @@ pub struct PerAxis(pub DVec3);
 /// Factors at evenly spaced points.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Curve<T>(pub Vec<T>);
-
-/// One of a few words.
-pub trait Choice: Copy + PartialEq + 'static {
-    fn choices() -> Vec<(&'static str, Self)>;
-}
 
 pub fn write_choice<T: Choice, S: Serializer>(chosen: &T, serializer: S) -> Result<S::Ok, S::Error> {
     T::choices().into_iter().find(|(_, choice)| choice == chosen).map(|(name, _)| name).serialize(serializer)

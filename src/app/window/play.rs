@@ -15,17 +15,17 @@ use super::swapchain::Swapchain;
 use crate::app::cli::{DeviceOptions, Play};
 use crate::app::game::{self, Game, hud};
 use crate::app::host::Gpu;
-use crate::app::host::frame::{DrawRequest, Frames};
-use crate::app::host::resources::SceneResources;
+use crate::app::host::frame::Frames;
+use crate::app::host::record::DrawRequest;
+use crate::app::host::resources::Resources;
 use crate::app::host::shaders::Shaders;
 use crate::app::overlay::Overlay;
 use crate::app::{interrupt, output};
-use crate::gpu::Commands;
 
 struct GameSession<'a> {
     // Dropping `frames` waits for the GPU, so it comes before all that the GPU uses.
     frames: Frames,
-    resources: SceneResources<Game>,
+    resources: Resources<Game>,
     overlay: Overlay,
     swapchain: Swapchain,
     options: &'a Play,
@@ -44,10 +44,11 @@ pub fn run(device: &DeviceOptions, options: &Play) -> Result<()> {
     }
     super::open(device, options.size, ash::vk::PresentModeKHR::FIFO, |gpu: Rc<Gpu>, swapchain| {
         swapchain.surface.window.set_cursor_visible(options.demo);
+        let shaders = Shaders::new(&gpu);
         let mut session = GameSession {
             frames: Frames::new(&gpu, device.second_queue, false)?,
-            resources: Game::on_gpu(&Shaders::new(&gpu), options, Some(swapchain.format))?,
-            overlay: Overlay::new(&gpu, swapchain.format)?,
+            resources: Game::on_gpu(&shaders, options, Some(swapchain.format))?,
+            overlay: Overlay::new(&shaders, swapchain.format)?,
             swapchain,
             options,
             clock: Clock::default(),
@@ -75,7 +76,7 @@ impl GameSession<'_> {
         };
         // The displays must show the same moment as the picture, so the steps come before both.
         resources.world.play(steps)?;
-        hud::show(overlay, &resources.world, extent, clock.lag)?;
+        hud::show(overlay, &resources.world, extent, clock.lag);
         let request = DrawRequest {
             camera: None,
             area: None,
@@ -83,7 +84,7 @@ impl GameSession<'_> {
             study: None,
             output: Some(acquired.image),
             swapchain: Some(acquired.semaphores),
-            overlay: Some(&mut |commands: Commands| overlay.draw(commands, extent)),
+            overlay: Some(&mut overlay.painter),
         };
         frames.submit(resources, 0, Some(request))?;
         swapchain.surface.window.pre_present_notify();

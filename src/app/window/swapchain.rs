@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use ash::{khr, vk};
+use homing_beams::gpu::{Image, Owned};
 
 use super::surface::{self, Surface};
-use crate::app::host::frame::SwapchainSemaphores;
+use crate::app::host::record::SwapchainSemaphores;
 use crate::app::host::{Gpu, per_frame};
-use crate::gpu::{Destroy, Device, Image, Owned};
 
 pub struct Swapchain {
     pub format: vk::Format,
@@ -152,7 +152,7 @@ impl Swapchain {
         let entries = images.into_iter().enumerate().map(|(index, raw)| {
             let name = format!("swapchain image {index}");
             gpu.name(raw, &name);
-            let view = Image::create_view(gpu, &name, raw, format, vk::ImageViewType::TYPE_2D)?;
+            let view = Image::create_view(gpu, &name, raw, format, Some(0))?;
             Ok(Entry {
                 image: Image { raw, view: *view, format, extent },
                 _view: view,
@@ -168,11 +168,4 @@ impl Swapchain {
 fn semaphore(gpu: &Rc<Gpu>, name: &str) -> Result<Owned<vk::Semaphore>> {
     // SAFETY: there is nothing to get wrong in a binary semaphore.
     Ok(Owned::new(gpu, name, unsafe { gpu.device.create_semaphore(&vk::SemaphoreCreateInfo::default(), None) })?)
-}
-
-impl Destroy for vk::SwapchainKHR {
-    unsafe fn destroy(self, device: &Device) {
-        // SAFETY: the caller promises what Vulkan asks for.
-        unsafe { ash::khr::swapchain::Device::new(&device.instance, device).destroy_swapchain(self, None) }
-    }
 }

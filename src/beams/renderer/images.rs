@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::super::shared::{HARD_EDGE, MaterialParams};
+use crate::beams::shared::{HARD_EDGE, MaterialParams};
 use crate::error::check;
 use crate::gpu::sync::{COMPUTE_READ, FRAGMENT_READ, NOTHING};
-use crate::gpu::{Binding, Commands, Device, Image, Owned, Texture, create_sampler};
+use crate::gpu::{Commands, Device, Image, Owned, Sampled, Texture, create_sampler};
 use crate::settings::settings;
 use crate::{Attachments, Result};
 
 settings! {
     /// How beams are shaded. [`Exact`](crate::Technique::Exact) takes only the focus from it.
+    #[derive(PartialEq)]
     pub struct Material {
         /// A 2D view of a texture of yours, in the layout `SHADER_READ_ONLY_OPTIMAL`. Its top is the
         /// beam's head, and it adds rgb × alpha. Without one, a beam is a round glow.
@@ -50,34 +51,36 @@ impl Material {
     }
 }
 
+/// Vulkan wants a valid image in each binding that a shader names, even in a branch that is compiled out. This is never read.
+struct Placeholder {
+    array_view: Owned<vk::ImageView>,
+    texture: Texture,
+}
+
 pub struct Images {
     texture: Option<vk::ImageView>,
     filtered: Owned<vk::Sampler>,
-    fetched: Owned<vk::Sampler>,
-    /// Vulkan wants a valid image in each binding that a shader names, even in a branch that is
-    /// compiled out. These are never read. Their views are in the order of occlusion.glsl's bindings.
-    placeholder_views: Vec<Owned<vk::ImageView>>,
-    placeholders: [Texture; 2],
+    pub fetched: Owned<vk::Sampler>,
+    plain: Placeholder,
+    multisampled: Placeholder,
     are_placeholders_ready: bool,
 }
 
 impl Images {
     pub fn new(device: &Arc<Device>, material: &Material) -> Result<Self> {
-        let format = vk::Format::R8G8B8A8_UNORM;
-        let placeholder = |samples| {
-            let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::COLOR_ATTACHMENT;
-            Texture::new(device, "a placeholder", format, vk::Extent2D { width: 1, height: 1 }, 1, samples, usage)
+        let (name, format, extent) =
+            ("a placeholder", vk::Format::R8G8B8A8_UNORM, vk::Extent2D { width: 1, height: 1 });
+        let placeholder = |samples| -> Result<_> {
+            let info = Texture::info(format, extent, vk::ImageUsageFlags::COLOR_ATTACHMENT).samples(samples);
+            let texture = Texture::new(device, name, info)?;
+            Ok(Placeholder { array_view: Image::create_view(device, name, texture.image.raw, format, None)?, texture })
         };
-        let placeholders = [placeholder(vk::SampleCountFlags::TYPE_1)?, placeholder(vk::SampleCountFlags::TYPE_4)?];
-        let views = [vk::ImageViewType::TYPE_2D, vk::ImageViewType::TYPE_2D_ARRAY].into_iter().flat_map(|kind| {
-            placeholders.iter().map(move |it| Image::create_view(device, "a placeholder", it.image.raw, format, kind))
-        });
         Ok(Self {
             texture: material.texture,
             filtered: create_sampler(device, vk::Filter::LINEAR, material.edge())?,
             fetched: create_sampler(device, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?,
-            placeholder_views: views.collect::<Result<_>>()?,
-            placeholders,
+            plain: placeholder(vk::SampleCountFlags::TYPE_1)?,
+            multisampled: placeholder(vk::SampleCountFlags::TYPE_4)?,
             are_placeholders_ready: false,
         })
     }
@@ -85,21 +88,30 @@ impl Images {
     /// Gives the placeholders their layout, the first time.
     pub fn prepare(&mut self, commands: Commands) {
         if !std::mem::replace(&mut self.are_placeholders_ready, true) {
-            self.placeholders
-                .iter()
-                .for_each(|it| commands.transition(it.image, NOTHING, FRAGMENT_READ.and(COMPUTE_READ)));
+            for placeholder in [&self.plain, &self.multisampled] {
+                commands.transition(placeholder.texture.image, NOTHING, FRAGMENT_READ.and(COMPUTE_READ));
+            }
         }
     }
 
-    /// The texture, and then the four kinds of depth buffer.
-    pub fn bindings(&self, attachments: &Attachments, depth: Option<vk::ImageView>) -> [Binding<'static>; 5] {
-        let texture = Binding::sampled(self.texture.unwrap_or(*self.placeholder_views[0]), *self.filtered);
-        let kind = usize::from(attachments.samples != vk::SampleCountFlags::TYPE_1)
-            + 2 * usize::from(attachments.view_mask != 0);
-        let depth_for = |binding: usize| match depth.zip(attachments.sampled_depth) {
-            Some((view, layout)) if binding == kind => Binding::Image(view, *self.fetched, layout),
-            _ => Binding::sampled(*self.placeholder_views[binding], *self.fetched),
-        };
-        [texture, depth_for(0), depth_for(1), depth_for(2), depth_for(3)]
+    pub fn texture(&self) -> Sampled {
+        Sampled::new(self.texture.unwrap_or(self.plain.texture.image.view), *self.filtered)
+    }
+
+    /// What goes in the binding for depth buffers of one kind: the host's if it is of that kind, or else a placeholder.
+    pub fn depth(
+        &self,
+        attachments: &Attachments,
+        depth: Option<vk::ImageView>,
+        multisampled: bool,
+        layered: bool,
+    ) -> Sampled {
+        let is_that_kind = (attachments.samples != vk::SampleCountFlags::TYPE_1, attachments.view_mask != 0)
+            == (multisampled, layered);
+        let Placeholder { array_view, texture } = if multisampled { &self.multisampled } else { &self.plain };
+        match depth.zip(attachments.sampled_depth) {
+            Some((view, layout)) if is_that_kind => Sampled { view, sampler: *self.fetched, layout },
+            _ => Sampled::new(if layered { **array_view } else { texture.image.view }, *self.fetched),
+        }
     }
 }

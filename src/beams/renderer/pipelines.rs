@@ -1,129 +1,124 @@
-//! The pipelines that draw beams into one kind of render pass.
+//! Every pipeline of a renderer. All are built at the start, so that none is built in play.
 
 use std::mem::offset_of;
 use std::sync::Arc;
 
 use ash::vk::{self, Format, ImageLayout as Layout};
-use bytemuck::{Pod, Zeroable};
 
-use super::super::checked_view::CheckedView;
-use super::super::instances::attribute;
-use super::super::shared::{MAX_VIEWS, Patch, Segment, WHOLE_QUAD};
 use super::Material;
-use crate::error::require;
-use crate::gpu::{Binding, Blend, Device, Graphics, Pipeline, Variants, Vertices};
-use crate::{Attachments, Error, Instances, Result, Technique};
+use crate::beams::shared::draw::{Constants, LAYOUT};
+use crate::beams::shared::{EXACT, Instance, MAX_VIEWS, Patch, Segment, composite};
+use crate::error::{check, require};
+use crate::gpu::{Blend, Device, Graphics, Pipeline, Pipelines, Vertices, attribute};
+use crate::{Attachments, Config, Error, Instances, Layer, Result, Technique};
 
-const BEAMS: Vertices = Vertices { stride: Instances::BINDING.stride, attributes: &Instances::ATTRIBUTES };
+const BEAMS: Vertices = Vertices::per_instance::<Instance>(&Instances::ATTRIBUTES);
 
-const SEGMENTS: Vertices = Vertices {
-    stride: size_of::<Segment>() as u32,
-    attributes: &[
-        attribute(0, Format::R32G32B32A32_SFLOAT, offset_of!(Segment, older)),
-        attribute(1, Format::R32G32B32A32_SFLOAT, offset_of!(Segment, newer)),
-        attribute(2, Format::R16G16B16A16_SFLOAT, offset_of!(Segment, older_color_and_width)),
-        attribute(3, Format::R16G16B16A16_SFLOAT, offset_of!(Segment, newer_color_and_width)),
-    ],
-};
+const SEGMENTS: Vertices = Vertices::per_instance::<Segment>(&[
+    attribute(0, Format::R32G32B32A32_SFLOAT, offset_of!(Segment, older)),
+    attribute(1, Format::R32G32B32A32_SFLOAT, offset_of!(Segment, newer)),
+    attribute(2, Format::R16G16B16A16_SFLOAT, offset_of!(Segment, older_color_and_width)),
+    attribute(3, Format::R16G16B16A16_SFLOAT, offset_of!(Segment, newer_color_and_width)),
+]);
 
-const PATCHES: Vertices = Vertices {
-    stride: size_of::<Patch>() as u32,
-    attributes: &[
-        attribute(0, Format::R32G32_UINT, offset_of!(Patch, tile)),
-        attribute(1, Format::R32_UINT, offset_of!(Patch, nth)),
-        attribute(2, Format::R32_UINT, offset_of!(Patch, count)),
-    ],
-};
+const PATCHES: Vertices = Vertices::per_instance::<Patch>(&[
+    attribute(0, Format::R32G32_UINT, offset_of!(Patch, tile)),
+    attribute(1, Format::R32_UINT, offset_of!(Patch, nth)),
+    attribute(2, Format::R32_UINT, offset_of!(Patch, count)),
+]);
 
-/// The views and the material; the texture and the depth buffers; then what only the tiles use.
-pub fn layout() -> Vec<vk::DescriptorType> {
-    [&[Binding::DYNAMIC; 2][..], &[Binding::IMAGE; 5], &[Binding::STORAGE; 7]].concat()
+pub struct DrawPipelines {
+    /// These four draw into the light image.
+    sprites: Arc<Pipeline>,
+    classic: Arc<Pipeline>,
+    exact: Arc<Pipeline>,
+    pub trails: Arc<Pipeline>,
+    /// These three draw in the host's render pass.
+    pub composite: Arc<Pipeline>,
+    pub study_lines: Arc<Pipeline>,
+    pub overdraw: Arc<Pipeline>,
+    /// Absent if this renderer can never use the tiles.
+    pub tiles: Option<TilePipelines>,
 }
 
-/// The specialization constants of `shaders/draw` and `shaders/tiles`, in the order of their ids.
-#[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-struct Constants {
-    solids: u32,
-    samples: u32,
-    textured: u32,
-    technique: u32,
-    multiview: u32,
-    orthographic: u32,
-    focused: u32,
-    cores: u32,
-    quad: u32,
-    lines: u32,
-    techniques: u32,
-    frozen: u32,
+pub struct TilePipelines {
+    pub bin: Arc<Pipeline>,
+    pub plan: Arc<Pipeline>,
+    pub sort: Arc<Pipeline>,
+    /// A variant for the usual technique, which docs/performance.md shows to pay.
+    shade_exact: Arc<Pipeline>,
+    shade_any: Arc<Pipeline>,
+    pub draw: Arc<Pipeline>,
 }
 
-/// Each method builds its pipeline the first time, and finds it after that.
-#[derive(Clone, Copy)]
-pub struct DrawPipelines<'a> {
-    variants: &'a Variants,
-    attachments: Attachments,
-    constants: Constants,
-}
-
-impl<'a> DrawPipelines<'a> {
-    /// The first of the `cameras` is the one that draws. With multiview, those after it do too.
-    pub fn new(variants: &'a Variants, attachments: Attachments, material: &Material, cameras: &[CheckedView]) -> Self {
+impl DrawPipelines {
+    pub fn new(
+        pipelines: &Pipelines,
+        config: &Config,
+        host: &Attachments,
+        material: &Material,
+        light: Format,
+    ) -> Result<Self> {
+        check_attachments(&pipelines.device, host)?;
         let constants = Constants {
-            solids: attachments.sampled_depth.is_some().into(),
-            samples: attachments.samples.as_raw(),
-            textured: material.texture.is_some().into(),
-            multiview: (attachments.view_mask != 0).into(),
-            orthographic: cameras[0].is_orthographic().into(),
-            frozen: cameras.iter().any(|it| it.params.shape_eye != it.params.eye).into(),
-            focused: (material.focus > 0.0).into(),
-            ..Constants::default()
+            solids: host.sampled_depth.is_some(),
+            samples: host.samples.as_raw(),
+            layered: host.view_mask != 0,
+            textured: material.texture.is_some(),
+            focused: material.focus > 0.0,
+            techniques: u32::MAX,
         };
-        Self { variants, attachments, constants }
+        let adding = |shaders, vertices| Graphics { vertices, ..Graphics::new(shaders, light, Blend::Add) };
+        let in_host = |shaders, vertices| Graphics { attachments: *host, ..adding(shaders, vertices) };
+        let graphics = |name, graphics| pipelines.graphics(name, graphics, LAYOUT, &constants.list());
+        let compute = |shader, constants: Constants| pipelines.compute(shader, LAYOUT, &constants.list());
+
+        let tiles = || -> Result<_> {
+            Ok(TilePipelines {
+                bin: compute("bin_beams.comp", constants)?,
+                plan: compute("plan_tiles.comp", constants)?,
+                sort: compute("sort_beams.comp", constants)?,
+                shade_exact: compute("shade_patches.comp", Constants { techniques: 1 << EXACT, ..constants })?,
+                shade_any: compute("shade_patches.comp", constants)?,
+                draw: graphics("tiles", adding(["tile.vert", "tile.frag"], Some(PATCHES)))?,
+            })
+        };
+        let is_plain = host.samples == vk::SampleCountFlags::TYPE_1 && host.view_mask == 0;
+        let has_tiles =
+            is_plain && host.layers.contains(&Layer::Beams) && config.small_beams.may_use_tiles(config.capacity);
+        let study = in_host(["study.vert", "study.frag"], Some(BEAMS));
+        let composite = in_host(["composite.vert", "composite.frag"], None);
+        Ok(Self {
+            sprites: graphics("sprites", adding(["sprite.vert", "sprite.frag"], Some(BEAMS)))?,
+            classic: graphics("classic", adding(["classic.vert", "sprite.frag"], Some(BEAMS)))?,
+            exact: graphics("exact", adding(["exact.vert", "exact.frag"], Some(BEAMS)))?,
+            trails: graphics("trails", adding(["trail.vert", "trail.frag"], Some(SEGMENTS)))?,
+            composite: pipelines.graphics("composite", composite, composite::LAYOUT, &[])?,
+            study_lines: graphics(
+                "study lines",
+                Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..study },
+            )?,
+            overdraw: graphics("overdraw", study)?,
+            tiles: has_tiles.then(tiles).transpose()?,
+        })
     }
 
-    pub fn quad(&self, technique: Technique, quad: u32) -> Result<Arc<Pipeline>> {
-        let constants = Constants { technique: technique as u32, quad, ..self.constants };
-        self.graphics(technique.name(), self.additive(technique.shaders(), BEAMS), constants)
-    }
-
-    pub fn trails(&self, has_cores: bool) -> Result<Arc<Pipeline>> {
-        let constants = Constants { cores: has_cores.into(), ..self.constants };
-        self.graphics("trails", self.additive(("trail.vert", "trail.frag"), SEGMENTS), constants)
-    }
-
-    /// `lines` is one of the constants in `study.vert`.
-    pub fn study(&self, technique: Technique, quad: u32, lines: u32) -> Result<Arc<Pipeline>> {
-        let constants = Constants { technique: technique as u32, quad, lines, ..self.constants };
-        let filled = self.additive(("study.vert", "study.frag"), BEAMS);
-        let outlined = Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..filled };
-        match lines {
-            WHOLE_QUAD => self.graphics("overdraw", filled, constants),
-            _ => self.graphics("study lines", outlined, constants),
+    pub fn of(&self, technique: Technique) -> &Pipeline {
+        match technique {
+            Technique::Classic => &self.classic,
+            Technique::Exact => &self.exact,
+            _ => &self.sprites,
         }
     }
+}
 
-    pub fn tiles(&self) -> Result<Arc<Pipeline>> {
-        self.graphics("tiles", self.additive(("tile.vert", "tile.frag"), PATCHES), self.constants)
-    }
-
-    /// One of the compute passes in `shaders/tiles`.
-    pub fn tile_pass(&self, shader: &'static str, techniques: &[Technique]) -> Result<Arc<Pipeline>> {
-        let techniques = techniques.iter().fold(0, |bits, &technique| bits | 1 << technique as u32);
-        self.variants.compute(shader, bytemuck::cast_slice(&[Constants { techniques, ..self.constants }]))
-    }
-
-    fn additive(&self, (vertex, fragment): (&'static str, &'static str), instances: Vertices) -> Graphics {
-        let plain = Graphics::fullscreen(fragment, self.attachments.color_format, Blend::Add);
-        Graphics { vertex, instances: Some(instances), attachments: self.attachments, ..plain }
-    }
-
-    fn graphics(&self, name: &str, graphics: Graphics, constants: Constants) -> Result<Arc<Pipeline>> {
-        self.variants.graphics(name, graphics, bytemuck::cast_slice(&[constants]))
+impl TilePipelines {
+    pub fn shade(&self, techniques: &[Technique]) -> &Pipeline {
+        if techniques == [Technique::Exact] { &self.shade_exact } else { &self.shade_any }
     }
 }
 
-pub fn check(device: &Device, attachments: &Attachments) -> Result<()> {
+fn check_attachments(device: &Device, attachments: &Attachments) -> Result<()> {
     let &Attachments { color_format, depth_format, stencil_format, sampled_depth, samples, view_mask, .. } =
         attachments;
     let supports = |format: Format, feature: vk::FormatFeatureFlags, job: &str| {
@@ -147,5 +142,12 @@ pub fn check(device: &Device, attachments: &Attachments) -> Result<()> {
     let is_offered =
         samples.as_raw().is_power_of_two() && device.limits.framebuffer_color_sample_counts.contains(samples);
     require(is_offered, "samples", "one sample count that the GPU offers")?;
+    let is_light = |layer: &Layer| matches!(layer, Layer::Beams | Layer::Trails | Layer::Impacts);
+    require(
+        attachments.layers.iter().all(is_light),
+        "layers",
+        "beams, trails or impacts; `cmd_draw_layer` draws the study views",
+    )?;
+    check("brightest", attachments.brightest.as_slice(), 0.0..=f32::MAX)?;
     require(view_mask < 1 << MAX_VIEWS, "view_mask", "within the first 8 layers")
 }

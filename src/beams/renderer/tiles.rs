@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use ash::vk::{self, BufferUsageFlags as Usage};
 
-use super::super::shared::{Bin, Draws, GROUP_SIZE, Patch, Place, SPARE_PATCHES, TILE, TileCounters};
-use super::draws::FrameDraws;
+use super::pipelines::TilePipelines;
 use crate::Result;
+use crate::beams::instances::{FrameContents, FrameInstances};
+use crate::beams::shared::{Bin, Draws, GROUP_SIZE, Patch, Place, SPARE_PATCHES, TILE, TileCounters};
 use crate::gpu::sync::{COMPUTE, FRAGMENT_READ, INDIRECT, TRANSFER_WRITE, Use, VERTICES};
-use crate::gpu::{Buffer, Device, Pipeline};
+use crate::gpu::{Buffer, Commands, Device, Pipeline, Timestamps};
 
 /// Four half floats for each pixel.
 const PATCH_BYTES: usize = (TILE * TILE) as usize * size_of::<[u16; 4]>();
@@ -46,11 +47,11 @@ impl TileGrid {
 
 /// Frames share these, because they are drawn one after another.
 pub struct TileBuffers {
-    bins: Buffer,
-    places: Buffer,
-    sorted: Buffer,
-    patches: Buffer,
-    patch_light: Buffer,
+    pub bins: Buffer,
+    pub places: Buffer,
+    pub sorted: Buffer,
+    pub patches: Buffer,
+    pub patch_light: Buffer,
 }
 
 impl TileBuffers {
@@ -72,53 +73,42 @@ impl TileBuffers {
         grid.bin_bytes() <= self.bins.size && grid.most_patches() * PATCH_BYTES <= self.patch_light.size
     }
 
-    /// In the order of their bindings.
-    pub fn all(&self) -> [&Buffer; 5] {
-        [&self.bins, &self.places, &self.sorted, &self.patches, &self.patch_light]
-    }
-}
-
-impl FrameDraws<'_> {
-    /// Turns the small beams into patches of light. This alone is recorded outside a render pass.
-    pub fn shade_tiles(&self) -> Result<()> {
-        let Some((buffers, grid)) = self.tiles else { return Ok(()) };
-        let pass = |shader| self.pipelines.tile_pass(shader, &self.contents.techniques);
-        let (bin, plan) = (pass("bin_beams.comp")?, pass("plan_tiles.comp")?);
-        let (sort, shade) = (pass("sort_beams.comp")?, pass("shade_patches.comp")?);
-
-        let commands = self.commands;
+    /// Turns the small beams into patches of light, outside a render pass. `bind` binds a pipeline with its descriptors.
+    pub fn shade(
+        &self,
+        commands: Commands,
+        timestamps: &Timestamps,
+        pipelines: &TilePipelines,
+        bind: &dyn Fn(&Pipeline),
+        (frame, contents): (&FrameInstances, &FrameContents),
+        grid: TileGrid,
+    ) {
         let for_each_instance = |pipeline: &Pipeline| {
-            self.bind(pipeline);
-            commands.dispatch_indirect(&self.frame.draws, offset_of!(Draws, instance_groups));
+            bind(pipeline);
+            commands.dispatch_indirect(&frame.draws, offset_of!(Draws, instance_groups));
         };
-        self.timestamps.pass(commands, "bin small beams", || {
+        timestamps.pass(commands, "bin into tiles", || {
             // The last frame may still be drawing from these buffers.
             commands.barrier(DRAWING.and(COMPUTE), TRANSFER_WRITE);
-            commands.zero(&buffers.bins, 0..grid.bin_bytes());
+            commands.zero(&self.bins, 0..grid.bin_bytes());
             commands.barrier(TRANSFER_WRITE.and(COMPUTE).and(DRAWING), COMPUTE);
-            for_each_instance(&bin);
+            for_each_instance(&pipelines.bin);
             commands.barrier(COMPUTE, COMPUTE);
-            self.bind(&plan);
+            bind(&pipelines.plan);
             commands.dispatch((grid.bins() as u32).div_ceil(GROUP_SIZE));
             commands.barrier(COMPUTE, COMPUTE);
-            for_each_instance(&sort);
+            for_each_instance(&pipelines.sort);
         });
-        self.timestamps.pass(commands, "shade tiles", || {
+        timestamps.pass(commands, "shade tiles", || {
             commands.barrier(COMPUTE, COMPUTE.and(INDIRECT));
-            self.bind(&shade);
-            commands.dispatch_indirect(&buffers.bins, offset_of!(TileCounters, groups));
+            bind(pipelines.shade(&contents.techniques));
+            commands.dispatch_indirect(&self.bins, offset_of!(TileCounters, groups));
             commands.barrier(COMPUTE, DRAWING);
         });
-        Ok(())
     }
 
-    /// Adds those patches to the picture.
-    pub fn draw_tiles(&self) -> Result<()> {
-        let Some((buffers, _)) = self.tiles else { return Ok(()) };
-        self.commands.labelled("tiles", || {
-            self.bind(&*self.pipelines.tiles()?);
-            self.commands.draw_indirect(&buffers.patches, &buffers.bins, offset_of!(TileCounters, draw));
-            Ok(())
-        })
+    /// Adds those patches to the light image, with the pipeline that is bound.
+    pub fn draw(&self, commands: Commands) {
+        commands.draw_indirect(&self.patches, &self.bins, offset_of!(TileCounters, draw));
     }
 }

@@ -1,54 +1,125 @@
-//! The simulation's buffers.
+//! The simulation's buffers. Each has the name of its binding in `shaders/simulate`.
 
 use std::mem::offset_of;
 use std::sync::Arc;
 
-use ash::vk::{self, BufferUsageFlags as Usage};
+use ash::vk::BufferUsageFlags as Usage;
 
-use crate::Result;
+use super::Step;
 use crate::beams::Config;
-use crate::beams::shared::{BeamMotion, BeamName, Counters, Grid, ImpactState, MAX_IMPACTS, Tables, TrailHistory};
-use crate::gpu::{Buffer, Device, Owned};
+use crate::beams::shared::{
+    BeamLinks, BeamMotion, BeamRecord, BirthTables, Counters, Grid, HitContact, HitMotion, HitName, HomingParams,
+    ImpactState, MAX_WEAPONS, TARGET_ROWS, TargetRow, TrailHistory, simulate,
+};
+use crate::beams::target_table::RowUpdates;
+use crate::beams::volley_queue::Batch;
+use crate::gpu::{Buffer, Commands, Device, Uniform};
+use crate::{MemoryLocation, Result};
 
 /// What lasts from frame to frame. It is changed in place, and only the compute queue touches it.
 pub struct State {
+    pub counters: Buffer,
+    pub motions: Buffer,
+    pub links: Buffer,
+    pub records: Buffer,
+    deaths: Buffer,
+    holes: Buffer,
+    pub targets: Buffer,
+    weapons: Buffer,
+    pub grid: Buffer,
+    pub births: Buffer,
+    pub trails: Buffer,
+    pub impacts: Buffer,
+}
+
+/// One frame's hits. The GPU writes them straight to memory that the CPU can read.
+pub struct HitLog {
     pub motions: Buffer,
     pub names: Buffer,
-    pub routes: Buffer,
-    pub counters: Buffer,
-    pub effects: Buffer,
-    pub grid: Buffer,
-    pub target_texels: Owned<vk::BufferView>,
-    pub shape_texels: Owned<vk::BufferView>,
-    pub homing_texels: Owned<vk::BufferView>,
-    pub tables: Buffer,
+    pub contacts: Buffer,
 }
 
 impl State {
     pub fn new(device: &Arc<Device>, config: &Config) -> Result<Self> {
-        let per_beam = |name: &str, bytes: usize| {
-            Buffer::storage(device, name, config.capacity as usize * bytes, Usage::TRANSFER_SRC)
-        };
-        let counter_usage = Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        let table_usage = Usage::UNIFORM_TEXEL_BUFFER | Usage::TRANSFER_DST;
-        let tables = Buffer::storage(device, "targets and volleys", size_of::<Tables>(), table_usage)?;
-        // Each of the first two views makes the 65,536 texels that every device can view.
-        let [shapes, homing, end] =
-            [offset_of!(Tables, shapes), offset_of!(Tables, homing), offset_of!(Tables, bodies)]
-                .map(|offset| offset as u64);
-        let effect_bytes = MAX_IMPACTS as usize * size_of::<ImpactState>()
-            + config.trail_entries() as usize * size_of::<TrailHistory>();
+        let usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let array = |name: &str, count: u32, bytes: usize| Buffer::storage(device, name, count as usize * bytes, usage);
+        let weapon_bytes = size_of::<[HomingParams; MAX_WEAPONS as usize]>();
         Ok(Self {
-            motions: per_beam("beams", size_of::<BeamMotion>())?,
-            names: per_beam("beam names", size_of::<BeamName>())?,
-            routes: per_beam("beam routes", size_of::<u32>())?,
-            counters: Buffer::storage(device, "counters", size_of::<Counters>(), counter_usage)?,
-            effects: Buffer::storage(device, "impacts and trails", effect_bytes, Usage::TRANSFER_DST)?,
-            target_texels: tables.create_view("targets", vk::Format::R32G32B32A32_SFLOAT, 0, shapes)?,
-            shape_texels: tables.create_view("shapes", vk::Format::R32G32B32A32_SFLOAT, shapes, homing - shapes)?,
-            homing_texels: tables.create_view("homing", vk::Format::R32G32B32A32_UINT, homing, end - homing)?,
-            grid: Buffer::storage(device, "grid", size_of::<Grid>(), Usage::TRANSFER_DST)?,
-            tables,
+            counters: Buffer::storage(device, "counters", size_of::<Counters>(), usage | Usage::INDIRECT_BUFFER)?,
+            motions: array("beam motions", config.capacity, size_of::<BeamMotion>())?,
+            links: array("beam links", config.capacity, size_of::<BeamLinks>())?,
+            records: array("beam records", config.capacity, size_of::<BeamRecord>())?,
+            deaths: array("deaths", config.capacity, size_of::<u32>())?,
+            holes: array("holes", config.capacity, size_of::<u32>())?,
+            targets: array("targets", TARGET_ROWS, size_of::<TargetRow>())?,
+            weapons: Buffer::storage(device, "weapons", weapon_bytes, usage | Usage::UNIFORM_BUFFER)?,
+            grid: array("grid", 1, size_of::<Grid>())?,
+            births: array("births", 1, size_of::<BirthTables>())?,
+            trails: array("trails", config.trail_entries(), size_of::<TrailHistory>())?,
+            impacts: array("impacts", config.impacts.max(1), size_of::<ImpactState>())?,
+        })
+    }
+
+    pub fn bindings<'a>(&'a self, hits: &'a HitLog) -> simulate::Bindings<'a> {
+        let Self { counters, motions, links, records, deaths, holes, targets, weapons, grid, births, trails, impacts } =
+            self;
+        let HitLog { motions: hit_motions, names: hit_names, contacts: hit_contacts } = hits;
+        simulate::Bindings {
+            counters,
+            motions,
+            links,
+            records,
+            deaths,
+            holes,
+            targets,
+            weapons: Uniform { buffer: *weapons.raw, bytes: weapons.size as u64 },
+            grid,
+            births,
+            trails,
+            impacts,
+            hit_motions,
+            hit_names,
+            hit_contacts,
+        }
+    }
+
+    /// Sends what has changed on the CPU, inside the command buffer, and resets what a step counts.
+    pub fn write_tables(&self, commands: Commands, step: &Step) {
+        self.write_targets(commands, &step.targets);
+        commands.update(&self.weapons, 0, &step.homing);
+        commands.update(&self.births, offset_of!(BirthTables, with_trails), &step.trail_births);
+        commands.zero(&self.counters, offset_of!(Counters, ended)..offset_of!(Counters, trail_demand));
+        if let Some(bodies) = &step.bodies {
+            let cells = bodies.grid.cells.iter().product::<u32>() as usize;
+            commands.update(&self.grid, offset_of!(Grid, params), &[bodies.grid]);
+            commands.update(&self.grid, offset_of!(Grid, bodies), &bodies.list);
+            commands
+                .zero(&self.grid, offset_of!(Grid, used)..offset_of!(Grid, first_entries) + cells * size_of::<u32>());
+        }
+    }
+
+    pub fn write_targets(&self, commands: Commands, updates: &RowUpdates) {
+        for (first, rows) in updates {
+            commands.update(&self.targets, *first as usize * size_of::<TargetRow>(), rows);
+        }
+    }
+
+    pub fn write_volleys(&self, commands: Commands, batch: &Batch) {
+        commands.update(&self.births, offset_of!(BirthTables, volleys), &batch.volleys);
+        commands.update(&self.births, offset_of!(BirthTables, target_lists), &batch.target_lists);
+    }
+}
+
+impl HitLog {
+    pub fn new(device: &Arc<Device>, config: &Config, slot: usize) -> Result<Self> {
+        let log = |name: &str, bytes: usize| {
+            let (name, bytes) = (format!("{name} {slot}"), config.hit_capacity as usize * bytes);
+            Buffer::new(device, &name, bytes, Usage::STORAGE_BUFFER, MemoryLocation::Readback)
+        };
+        Ok(Self {
+            motions: log("hit motions", size_of::<HitMotion>())?,
+            names: log("hit names", size_of::<HitName>())?,
+            contacts: log("hit contacts", size_of::<HitContact>())?,
         })
     }
 }

@@ -18,8 +18,12 @@ pub use picture::*;
 pub use scenes::*;
 pub use two_queues::Hold;
 
-pub const PROGRAM: &str = env!("CARGO_BIN_EXE_homing-beams");
-pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::places::scratch;
+pub use crate::places::{built, root};
+
+pub fn program() -> String {
+    built("homing-beams")
+}
 
 /// A scratch folder. A failing test keeps it, with its scenes and pictures.
 pub struct Folder {
@@ -38,7 +42,9 @@ impl Drop for Folder {
 
 impl Folder {
     pub fn new() -> Self {
-        Self { dir: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(), environment: Vec::new() }
+        // All runs of the program share one pipeline cache.
+        let environment = vec![("XDG_CACHE_HOME", (scratch() + "/cache").into())];
+        Self { dir: tempfile::tempdir_in(scratch()).unwrap(), environment }
     }
 
     /// With the scene in `scene.toml`.
@@ -50,7 +56,7 @@ impl Folder {
 
     /// From here on the program finds a compute queue, whatever the machine has.
     pub fn on_two_queues(mut self, hold: Hold) -> Self {
-        self.environment = two_queues::environment(hold);
+        self.environment.extend(two_queues::environment(hold));
         assert_mentions(&self.run("devices"), &["simulates on queue"]);
         self
     }
@@ -89,7 +95,7 @@ impl Folder {
 
     /// With `--validate`, a validation error or a leak makes the status 1.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
+        let mut command = Command::new(program());
         command.current_dir(self.path("")).args(arguments.split_whitespace()).arg("--validate");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").envs(self.environment.clone());
         command
@@ -112,7 +118,7 @@ impl Folder {
 
     /// Compiles one of the project's shaders, with an edit, into `spv/`.
     pub fn edit_shader(&self, path: &str, from: &str, to: &str) {
-        let path = PathBuf::from(ROOT).join("shaders").join(path);
+        let path = PathBuf::from(root()).join("shaders").join(path);
         let source = fs::read_to_string(&path).unwrap();
         assert!(source.contains(from));
         let mut options = shaderc::CompileOptions::new().unwrap();

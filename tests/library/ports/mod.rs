@@ -6,7 +6,7 @@ mod inputs;
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::support::{Gpu, Language, ROOT, dispatch, run_port_script};
+use crate::support::{Gpu, Language, dispatch, root, run_port_script};
 use calls::{Calls, GROUP_SIZE};
 
 const PORTS: [Language; 2] = [Language::Hlsl, Language::Wgsl];
@@ -16,7 +16,7 @@ const ROWS: usize = 2048;
 const TOLERANCE: f32 = 1e-4;
 
 fn files() -> BTreeSet<String> {
-    let paths = fs::read_dir(format!("{ROOT}/shaders/lib")).unwrap().map(|it| it.unwrap().path());
+    let paths = fs::read_dir(format!("{}/shaders/lib", root())).unwrap().map(|it| it.unwrap().path());
     paths.map(|it| it.file_stem().unwrap().to_string_lossy().into_owned()).collect()
 }
 

@@ -19,6 +19,8 @@ void main() { gl_Position = corners[gl_VertexIndex]; }";
 pub struct Canvas<'a> {
     gpu: &'a Gpu,
     pub attachments: Attachments,
+    /// The grey that the picture starts with.
+    pub sky: f32,
     color: Image<'a>,
     depth: Image<'a>,
     resolved: Image<'a>,
@@ -50,6 +52,7 @@ impl<'a> Canvas<'a> {
         Self {
             gpu,
             attachments,
+            sky: 0.0,
             color: Image::new(gpu, color_format, samples, layers),
             depth: Image::new(gpu, DEPTH_FORMAT, samples, layers),
             resolved: Image::new(gpu, color_format, ONE_SAMPLE, layers),
@@ -132,25 +135,25 @@ impl<'a> Canvas<'a> {
         self.depth.whole()
     }
 
-    /// A render pass that starts black, and the copy of its result for [`Self::read`].
+    /// A render pass that starts with the sky, and the copy of its result for [`Self::read`].
     pub fn render(&self, commands: vk::CommandBuffer, draw: impl FnOnce()) {
         let (gpu, drawn, attachments) = (self.gpu, Layout::COLOR_ATTACHMENT_OPTIMAL, self.attachments);
         self.color.transition(commands, Layout::UNDEFINED, drawn);
         let attach = |image: &Image, layout| {
             vk::RenderingAttachmentInfo::default().image_view(image.whole()).image_layout(layout)
         };
-        let colors = [attach(&self.color, drawn).load_op(vk::AttachmentLoadOp::CLEAR)];
+        let sky = [vk::ClearValue { color: vk::ClearColorValue { float32: [self.sky; 4] } }];
+        let colors = [attach(&self.color, drawn).load_op(vk::AttachmentLoadOp::CLEAR).clear_value(sky[0])];
         let depth = attachments.sampled_depth.filter(|_| attachments.depth_format == DEPTH_FORMAT);
         let depth =
             depth.map(|layout| attach(&self.depth, layout).store_op(vk::AttachmentStoreOp::NONE)).unwrap_or_default();
         // SAFETY: the images are in those layouts, and each pass is ended.
         unsafe {
             if let Some((pass, _)) = attachments.subpass {
-                let black = [vk::ClearValue::default()];
                 let info = vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(self.framebuffer);
                 gpu.device.cmd_begin_render_pass(
                     commands,
-                    &info.render_area(EXTENT.into()).clear_values(&black),
+                    &info.render_area(EXTENT.into()).clear_values(&sky),
                     vk::SubpassContents::INLINE,
                 );
                 draw();

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Mutex;
 
-pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub use crate::places::{root, scratch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {
@@ -20,7 +20,7 @@ impl Language {
     pub fn read(self, name: &str) -> String {
         let extension = format!("{self:?}").to_lowercase();
         let folder = if self == Self::Glsl { "lib" } else { &extension };
-        let path = format!("{ROOT}/shaders/{folder}/{name}.{extension}");
+        let path = format!("{}/shaders/{folder}/{name}.{extension}", root());
         fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
@@ -42,7 +42,7 @@ impl Language {
 
 fn compile_wgsl(source: &str) -> Vec<u32> {
     let name = std::thread::current().name().unwrap().replace(':', "-");
-    let [wgsl, spirv] = ["wgsl", "spv"].map(|it| format!("{}/{name}.{it}", env!("CARGO_TARGET_TMPDIR")));
+    let [wgsl, spirv] = ["wgsl", "spv"].map(|it| format!("{}/{name}.{it}", scratch()));
     fs::write(&wgsl, source).unwrap();
     run_port_script(&["naga", "--keep-coordinate-space", &wgsl, &spirv]);
     ash::util::read_spv(&mut Cursor::new(fs::read(spirv).unwrap())).unwrap()
@@ -53,6 +53,6 @@ pub fn run_port_script(arguments: &[&str]) {
     // Its first run builds naga, and one build is enough.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
-    let output = Command::new(Path::new(ROOT).join("scripts/port")).args(arguments).output().unwrap();
+    let output = Command::new(Path::new(&root()).join("scripts/port")).args(arguments).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }

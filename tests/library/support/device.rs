@@ -1,6 +1,6 @@
 //! A device under validation, and an allocator of our own.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, OsString, c_void};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,13 +12,15 @@ use super::two_queues::{self, Hold};
 
 /// The layer serves one device at a time, and is chosen through the environment.
 static TURN: Mutex<()> = Mutex::new(());
+/// What all earlier devices have left in their pipeline caches.
+static PIPELINES: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static VALIDATION_ERRORS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// Runs a test on one queue, and then on two with each of them as late as the waits allow.
 pub fn on_one_queue_and_two(mut test: impl FnMut(&Gpu)) {
     for hold in [None, Some(Hold::Compute), Some(Hold::Graphics)] {
         println!("second queue, and which is held back: {hold:?}");
-        test(&Gpu::new(hold));
+        test(&Gpu::new(hold, None));
     }
 }
 
@@ -31,6 +33,7 @@ pub struct Gpu {
     pub memory: Memory,
     pub synchronization2: khr::synchronization2::Device,
     pub rendering: khr::dynamic_rendering::Device,
+    cache: vk::PipelineCache,
     messenger: vk::DebugUtilsMessengerEXT,
     entry: ash::Entry,
     _turn: MutexGuard<'static, ()>,
@@ -39,12 +42,17 @@ pub struct Gpu {
 impl Gpu {
     /// For a test that submits nothing, or whose subject is not the queues.
     pub fn with_one_queue() -> Self {
-        Self::new(None)
+        Self::new(None, None)
     }
 
-    fn new(hold: Option<Hold>) -> Self {
+    /// On two queues, with one more of the layer's variables.
+    pub fn under_layer(name: &'static str, value: &str) -> Self {
+        Self::new(Some(Hold::Compute), Some((name, value.into())))
+    }
+
+    fn new(hold: Option<Hold>, variable: Option<(&'static str, OsString)>) -> Self {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let variables = hold.map(two_queues::environment).unwrap_or_default();
+        let variables = Vec::from_iter(hold.into_iter().flat_map(two_queues::environment).chain(variable));
         let before: Vec<_> = variables.iter().map(|&(name, _)| (name, std::env::var_os(name))).collect();
         // SAFETY: every other test is waiting for its turn, and the driver's threads went with the last
         // device. Each handle is used with the one that it came from.
@@ -68,7 +76,11 @@ impl Gpu {
             }
             let types = instance.get_physical_device_memory_properties(physical);
             let pool = Pool { device: device.clone(), types, bytes: 0.into(), allowed: i64::MAX.into() };
+            let cached = PIPELINES.lock().unwrap();
             Self {
+                cache: device
+                    .create_pipeline_cache(&vk::PipelineCacheCreateInfo::default().initial_data(&cached), None)
+                    .unwrap(),
                 memory: Memory(Arc::new(pool)),
                 synchronization2: khr::synchronization2::Device::new(&instance, &device),
                 rendering: khr::dynamic_rendering::Device::new(&instance, &device),
@@ -100,7 +112,7 @@ impl Gpu {
                 &device,
                 &self.families,
                 self.memory.clone(),
-                &config.debug_names(true),
+                &config.debug_names(true).pipeline_cache(self.cache),
             )
         }
     }
@@ -128,6 +140,8 @@ impl Drop for Gpu {
     fn drop(&mut self) {
         // SAFETY: all that was made on the device is gone, or else validation says so.
         unsafe {
+            *PIPELINES.lock().unwrap() = self.device.get_pipeline_cache_data(self.cache).unwrap();
+            self.device.destroy_pipeline_cache(self.cache, None);
             self.device.destroy_device(None);
             ext::debug_utils::Instance::new(&self.entry, &self.instance)
                 .destroy_debug_utils_messenger(self.messenger, None);

@@ -193,7 +193,7 @@ impl Picture {
         if misplaced > share || misplaced.is_nan() {
             let path = format!(
                 "{}/{}.png",
-                env!("CARGO_TARGET_TMPDIR"),
+                crate::places::scratch(),
                 std::thread::current().name().unwrap().replace(':', "-")
             );
             let bytes: Vec<u8> = self

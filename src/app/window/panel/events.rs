@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use anyhow::Result;
 use glam::DVec2;
 use winit::event::WindowEvent;
 use winit::window::Window;
@@ -40,9 +39,8 @@ impl PanelEvents {
     }
 
     /// Runs the interface on the events so far.
-    pub fn run(&mut self, overlay: &mut Overlay, interface: impl FnMut(&egui::Context)) -> Result<()> {
-        let output = overlay.run(self.state.take_egui_input(&self.window), interface)?;
+    pub fn run(&mut self, overlay: &mut Overlay, interface: impl FnMut(&egui::Context)) {
+        let output = overlay.run(self.state.take_egui_input(&self.window), interface);
         self.state.handle_platform_output(&self.window, output);
-        Ok(())
     }
 }

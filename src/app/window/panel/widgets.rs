@@ -8,9 +8,8 @@ use std::ops::RangeInclusive;
 use egui::{ComboBox, DragValue, Id, TextEdit, Ui};
 use homing_beams::Law;
 
-use crate::app::scene::form::{Choose, Form, Optional};
-use crate::app::scene::keys::{Description, Field, Value};
-use crate::app::scene::{Homing, limits};
+use crate::app::scene::form::{Choose, Description, Field, Form, Optional, Value, fields_of};
+use crate::app::scene::limits;
 
 const NAME_WIDTH: f32 = 112.0;
 
@@ -107,7 +106,7 @@ impl Rows<'_> {
     fn below(&mut self, ui: &mut Ui, id: Id, key: &Description, form: Form) {
         match form {
             Form::Choice(choice) => drop(ui.horizontal_wrapped(|ui| words(ui, choice))),
-            Form::Homing(homing) => self.homing(ui, id, homing),
+            Form::Homing(law, rest) => self.homing(ui, id, law, rest),
             Form::Table(fields) => drop(ui.indent(id, |ui| self.show(ui, id, fields))),
             Form::Curve(points) => {
                 ui.horizontal_wrapped(|ui| points.iter_mut().for_each(|it| _ = number(ui, it, &key.limit, "")));
@@ -119,23 +118,23 @@ impl Rows<'_> {
         }
     }
 
-    fn homing(&mut self, ui: &mut Ui, id: Id, homing: &mut Homing) {
+    fn homing(&mut self, ui: &mut Ui, id: Id, chosen: &mut Law, rest: Vec<Field>) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             for &law in Law::ALL {
-                if ui.selectable_label(law.name() == homing.law.name(), law.name()).clicked() {
-                    self.spares.insert(id.with(homing.law.name()), Some(Box::new(homing.law)));
+                if ui.selectable_label(law.name() == chosen.name(), law.name()).clicked() {
+                    self.spares.insert(id.with(chosen.name()), Some(Box::new(*chosen)));
                     let spare = self.spares.get(&id.with(law.name())).and_then(|it| it.as_ref()?.downcast_ref());
-                    homing.law = spare.copied().unwrap_or(law);
+                    *chosen = spare.copied().unwrap_or(law);
                 }
             }
         });
         ui.indent(id, |ui| {
             // A cap that is infinite by default is a key that a file leaves out.
-            let mut defaults = Law::ALL.iter().copied().find(|it| it.name() == homing.law.name()).unwrap_or(homing.law);
+            let mut defaults = Law::ALL.iter().copied().find(|it| it.name() == chosen.name()).unwrap_or(*chosen);
             let caps =
                 Vec::from_iter(defaults.parameters().iter().filter(|it| it.value.is_infinite()).map(|it| it.name));
-            for Field { key, value } in homing.fields() {
+            for Field { key, value } in fields_of(chosen).chain(rest) {
                 match value.form() {
                     Form::Numbers([cap]) if caps.contains(&key.name) => {
                         let mut given = cap.is_finite().then_some(*cap);

@@ -21,17 +21,17 @@ use crate::app::camera::Camera;
 use crate::app::cli::{DeviceOptions, Run};
 use crate::app::host::Gpu;
 use crate::app::host::capture::Capture;
-use crate::app::host::frame::{DrawRequest, Frames};
-use crate::app::host::resources::{DrawSettings, SceneResources};
+use crate::app::host::frame::Frames;
+use crate::app::host::record::DrawRequest;
+use crate::app::host::resources::Resources;
 use crate::app::host::shader_folder::ShaderFolder;
 use crate::app::host::shaders::Shaders;
 use crate::app::overlay::Overlay;
-use crate::app::scene::HandVolley;
+use crate::app::scene::{HandVolley, Playback};
 use crate::app::timing::passes;
 use crate::app::timing_report::TimingReport;
 use crate::app::watch::Watched;
 use crate::app::{interrupt, lesson, output};
-use crate::gpu::Commands;
 use reload::survive;
 
 const VOLLEY_BEAMS: u32 = 16;
@@ -46,7 +46,7 @@ struct Viewer<'a> {
     is_over: bool,
     // Dropping `frames` waits for the GPU, so it comes before all that the GPU uses.
     frames: Frames,
-    resources: SceneResources,
+    resources: Resources<Playback>,
     overlay: Overlay,
     events: PanelEvents,
     swapchain: Swapchain,
@@ -86,8 +86,8 @@ impl<'a> Viewer<'a> {
         document: Document,
         capture: Option<Capture>,
     ) -> Result<Self> {
-        let (extent, overlay) = (options.draw.size, Overlay::new(&gpu, swapchain.format)?);
-        let shaders = Shaders::new(&gpu);
+        let (extent, shaders) = (options.draw.size, Shaders::new(&gpu));
+        let overlay = Overlay::new(&shaders, swapchain.format)?;
         let is_timed = options.timing.files().iter().any(Option::is_some);
         let mut frames = Frames::new(&gpu, device.second_queue, is_timed)?;
         if is_timed {
@@ -95,11 +95,11 @@ impl<'a> Viewer<'a> {
         }
         let scene = document.accepted.clone();
         let camera = Camera::new(&scene.camera);
-        let settings = settings_for(options, extent, &swapchain);
+        let (start, small_beams) = (options.scene.start, options.draw.small_beams);
         let mut session = Self {
             is_over: false,
             frames,
-            resources: SceneResources::for_drawing(&shaders, scene, options.scene.start, settings)?,
+            resources: Resources::of_scene(&shaders, scene, start, extent, small_beams, Some(swapchain.format))?,
             events: PanelEvents::new(&overlay, &swapchain.surface.window),
             overlay,
             swapchain,
@@ -124,14 +124,14 @@ impl<'a> Viewer<'a> {
             has_run_slow: false,
         };
         // egui only measures the panel the first time, and would miss a click.
-        session.run_panel(0)?;
+        session.run_panel(0);
         Ok(session)
     }
 
     /// For a frame that is about to take this many steps.
-    fn run_panel(&mut self, steps: u32) -> Result<()> {
+    fn run_panel(&mut self, steps: u32) {
         let (area, has_second_queue) = (self.area(), self.shaders.gpu.compute.is_some());
-        let Self { frames, resources: SceneResources { world, .. }, overlay, events, controls, panel, .. } = self;
+        let Self { frames, resources: Resources { world, .. }, overlay, events, controls, panel, .. } = self;
         let seconds = world.seconds(controls.clock.lag - f64::from(steps));
         controls.camera.swing_to(seconds);
         let path = panel.document.source.to_string_lossy();
@@ -139,7 +139,7 @@ impl<'a> Viewer<'a> {
         events.run(overlay, |context| {
             lesson::show(context, world, &mut controls.camera, controls.emitter, seconds, area);
             panel.show(context, controls, world, frames, has_second_queue);
-        })
+        });
     }
 
     /// Panes keep clear of the panel, if it leaves them room.
@@ -166,7 +166,7 @@ impl<'a> Viewer<'a> {
         // A captured frame runs exactly one step, so that it holds the simulation too.
         let is_captured = self.options.capture_frame == Some(self.presented + 1);
         let steps = self.tick(is_captured);
-        self.run_panel(steps)?;
+        self.run_panel(steps);
 
         let area = Some(self.area());
         let Self { frames, resources, overlay, swapchain, controls, .. } = self;
@@ -178,7 +178,7 @@ impl<'a> Viewer<'a> {
                 study: controls.study,
                 output: Some(acquired.image),
                 swapchain: Some(acquired.semaphores),
-                overlay: Some(&mut |commands: Commands| overlay.draw(commands, acquired.image.extent)),
+                overlay: Some(&mut overlay.painter),
             };
             frames.submit(resources, steps, Some(request))?;
             swapchain.surface.window.pre_present_notify();
@@ -265,14 +265,14 @@ impl Session for Viewer<'_> {
         // several, so the panel is run for each of them as well as for each frame.
         let is_press = matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::KeyboardInput { .. });
         if is_press {
-            self.run_panel(0)?;
+            self.run_panel(0);
         }
         let taken = self.events.handle(event, self.input.cursor());
         self.input.handle(event, taken, self.extent.height, &mut self.controls);
         match event {
             WindowEvent::Resized(_) => self.swapchain.is_stale = true,
             WindowEvent::RedrawRequested => self.redraw()?,
-            _ if is_press => self.run_panel(0)?,
+            _ if is_press => self.run_panel(0),
             _ => {}
         }
         self.apply_edits()?;
@@ -289,8 +289,4 @@ impl Session for Viewer<'_> {
         TimingReport::new(&self.shaders.gpu, &self.frames, self.extent)
             .write(&self.frames.history, &self.options.timing)
     }
-}
-
-fn settings_for(options: &Run, extent: vk::Extent2D, swapchain: &Swapchain) -> DrawSettings {
-    DrawSettings { extent, output: Some(swapchain.format), small_beams: options.draw.small_beams, is_live: true }
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Viewer, settings_for};
+use super::Viewer;
 use crate::app::camera::Camera;
-use crate::app::host::resources::SceneResources;
+use crate::app::host::resources::Resources;
 use crate::app::is_device_lost;
 use crate::app::scene::{self, Scene};
 use crate::app::watch::Watched;
@@ -54,8 +54,9 @@ impl Viewer<'_> {
     /// The new resources are made before the old ones go, so a failure leaves the old scene running.
     pub(super) fn restart(&mut self, scene: Scene) -> Result<()> {
         self.frames.finish(&mut self.resources)?;
-        let settings = settings_for(self.options, self.extent, &self.swapchain);
-        let resources = SceneResources::for_drawing(&self.shaders, scene, self.options.scene.start, settings)?;
+        let (start, small_beams, format) =
+            (self.options.scene.start, self.options.draw.small_beams, self.swapchain.format);
+        let resources = Resources::of_scene(&self.shaders, scene, start, self.extent, small_beams, Some(format))?;
         self.follow_camera(resources.world.scene.camera);
         (self.resources, self.has_run_slow) = (resources, false);
         self.controls.clock.restart();

@@ -1,8 +1,8 @@
-//! The commands that only a host records: render passes, and copies of images.
+//! Render passes, and copies of images.
 
 use ash::vk;
 
-use crate::gpu::{Buffer, Commands, Image, sync};
+use super::{Buffer, Commands, Image, sync};
 
 /// What an attachment holds when rendering begins.
 #[derive(Clone, Copy)]
@@ -49,16 +49,25 @@ impl Commands<'_> {
         result
     }
 
+    /// Another render pass on an image that has just been drawn. Blending is ordered within a render pass, but not from
+    /// one to the next. If this is timed, the barrier is too: without it, lavapipe takes the first timestamp late.
+    pub fn render_over<R>(&self, color: Image, load: Load, draw: impl FnOnce() -> R) -> R {
+        self.barrier(sync::COLOR, sync::COLOR);
+        self.render(color, load, None, draw)
+    }
+
     pub fn copy_to_buffer(&self, image: Image, to: &Buffer) {
         let layout = sync::TRANSFER_READ.layout;
         // SAFETY: the image is in that layout, and the buffer holds all its pixels.
         unsafe { self.device.cmd_copy_image_to_buffer(self.raw, image.raw, layout, *to.raw, &[whole(image)]) };
     }
 
-    pub fn copy_to_image(&self, from: &Buffer, image: Image) {
-        let layout = sync::TRANSFER_WRITE.layout;
-        // SAFETY: the image is in that layout, and the buffer holds all its pixels.
-        unsafe { self.device.cmd_copy_buffer_to_image(self.raw, *from.raw, image.raw, layout, &[whole(image)]) };
+    /// Fills an `area` of the image with the pixels that start at `offset` in the buffer.
+    pub fn copy_to_image(&self, from: &Buffer, offset: usize, image: Image, area: vk::Rect2D) {
+        let (layout, corner) = (sync::TRANSFER_WRITE.layout, vk::Offset3D { x: area.offset.x, y: area.offset.y, z: 0 });
+        let region = whole(image).buffer_offset(offset as u64).image_offset(corner).image_extent(area.extent.into());
+        // SAFETY: the image is in that layout, and the buffer holds those pixels.
+        unsafe { self.device.cmd_copy_buffer_to_image(self.raw, *from.raw, image.raw, layout, &[region]) };
     }
 
     /// Fills a mip level by filtering the one before it.

@@ -4,8 +4,9 @@ use std::mem::offset_of;
 
 use ash::vk::{self, Format};
 
-use super::Technique;
-use super::shared::{DrawCommand, Draws, Instance};
+use crate::Technique;
+use crate::beams::shared::{DrawCommand, Draws, Instance};
+use crate::gpu::attribute;
 
 /// The stages at which drawing reads what [`Beams::cmd_write_instances`](crate::Beams::cmd_write_instances)
 /// wrote. The graphics submit waits for the compute submit at these.
@@ -16,7 +17,7 @@ pub const READ_STAGES: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::from_r
 );
 
 /// One frame's visible beams, for drawing with your own shaders. Trails and impacts are not among them,
-/// nor what is left of a beam while it runs into what it hit.
+/// nor is a beam that is sinking into what it hit.
 ///
 /// An instance takes 32 bytes:
 ///
@@ -69,20 +70,11 @@ impl Instances {
     /// Where the commands for one technique's beams lie in [`Self::draws`]. Draw every one of them,
     /// each with a `vkCmdDrawIndirect` of its own.
     pub fn draw_offsets(&self, technique: Technique) -> impl Iterator<Item = vk::DeviceSize> + use<> {
-        [quad_draw(technique), small_draw(technique)].into_iter().map(|offset| offset as u64)
+        [offset_of!(Draws, quads), offset_of!(Draws, small)].map(|list| draw_offset(list, technique) as u64).into_iter()
     }
 }
 
-pub(super) const fn attribute(location: u32, format: Format, offset: usize) -> vk::VertexInputAttributeDescription {
-    vk::VertexInputAttributeDescription { location, binding: 0, format, offset: offset as u32 }
-}
-
-/// The offset of the command for a technique's beams, but for its small ones.
-pub(super) fn quad_draw(technique: Technique) -> usize {
-    offset_of!(Draws, quads) + technique as usize * size_of::<DrawCommand>()
-}
-
-/// The offset of the command for those.
-pub(super) fn small_draw(technique: Technique) -> usize {
-    offset_of!(Draws, small) + technique as usize * size_of::<DrawCommand>()
+/// Where a technique's command lies, given the offset of one of the arrays in `Draws`.
+pub fn draw_offset(list: usize, technique: Technique) -> usize {
+    list + technique as usize * size_of::<DrawCommand>()
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use ash::vk;
 use gpu_allocator::{AllocationError, vulkan};
 
-use crate::gpu::lock;
+use super::lock;
 use crate::settings::settings;
 
 /// Who reads and writes a piece of memory.

@@ -3,27 +3,33 @@
 //! This is what lets the next frame's steps run while this one is drawn. Ping-pong state would not:
 //! a frame's second step would overwrite the copy that is still being drawn.
 
+mod layout;
+mod pipelines;
+
 use std::mem::offset_of;
-use std::sync::Arc;
 
 use ash::vk::BufferUsageFlags as Usage;
+use bytemuck::Zeroable;
 
 use super::checked_view::CheckedView;
+use super::shared::instances::{Bindings, LAYOUT, Offsets};
 use super::shared::{
-    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, LIGHT_GROUPS, Lights, MAX_VIEWS, MAX_WEAPONS,
-    Segment, TRAIL_SPANS, ViewParams, WeaponAppearance,
+    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, LIGHT_GROUPS, Lights, MAX_WEAPONS, Segment,
+    TRAIL_SPANS, ViewParams, WeaponAppearance,
 };
 use super::simulation::State;
 use super::weapon_table::Entry;
 use super::{Anchor, Config, Technique, Weapon};
 use crate::gpu::sync::COMPUTE;
-use crate::gpu::{Binding, Bindings, Buffer, Commands, Pipeline, Pipelines, Timestamps, Uniforms, Variants};
+use crate::gpu::{Buffer, Commands, DescriptorSet, Pipeline, Pipelines, Timestamps, Uniforms};
 use crate::{MemoryLocation, Result};
+pub use layout::{Instances, READ_STAGES, draw_offset};
+use pipelines::InstancePipelines;
 
 pub struct InstanceWriter {
     pub frames: Vec<FrameInstances>,
     uniforms: Uniforms,
-    variants: Variants,
+    pipelines: InstancePipelines,
 }
 
 /// All that the graphics queue reads of one frame.
@@ -35,7 +41,7 @@ pub struct FrameInstances {
     pub lights: Buffer,
     /// The CPU writes this one, and only the compute queue reads it.
     looks: Buffer,
-    bindings: Bindings,
+    set: DescriptorSet,
 }
 
 /// What a frame's buffers hold, as far as the CPU knows.
@@ -44,10 +50,8 @@ pub struct FrameContents {
     pub techniques: Vec<Technique>,
     /// Whether small beams are set aside for the tiles.
     pub is_tiled: bool,
-    /// Whether any weapon leaves trails, and any of those has a core.
+    /// Whether any weapon leaves trails, is anchored at its tip, has a curve over its life, or lights solids.
     pub has_trails: bool,
-    pub has_trail_cores: bool,
-    /// Whether any is anchored at its tip, has a curve over its life, or lights solids.
     pub has_tips: bool,
     has_curves: bool,
     has_lights: bool,
@@ -71,7 +75,6 @@ impl FrameContents {
             techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
             is_tiled,
             has_trails: any(|it| it.trail.is_some()),
-            has_trail_cores: any(|it| it.trail.is_some_and(|trail| trail.core > 0.0)),
             has_tips: any(|it| it.appearance.anchor == Anchor::Tip),
             has_curves: any(|it| it.appearance.color_over_life.is_some() || it.appearance.width_over_life.is_some()),
             has_lights: any(|it| it.appearance.light > 0.0 || it.impact.is_some_and(|impact| impact.light > 0.0)),
@@ -85,8 +88,9 @@ impl FrameContents {
 }
 
 impl InstanceWriter {
-    pub fn new(pipelines: &Arc<Pipelines>, config: &Config, state: &State) -> Result<Self> {
-        let (device, uniform_bytes) = (&pipelines.device, Uniforms::room_for::<ViewParams>(MAX_VIEWS as usize));
+    pub fn new(pipelines: &Pipelines, config: &Config, state: &State) -> Result<Self> {
+        let device = &pipelines.device;
+        let uniform_bytes = Uniforms::room_for::<ViewParams>(1) + Uniforms::room_for::<FrameParams>(1);
         let uniforms = Uniforms::new(device, uniform_bytes, config.frames_in_flight as usize)?;
         let frames = config.per_frame(|slot| {
             let buffer = |name: &str, count: u32, stride: usize, usage: Usage| {
@@ -99,20 +103,32 @@ impl InstanceWriter {
             let trails = config.trail_entries().next_multiple_of(GROUP_SIZE / TRAIL_SPANS);
             let segments = vertices("trail segments", trails * config.trail_segments(), size_of::<Segment>())?;
             let parts = Technique::ALL.len() as u32 + FLASH_PARTS + config.sparks;
-            let sparks = vertices("remnants and sparks", config.impacts * parts, size_of::<Instance>())?;
+            let sparks = vertices("sinking beams and sparks", config.impacts * parts, size_of::<Instance>())?;
             let lights = buffer("lights", 1, size_of::<Lights>(), Usage::UNIFORM_BUFFER)?;
             let (name, bytes) = (format!("looks {slot}"), MAX_WEAPONS as usize * size_of::<WeaponAppearance>());
             let looks = Buffer::new(device, &name, bytes, Usage::STORAGE_BUFFER, MemoryLocation::Upload)?;
 
-            let State { counters, motions, names, routes, effects, .. } = state;
-            let storage =
-                [&looks, counters, motions, names, routes, effects, &draws, &instances, &segments, &sparks, &lights];
-            let bindings = [&[Binding::Dynamic(&uniforms)][..], &storage.map(Binding::Storage)].concat();
-            let bindings = Bindings::new(device, &format!("instance writer {slot}"), &bindings)?;
-            Ok(FrameInstances { draws, instances, segments, sparks, lights, looks, bindings })
+            let set = DescriptorSet::new(device, &format!("instance writer {slot}"), LAYOUT)?;
+            let bindings = Bindings {
+                view: uniforms.binding(),
+                frame: uniforms.binding(),
+                looks: &looks,
+                counters: &state.counters,
+                motions: &state.motions,
+                links: &state.links,
+                records: &state.records,
+                impacts: &state.impacts,
+                trails: &state.trails,
+                draws: &draws,
+                instances: &instances,
+                segments: &segments,
+                sparks: &sparks,
+                lights: &lights,
+            };
+            set.write(bindings.list());
+            Ok(FrameInstances { draws, instances, segments, sparks, lights, looks, set })
         })?;
-        let layout = [&[Binding::DYNAMIC][..], &[Binding::STORAGE; 11]].concat();
-        Ok(Self { frames, uniforms, variants: Variants::new(pipelines, &layout) })
+        Ok(Self { frames, uniforms, pipelines: InstancePipelines::new(pipelines)? })
     }
 
     /// Writes the frame's tables, and returns the passes that read them.
@@ -121,26 +137,12 @@ impl InstanceWriter {
         slot: usize,
         config: &Config,
         weapons: &[Entry],
-        contents: &FrameContents,
+        contents: &'a FrameContents,
         time: ShownTime,
-    ) -> Result<InstancePasses<'a>> {
-        // The constants are those of `shaders/instances/bindings.glsl`.
-        let (views, changing) = (contents.cameras.len() as u32, (contents.has_tips || contents.has_curves).into());
-        let pass = |shader, constants: &[u32]| self.variants.compute(shader, constants);
-        let pass_if = |is_needed: bool, shader| is_needed.then(|| pass(shader, &[views, changing])).transpose();
-        let lights = |has_scores: u32| pass("find_lights.comp", &[1, changing, 0, has_scores]);
-        let plan_draws = pass("plan_draws.comp", &[])?;
-        let write_instances = pass("write_instances.comp", &[views, changing, contents.is_tiled.into()])?;
-        let write_remnants = pass_if(contents.has_tips, "write_remnants.comp")?;
-        let write_trails = pass_if(contents.has_trails, "write_trails.comp")?;
-        let write_sparks = pass_if(contents.impact_parts > 0, "write_sparks.comp")?;
-        let find_lights = if contents.has_lights { Some([lights(0)?, lights(1)?]) } else { None };
-
+    ) -> InstancePasses<'a> {
         for (index, entry) in weapons.iter().enumerate() {
             self.frames[slot].looks.write(index * size_of::<WeaponAppearance>(), &[entry.look(config)]);
         }
-        self.uniforms.begin(slot);
-        let offsets = [self.uniforms.push(contents.cameras.iter().map(|camera| camera.params))];
         let params = FrameParams {
             dt: config.dt() as f32,
             steps_done: time.steps_done as u32,
@@ -150,72 +152,60 @@ impl InstanceWriter {
             impact_threads: contents.impact_parts,
             trail_segments: config.trail_segments(),
             techniques: Technique::ALL.len() as u32,
+            is_tiled: contents.is_tiled.into(),
+            view_count: contents.cameras.len() as u32,
+            views: std::array::from_fn(|index| {
+                contents.cameras.get(index).map_or(ViewParams::zeroed(), |it| it.params)
+            }),
         };
-        Ok(InstancePasses {
-            bindings: &self.frames[slot].bindings,
-            offsets,
-            params,
-            trails: config.trail_entries(),
-            plan_draws,
-            write_instances,
-            write_remnants,
-            write_trails,
-            write_sparks,
-            find_lights,
-        })
+        self.uniforms.begin(slot);
+        let offsets = Offsets { view: self.uniforms.push([params.views[0]]), frame: self.uniforms.push([params]) };
+        let (impacts, trails) = (config.impacts, config.trail_entries());
+        InstancePasses { pipelines: &self.pipelines, set: &self.frames[slot].set, offsets, contents, impacts, trails }
     }
 }
 
 pub struct InstancePasses<'a> {
-    bindings: &'a Bindings,
-    offsets: [u32; 1],
-    params: FrameParams,
+    pipelines: &'a InstancePipelines,
+    set: &'a DescriptorSet,
+    offsets: Offsets,
+    contents: &'a FrameContents,
+    /// The sizes of the two pools.
+    impacts: u32,
     trails: u32,
-    plan_draws: Arc<Pipeline>,
-    write_instances: Arc<Pipeline>,
-    /// Each of these is absent if no weapon needs it.
-    write_remnants: Option<Arc<Pipeline>>,
-    write_trails: Option<Arc<Pipeline>>,
-    write_sparks: Option<Arc<Pipeline>>,
-    find_lights: Option<[Arc<Pipeline>; 2]>,
 }
 
 impl InstancePasses<'_> {
     pub fn record(self, commands: Commands, timestamps: &Timestamps, state: &State) {
-        let params = self.params;
+        let Self { pipelines, contents, impacts, trails, .. } = self;
         // Each pass counts into the draws, which the first resets. So each waits for the one before.
         let begin = |pipeline: &Pipeline| {
             commands.barrier(COMPUTE, COMPUTE);
-            commands.bind(pipeline, self.bindings, &self.offsets, &params);
+            commands.bind(pipeline, self.set, &self.offsets, &());
+        };
+        let run = |pipeline: &Pipeline, threads: u32| {
+            begin(pipeline);
+            commands.dispatch(threads.div_ceil(GROUP_SIZE));
         };
         timestamps.pass(commands, "write instances", || {
-            begin(&self.plan_draws);
-            commands.dispatch(1);
-            begin(&self.write_instances);
+            run(&pipelines.plan_draws, GROUP_SIZE);
+            let is_plain = !contents.has_tips && !contents.has_curves && contents.cameras.len() == 1;
+            begin(if is_plain { &pipelines.write_plain } else { &pipelines.write_instances });
             commands.dispatch_indirect(&state.counters, offset_of!(Counters, drawn_groups));
-            if let Some(pipeline) = &self.write_remnants {
-                begin(pipeline);
-                commands.dispatch(params.impacts.div_ceil(GROUP_SIZE));
+            if contents.has_tips {
+                run(&pipelines.write_sinking, impacts);
             }
         });
-        if let Some(pipeline) = &self.write_trails {
-            timestamps.pass(commands, "write trails", || {
-                begin(pipeline);
-                commands.dispatch((self.trails * TRAIL_SPANS).div_ceil(GROUP_SIZE));
-            });
+        if contents.has_trails {
+            timestamps.pass(commands, "write trails", || run(&pipelines.write_trails, trails * TRAIL_SPANS));
         }
-        if let Some(pipeline) = &self.write_sparks {
-            timestamps.pass(commands, "write sparks", || {
-                begin(pipeline);
-                commands.dispatch((params.impacts * params.impact_threads).div_ceil(GROUP_SIZE));
-            });
+        if contents.impact_parts > 0 {
+            timestamps.pass(commands, "write sparks", || run(&pipelines.write_sparks, impacts * contents.impact_parts));
         }
-        if let Some(pipelines) = &self.find_lights {
+        if contents.has_lights {
             timestamps.pass(commands, "find lights", || {
-                for pipeline in pipelines {
-                    begin(pipeline);
-                    commands.dispatch(LIGHT_GROUPS);
-                }
+                run(&pipelines.score_lights, LIGHT_GROUPS * GROUP_SIZE);
+                run(&pipelines.write_lights, LIGHT_GROUPS * GROUP_SIZE);
             });
         }
     }

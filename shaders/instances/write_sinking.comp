@@ -1,6 +1,6 @@
 #version 450
 // A beam that is anchored at its tip ends when that hits, but its tail has yet to arrive. A thread for
-// each impact writes that remnant, which rides on the target while it shrinks.
+// each impact writes that sinking beam, which rides on the target while it shrinks.
 #include "bindings.glsl"
 #include "look.glsl"
 
@@ -20,5 +20,5 @@ void main() {
     if (!beam.exists || length(impact.beam_velocity) <= 1e-9 || since * impact.spent > impact.beam_age) return;
 
     uint technique = looks[impact.weapon].appearance.technique;
-    sparks[technique * frame.impacts + atomicAdd(draws.remnants[technique].instance_count, 1)] = instance_of(beam);
+    sparks[technique * frame.impacts + atomicAdd(draws.sinking[technique].instance_count, 1)] = instance_of(beam);
 }

@@ -1,0 +1,63 @@
+// What the simulation keeps. A beam is one element of each of three arrays, so that a pass reads only
+// what it needs, and 4,194,304 beams fit in the 128 MiB that every device can bind.
+// A `fraction` is a time within a step, from 0 at its start to 1 at its end.
+
+// begin shared with Rust
+const uint MAX_WEAPONS = 256;
+const uint NO_TARGET = 0; // a row that is always nowhere
+
+struct BeamMotion {
+    vec3 position;
+    float age_in_steps; // Adding 1 is exact, so it never drifts.
+    vec3 velocity;
+    float lifetime; // in seconds
+};
+
+struct BeamLinks {
+    uint weapon;
+    uint target;         // its row in the table of targets
+    uint has_retargeted; // whether it has had to look for another target
+    uint trail;          // its entry in the table of trails, or NO_TRAIL
+};
+
+struct BeamRecord {
+    uint id; // the low 32 bits of its number within its weapon
+    uint tag;
+    uint fate;           // ALIVE, HIT or EXPIRED
+    float last_fraction; // how far it got through its latest step. Only a hit makes that less than 1.
+};
+
+// One weapon's counters. They wrap.
+struct Tally {
+    uint born;
+    uint hit;
+    uint expired;
+    uint trails_lost;
+};
+
+// The simulation's counters, and the arguments of its indirect dispatches.
+struct Counters {
+    DispatchCommand beam_groups;
+    uint beams;
+    DispatchCommand drawn_groups;
+    uint drawn; // the live beams, and after them those that ended during the last step
+    DispatchCommand death_groups;
+    uint dying; // counts up during `fly`; `count` then moves it to `deaths`
+    uint deaths;
+    uint survivors;
+    uint births;
+    uint ended_at_birth;
+    uint holes_found;
+    uint holes_filled;
+    uint first_impact;
+    uint new_impacts;
+    uint hits; // since the frame's first step
+    Tally tallies[MAX_WEAPONS];
+    uint ended[MAX_WEAPONS]; // how many of the `drawn` have ended
+    uint trail_demand[MAX_WEAPONS];
+    float trail_share[MAX_WEAPONS]; // of the beams that want a trail, the share that gets one
+};
+// end shared with Rust
+
+const uint NO_TRAIL = ~0u;
+const uint ALIVE = 0, HIT = 1, EXPIRED = 2;

@@ -1,0 +1,17 @@
+// What the simulation keeps of a hit, for its flash and sparks, and for its beam to sink into the target.
+
+// begin shared with Rust
+struct ImpactState {
+    vec3 position;
+    uint step;
+    vec3 normal;
+    float fraction;
+    vec3 velocity; // the target's
+    uint weapon;
+    vec3 beam_velocity;
+    float beam_age; // in seconds
+    float spent;    // the share of its lifetime that this is
+    uint key;       // for the sparks' random numbers
+    uint used;
+};
+// end shared with Rust

@@ -1,0 +1,63 @@
+// What the CPU writes for a frame: the time that it shows, its views, and how each weapon looks.
+
+// begin shared with Rust
+const uint MAX_VIEWS = 8;
+const uint CURVE_POINTS = 8;
+const uint TRAIL_SPANS = 4; // Each is cut into segments by a thread of its own.
+const uint FLASH_PARTS = 3; // a ball, a halo and a streak
+
+struct FrameParams {
+    float dt;
+    uint steps_done;
+    float lag; // how far it is behind the end of the last step, in steps
+    uint weapons;
+    uint impacts;
+    uint impact_threads; // FLASH_PARTS, and one for each spark of the weapon that has most
+    uint trail_segments; // the room for each trail
+    uint techniques;
+    uint is_tiled; // whether small beams are set aside for the tiles
+    uint view_count;
+    ViewParams views[MAX_VIEWS];
+};
+
+// How one weapon's beams look.
+struct AppearanceParams {
+    uvec2 color;     // four half floats
+    uint remainder;  // four fractions of the last bit, which a very faint colour would lose
+    float width;
+    float rest_length;
+    float stretch;
+    uint technique;
+    uint is_tip; // whether a beam's position is its front tip, and not its centre
+    float light;
+};
+
+// Factors at evenly spaced points. With no points, there is no curve.
+struct CurveParams {
+    vec3 colors[CURVE_POINTS];
+    float widths[CURVE_POINTS];
+    uint color_points;
+    uint width_points;
+};
+
+struct EffectParams {
+    vec3 trail_color;
+    float trail_width;
+    float widest_trail; // with its curve
+    float trail_steps;
+    float trail_core;
+    vec3 impact_color;
+    float impact_seconds;
+    float flash;
+    uint sparks;
+    float spark_speed;
+    float impact_light;
+};
+
+// One weapon's row in the table that each frame gets.
+struct WeaponAppearance {
+    AppearanceParams appearance;
+    EffectParams effects;
+    CurveParams curves[2];
+};
+// end shared with Rust

@@ -1,0 +1,50 @@
+// The targets and the weapons, as the CPU writes them before a step.
+#ifndef TABLES_GLSL
+#define TABLES_GLSL
+
+// begin shared with Rust
+const uint TARGET_ROWS = 32768; // for the targets that exist, and the last places of removed ones
+
+const uint NOWHERE = 0;
+const uint LAST_PLACE = 1; // of a target that is dormant or removed
+const uint AWAKE = 2;
+
+const uint SPHERE = 0;
+const uint BOX = 1;
+const uint PLANE = 2;
+
+// A target at the start of a step, and its mean velocity over that step.
+struct TargetRow {
+    vec3 position;
+    float radius; // of a sphere
+    vec3 velocity;
+    uint presence;  // NOWHERE, LAST_PLACE or AWAKE
+    vec3 half_size; // of a box
+    uint shape;     // SPHERE, BOX or PLANE
+    vec4 rotation;  // a unit quaternion
+    uint group;
+    uint generation; // how many targets had been added when this one was, or 0 for a free row
+};
+
+const uint COAST = 0;
+const uint SEEK_LAST_PLACE = 1;
+const uint SEEK_NEAREST = 2;
+
+// How one weapon's beams fly.
+struct HomingParams {
+    vec3 parameters; // the law's own; laws.glsl names them
+    float delay;
+    uint law;
+    uint lost;       // COAST, SEEK_LAST_PLACE or SEEK_NEAREST
+    float top_speed; // at birth
+    uint collides;   // a bit for each group
+    uint has_impact; // whether a hit is kept: for its effect, or for the beam to sink into its target
+    uint trail_interval; // steps from one of a trail's points to the next, or 0 for no trail
+    uint trail_steps;    // for which a trail outlives its beam
+};
+// end shared with Rust
+
+layout(binding = 6) readonly buffer Targets { TargetRow targets[]; };
+layout(binding = 14, scalar) uniform Weapons { HomingParams weapons[MAX_WEAPONS]; };
+
+#endif

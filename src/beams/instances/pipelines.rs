@@ -1,0 +1,36 @@
+//! Every pipeline that writes instances. All are built at the start, so that none is built in play.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::beams::shared::instances::{Constants, LAYOUT};
+use crate::gpu::{Pipeline, Pipelines};
+
+pub struct InstancePipelines {
+    pub plan_draws: Arc<Pipeline>,
+    pub write_instances: Arc<Pipeline>,
+    /// The same for one view, and for weapons with no curves and no tips. It runs for every beam, so that pays.
+    pub write_plain: Arc<Pipeline>,
+    pub write_sinking: Arc<Pipeline>,
+    pub write_trails: Arc<Pipeline>,
+    pub write_sparks: Arc<Pipeline>,
+    pub score_lights: Arc<Pipeline>,
+    pub write_lights: Arc<Pipeline>,
+}
+
+impl InstancePipelines {
+    pub fn new(pipelines: &Pipelines) -> Result<Self> {
+        let usual = Constants { changing: true, many_views: true, has_scores: false };
+        let build = |shader, constants: Constants| pipelines.compute(shader, LAYOUT, &constants.list());
+        Ok(Self {
+            plan_draws: build("plan_draws.comp", usual)?,
+            write_instances: build("write_instances.comp", usual)?,
+            write_plain: build("write_instances.comp", Constants { changing: false, many_views: false, ..usual })?,
+            write_sinking: build("write_sinking.comp", usual)?,
+            write_trails: build("write_trails.comp", usual)?,
+            write_sparks: build("write_sparks.comp", usual)?,
+            score_lights: build("find_lights.comp", usual)?,
+            write_lights: build("find_lights.comp", Constants { has_scores: true, ..usual })?,
+        })
+    }
+}

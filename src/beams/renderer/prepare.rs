@@ -1,0 +1,172 @@
+//! What `cmd_prepare` records: the tiles' passes, and then every draw that adds light, into the light image.
+
+use ash::vk;
+
+use super::draws::FrameDraws;
+use super::light::{Eye, LightImage};
+use super::tiles::{TileBuffers, TileGrid};
+use super::{Prepared, Renderer};
+use crate::beams::checked_view::within;
+use crate::beams::instances::FrameContents;
+use crate::beams::readback::RendererWork;
+use crate::beams::shared::draw::Offsets;
+use crate::beams::shared::{composite, draw};
+use crate::error::require;
+use crate::gpu::sync::{COLOR, COMPUTE, FRAGMENT_READ, Use};
+use crate::gpu::{Commands, Load, Pipeline, Sampled};
+use crate::{Beams, Error, Layer, READ_STAGES, Result};
+
+/// A query pool, and the index of one of its queries.
+type Query = (vk::QueryPool, u32);
+
+impl Renderer {
+    /// If layers are timed `apart`, each gets render passes of its own.
+    pub(super) fn prepare(
+        &mut self,
+        commands: vk::CommandBuffer,
+        beams: &Beams,
+        depth: Option<vk::ImageView>,
+        apart: bool,
+        query: Option<Query>,
+    ) -> Result<()> {
+        self.check_source(beams)?;
+        let (slot, contents) = beams.written()?;
+        if self.prepared.as_ref().is_some_and(|it| it.frame == beams.frames_recorded) {
+            return Err(Error::OutOfOrder(
+                "call `cmd_prepare` once a frame; a second depth buffer needs a second `Renderer`",
+            ));
+        }
+        let wanted = "given exactly when `Attachments::sampled_depth` is";
+        require(depth.is_some() == self.attachments.sampled_depth.is_some(), "depth", wanted)?;
+
+        let (device, eyes) = (&beams.pipelines.device, Eye::all(&self.attachments, &contents.cameras));
+        let light = LightImage::fitting(device, self.light_format, &eyes, self.prepared.as_ref().map(|it| &it.light))?;
+        // Small beams that the tiles cannot take are drawn as quads with the rest.
+        let has_tiles = contents.is_tiled && self.pipelines.tiles.is_some() && !contents.techniques.is_empty();
+        let grid =
+            eyes.first().filter(|_| has_tiles).and_then(|eye| TileGrid::over(&eye.camera.viewport, &device.limits));
+        if grid.is_some_and(|grid| !self.tiles.has_room_for(grid)) {
+            self.tiles = TileBuffers::new(device, grid, beams.config.capacity)?;
+        }
+
+        // Nothing fails from here on.
+        self.uniforms.begin(slot);
+        let material = self.uniforms.push([self.material]);
+        let with_uniforms = |eye: Eye| {
+            let view = self.uniforms.push([eye.camera.params]);
+            (eye, Offsets { view, material })
+        };
+        let eyes = eyes.into_iter().map(with_uniforms).collect();
+        self.slots[slot].in_use = Some((light.clone(), self.tiles.clone()));
+        let prepared = Prepared { frame: beams.frames_recorded, slot, light, eyes, grid };
+        self.write_descriptors(beams, &prepared, depth);
+
+        let (commands, timestamps) = (Commands { device, raw: commands }, self.slots[slot].timestamps.clone());
+        timestamps.reset(commands);
+        self.images.prepare(commands);
+        // On one queue this stands in for the semaphore.
+        commands.barrier(COMPUTE, Use { stage: READ_STAGES, access: vk::AccessFlags2::MEMORY_READ, ..COMPUTE });
+        if let Some((grid, pipelines)) = grid.zip(self.pipelines.tiles.as_ref()) {
+            let draws = self.draws(commands, beams, contents, &prepared, 0);
+            let bind = |pipeline: &Pipeline| commands.bind(pipeline, draws.set, &draws.offsets, &());
+            self.tiles.shade(commands, &timestamps, pipelines, &bind, (draws.frame, contents), grid);
+        }
+        self.add_up_light(commands, beams, contents, &prepared, apart, query);
+
+        let draws_beams = self.attachments.layers.contains(&Layer::Beams);
+        beams.readback.also_report(RendererWork { timestamps, draws_beams, is_tiled: grid.is_some() });
+        self.prepared = Some(prepared);
+        Ok(())
+    }
+
+    fn write_descriptors(&self, beams: &Beams, prepared: &Prepared, depth: Option<vk::ImageView>) {
+        let (own, frame) = (&self.slots[prepared.slot], &beams.instance_writer.frames[prepared.slot]);
+        let depth = |multisampled, layered| self.images.depth(&self.attachments, depth, multisampled, layered);
+        let bindings = draw::Bindings {
+            view: self.uniforms.binding(),
+            material: self.uniforms.binding(),
+            beam_texture: self.images.texture(),
+            depth_buffer: depth(false, false),
+            multisampled_depth: depth(true, false),
+            layered_depth: depth(false, true),
+            multisampled_layered_depth: depth(true, true),
+            instances: &frame.instances,
+            draws: &frame.draws,
+            bins: &self.tiles.bins,
+            places: &self.tiles.places,
+            sorted: &self.tiles.sorted,
+            patches: &self.tiles.patches,
+            patch_light: &self.tiles.patch_light,
+        };
+        own.set.write(bindings.list());
+        let light_image = Sampled::new(*prepared.light.all_layers, *self.images.fetched);
+        own.composite_set.write(composite::Bindings { light_image }.list());
+    }
+
+    fn add_up_light(
+        &self,
+        commands: Commands,
+        beams: &Beams,
+        contents: &FrameContents,
+        prepared: &Prepared,
+        apart: bool,
+        query: Option<Query>,
+    ) {
+        let (image, timestamps) = (prepared.light.texture.image, &self.slots[prepared.slot].timestamps);
+        let mut layers = vec![(Layer::Beams, "draw beams")];
+        layers.extend(contents.has_trails.then_some((Layer::Trails, "draw trails")));
+        layers.extend((contents.impact_parts > 0).then_some((Layer::Impacts, "draw sparks")));
+        layers.retain(|(layer, _)| self.attachments.layers.contains(layer));
+
+        // A render pass for each eye.
+        let render = |layers: &[(Layer, &str)], load: Load| {
+            for (nth, (eye, _)) in prepared.eyes.iter().enumerate() {
+                let (area, draws) =
+                    (eye.area(&commands.device.limits), self.draws(commands, beams, contents, prepared, nth));
+                commands.render_over(prepared.light.part(nth, area.extent), load, || {
+                    commands.set_viewport(within(eye.camera.viewport, area));
+                    commands.set_scissor(area.extent.into());
+                    layers.iter().for_each(|&(layer, label)| commands.labelled(label, || draws.draw(layer)));
+                });
+            }
+        };
+
+        // The last frame may still be adding the image to its picture. Wait for that, but keep nothing.
+        commands.transition(image, FRAGMENT_READ.discarded(), COLOR);
+        if apart && !layers.is_empty() {
+            for (nth, &(layer, label)) in layers.iter().enumerate() {
+                let timed = || {
+                    timestamps.time(commands, label, || {
+                        render(&[(layer, label)], if nth == 0 { Load::Black } else { Load::Kept })
+                    })
+                };
+                commands.queried(query.filter(|_| layer == Layer::Beams), timed);
+            }
+        } else {
+            timestamps.time(commands, "draw light", || render(&layers, Load::Black));
+        }
+        commands.transition(image, COLOR, FRAGMENT_READ);
+    }
+
+    /// For the `nth` of the frame's eyes.
+    pub(super) fn draws<'a>(
+        &'a self,
+        commands: Commands<'a>,
+        beams: &'a Beams,
+        contents: &'a FrameContents,
+        prepared: &Prepared,
+        nth: usize,
+    ) -> FrameDraws<'a> {
+        let (eye, offsets) = &prepared.eyes[nth];
+        FrameDraws {
+            commands,
+            pipelines: &self.pipelines,
+            set: &self.slots[prepared.slot].set,
+            offsets: *offsets,
+            frame: &beams.instance_writer.frames[prepared.slot],
+            contents,
+            tiles: prepared.grid.map(|_| &*self.tiles),
+            technique: eye.camera.technique,
+        }
+    }
+}

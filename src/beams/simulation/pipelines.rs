@@ -1,0 +1,73 @@
+//! Every pipeline of the simulation. All are built at the start, so that none is built in play.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::beams::Config;
+use crate::beams::shared::INTERCEPT;
+use crate::beams::shared::simulate::{Constants, LAYOUT};
+use crate::beams::weapon_table::Needs;
+use crate::gpu::{Pipeline, Pipelines};
+
+const EVERY_LAW: u32 = u32::MAX;
+const EVERYTHING: Needs = Needs { laws: EVERY_LAW, seeking: true, collisions: true, trails: true };
+
+/// `fly` runs for every beam in every step, and what it has no need of still costs it registers. So it alone
+/// has variants. These are the ones that leave something out, the simplest first.
+const SIMPLE_FLIGHTS: [Needs; 3] = [
+    Needs { laws: 1 << INTERCEPT, seeking: false, collisions: false, trails: false },
+    Needs { laws: EVERY_LAW, seeking: false, collisions: false, trails: false },
+    Needs { laws: EVERY_LAW, seeking: false, collisions: false, trails: true },
+];
+
+pub struct SimulationPipelines {
+    pub bin_bodies: Arc<Pipeline>,
+    simple_flights: Vec<(Needs, Arc<Pipeline>)>,
+    any_flight: Arc<Pipeline>,
+    pub count: Arc<Pipeline>,
+    pub retire: Arc<Pipeline>,
+    pub compact: Arc<Pipeline>,
+    pub share_trails: Arc<Pipeline>,
+    pub release_trails: Arc<Pipeline>,
+    pub emit: Arc<Pipeline>,
+    pub shift: Arc<Pipeline>,
+    pub forget: Arc<Pipeline>,
+}
+
+impl SimulationPipelines {
+    pub fn new(pipelines: &Pipelines, config: &Config) -> Result<Self> {
+        let variant = |shader, Needs { laws, seeking, collisions, trails }| {
+            pipelines.compute(
+                shader,
+                LAYOUT,
+                &Constants { laws, seeking, collisions, trails: trails && config.trails > 0 }.list(),
+            )
+        };
+        let build = |shader| variant(shader, EVERYTHING);
+        let simple_flights = SIMPLE_FLIGHTS.iter().map(|&needs| Ok((needs, variant("fly.comp", needs)?)));
+        Ok(Self {
+            bin_bodies: build("bin_bodies.comp")?,
+            simple_flights: simple_flights.collect::<Result<_>>()?,
+            any_flight: build("fly.comp")?,
+            count: build("count.comp")?,
+            retire: build("retire.comp")?,
+            compact: build("compact.comp")?,
+            share_trails: build("share_trails.comp")?,
+            release_trails: build("release_trails.comp")?,
+            emit: build("emit.comp")?,
+            shift: build("shift.comp")?,
+            forget: build("forget.comp")?,
+        })
+    }
+
+    /// The simplest variant that has all that a step needs.
+    pub fn fly(&self, needs: Needs) -> &Pipeline {
+        let will_do = |has: &Needs| {
+            needs.laws & !has.laws == 0
+                && needs.seeking <= has.seeking
+                && needs.collisions <= has.collisions
+                && needs.trails <= has.trails
+        };
+        self.simple_flights.iter().find(|(has, _)| will_do(has)).map_or(&self.any_flight, |(_, pipeline)| pipeline)
+    }
+}
