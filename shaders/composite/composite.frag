@@ -16,8 +16,9 @@ layout(location = 0) out vec4 added;
 
 void main() {
     ivec3 place = ivec3(uvec2(gl_FragCoord.xy) - composite.corner, composite.first_layer + gl_ViewIndex);
-    // A light image of half floats can have overflowed.
-    vec3 light = min(texelFetch(light_image, place, 0).rgb, 1e30);
+    // A channel of half floats that has overflowed is infinite. It counts as the most that they hold.
+    vec3 light = texelFetch(light_image, place, 0).rgb;
+    light = mix(light, vec3(65504), greaterThan(light, vec3(3e38)));
     float peak = max(light.r, max(light.g, light.b));
     if (peak == 0.0) discard;
 

@@ -6,7 +6,7 @@
 const float MOST_PIXELS = 256.0;
 // The tiles ignore perspective within a beam, so its length may be only this share of its depth.
 const float MOST_ANGLE = 0.05;
-// Colour and core together. A few that are brighter could fill a pixel of the tiles.
+// Colour and core together. A patch of brighter ones could overflow its sums.
 const float MOST_BRIGHTNESS = 1000.0;
 
 // Takes a short step from the point `offset` to the pixels that it crosses: `step * to_screen(offset)`.

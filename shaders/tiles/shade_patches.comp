@@ -47,7 +47,6 @@ void main() {
     barrier();
 
     for (uint pixel = gl_LocalInvocationIndex; pixel < TILE * TILE; pixel += GROUP_SIZE) {
-        vec3 light = sum_at(pixel);
-        patch_light[gl_WorkGroupID.x][pixel] = uvec2(packHalf2x16(light.rg), packHalf2x16(vec2(light.b, 0)));
+        patch_light[gl_WorkGroupID.x][pixel] = sum_at(pixel);
     }
 }

@@ -12,8 +12,9 @@ void main() {
     vec3 sum = vec3(0);
     for (uint nth = 0; nth < patches.y; nth++) {
         uvec2 halves = patch_light[patches.x + nth][within.y * TILE + within.x];
-        sum += vec3(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y).x);
+        vec4 light = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+        sum += light.rgb * light.a;
     }
     if (sum == vec3(0)) discard;
-    added = vec4(min(sum, MOST_LIGHT), 0);
+    added = vec4(sum, 0);
 }

@@ -3,5 +3,3 @@
 // begin shared with Rust
 const uint TILE = 32; // pixels a side
 // end shared with Rust
-
-const float MOST_LIGHT = 60000.0; // in one pixel. It stops short of what a half float holds.

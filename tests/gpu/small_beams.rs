@@ -96,14 +96,14 @@ fn no_seam_shows_where_a_quad_is_handed_to_the_tiles() {
 }
 
 #[test]
-fn a_pile_in_the_tiles_saturates_and_never_wraps() {
+fn a_pile_in_the_tiles_keeps_its_light_past_the_range_of_a_half_float() {
     let pile = |count: u32| {
-        let keys = format!("burst = {count}; position = [0, 0, -50]; speed = 0; width = 1; color = [30, 1, 0.01]");
+        let keys = format!("burst = {count}; position = [0, 0, -50]; speed = 0; width = 1; color = [900, 30, 0.3]");
         light(&format!("{CAMERA}{}", emitter("e", &keys)), "--small-beams compute")
     };
     let one = pile(1);
     for count in [1000, 50_000] {
-        let (pile, wanted) = (pile(count), one.map(|pixel| (pixel * f64::from(count)).min(DVec3::splat(60_000.0))));
+        let (pile, wanted) = (pile(count), one.map(|pixel| pixel * f64::from(count)));
         pile.assert_matches(&wanted, 0.001);
         assert_near(pile.sum().z, wanted.sum().z, 0.02);
     }

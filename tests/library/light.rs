@@ -68,6 +68,9 @@ fn a_bright_pile_is_right_or_else_dimmed_to_fit_in_its_own_hue() {
         }
         assert_adds(pile.over(0.0, Attachments::default().brightest(Some(8.0))), 0.0, within(8.0), FORMATS[0].2);
     }
+    // In half floats the brightest channel overflows, and that must not put out the others.
+    let halves = Pile::new(&gpu, 10, dvec3(1e4, 2e4, 2e5)).over(0.0, Attachments::default().half_floats(true));
+    assert!(halves.x > 9000.0 && halves.y > 18_000.0 && halves.z > 64_000.0 && halves.is_finite(), "{halves}");
 }
 
 #[test]
