@@ -11,7 +11,7 @@ settings! {
         color_format: vk::Format = vk::Format::R16G16B16A16_SFLOAT,
         /// The format of the pass's depth attachment, if it has one. Beams neither test nor write it.
         depth_format: vk::Format = vk::Format::UNDEFINED,
-        /// Likewise for its stencil attachment.
+        /// The format of the pass's stencil attachment, if it has one.
         stencil_format: vk::Format = vk::Format::UNDEFINED,
         /// For solids to hide beams, the beams' shaders read your depth buffer as a texture. This is
         /// the layout that it is in then: `SHADER_READ_ONLY_OPTIMAL`, or

@@ -31,7 +31,7 @@ impl Overlay {
         output.platform_output
     }
 
-    /// The same, for what only paints. `zoom` is the pixels in one of egui's points.
+    /// Runs an interface that only paints. `zoom` is the pixels in one of egui's points.
     pub fn run_without_input(&mut self, extent: vk::Extent2D, zoom: f32, paint: impl FnMut(&egui::Context)) {
         let size = egui::vec2(extent.width as f32, extent.height as f32) / zoom;
         let mut input = egui::RawInput {

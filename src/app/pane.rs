@@ -12,7 +12,7 @@ use crate::app::shared::CameraParams;
 pub struct Pane {
     pub area: vk::Rect2D,
     pub viewpoint: Viewpoint,
-    /// In place of each emitter's.
+    /// The technique that draws every beam, in place of its emitter's.
     pub technique: Option<Technique>,
 }
 

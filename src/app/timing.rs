@@ -36,7 +36,7 @@ pub mod passes {
     pub const DRAW_BEAMS: Pass = Pass { label: "draw beams", group: "beams" };
     pub const DRAW_TRAILS: Pass = Pass { label: "draw trails", group: "trails" };
     pub const DRAW_SPARKS: Pass = Pass { label: "draw sparks", group: "impacts" };
-    /// Those three as one render pass, in a run that makes no report.
+    /// Beams, trails and sparks as one render pass, in a run that makes no report.
     pub const DRAW_LIGHT: Pass = Pass { label: "draw light", group: "light" };
     pub const COMPOSITE: Pass = Pass { label: "composite", group: "beams" };
     pub const STUDY: Pass = Pass { label: "study", group: "study" };

@@ -42,7 +42,7 @@ settings! {
         timings: bool = false,
         /// Whether to name objects and label passes. The instance must then have `VK_EXT_debug_utils`.
         debug_names: bool = false,
-        /// Yours, for [`Beams::new`](crate::Beams::new) and [`Renderer::new`](crate::Renderer::new) to build their pipelines with.
+        /// Your pipeline cache, for [`Beams::new`](crate::Beams::new) and [`Renderer::new`](crate::Renderer::new) to build their pipelines with.
         pipeline_cache: vk::PipelineCache = vk::PipelineCache::null(),
     }
 }

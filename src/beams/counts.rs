@@ -8,15 +8,15 @@ use super::shared::Tally;
 pub struct Counts {
     /// All whose time has come.
     pub fired: u64,
-    /// Those still in flight.
+    /// Beams still in flight.
     pub alive: u64,
-    /// Those that reached their target, or collided.
+    /// Beams that reached their target, or collided.
     pub hit: u64,
-    /// Those that reached the end of their lifetime.
+    /// Beams that reached the end of their lifetime.
     pub expired: u64,
-    /// Those that were never born, for lack of [`Config::capacity`](crate::Config#structfield.capacity).
+    /// Beams that were never born, for lack of [`Config::capacity`](crate::Config#structfield.capacity).
     pub dropped: u64,
-    /// Those that got no trail or lost theirs, for lack of [`Config::trails`](crate::Config#structfield.trails).
+    /// Beams that got no trail or lost theirs, for lack of [`Config::trails`](crate::Config#structfield.trails).
     /// Only the weapons that want the most lose any, and those evenly across their targets.
     pub trails_lost: u64,
 }

@@ -30,7 +30,7 @@ impl<T: Copy> Curve<T> {
         Ok(Self { points: std::array::from_fn(|index| points[index.min(points.len() - 1)]), count: points.len() })
     }
 
-    /// Those that it was made from.
+    /// The points that it was made from.
     pub fn points(&self) -> &[T] {
         &self.points[..self.count]
     }

@@ -25,7 +25,7 @@ pub struct Readback {
     owner: u32,
     /// For each weapon, as of the last frame collected.
     pub counts: Vec<Counts>,
-    /// One of each for each frame in flight.
+    /// Each frame in flight has its own timestamps, and its own copy of the counters.
     pub timestamps: Vec<Timestamps>,
     /// Of the frames that have been reported, oldest first.
     pending_times: VecDeque<Vec<PendingTimes>>,

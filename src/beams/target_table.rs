@@ -31,7 +31,7 @@ pub struct TargetTable {
     /// Oldest first.
     removed: VecDeque<u32>,
     free: Vec<u32>,
-    /// That of the newest target.
+    /// The generation of the newest target.
     generation: u32,
     /// Whether there has ever been a target other than a sphere.
     pub has_shapes: bool,
@@ -126,7 +126,7 @@ impl TargetTable {
         }
     }
 
-    /// Those that are not dormant, each with its row, and the oldest first.
+    /// The targets that are not dormant, each with its row, and the oldest first.
     pub fn awake(&self) -> Vec<(u32, &Target)> {
         let all = self.existing.iter().map(|(&row, existing)| (row, &existing.target));
         let mut awake: Vec<_> = all.filter(|(_, target)| !target.dormant).collect();

@@ -132,7 +132,7 @@ pub enum Lost {
 const POSITIVE: RangeInclusive<f32> = 1e-9..=1e9;
 
 impl Weapon {
-    /// Those over its life, and those along its trail.
+    /// The curves over a beam's life, and the curves along its trail.
     pub(super) fn curves(&self) -> [Curves; 2] {
         let along = self.trail.map(|trail| Curves(trail.color_over_length, trail.width_over_length));
         [Curves(self.appearance.color_over_life, self.appearance.width_over_life), along.unwrap_or_default()]

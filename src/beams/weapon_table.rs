@@ -20,7 +20,7 @@ pub struct WeaponTable {
     pub entries: Vec<Entry>,
     /// Whether any weapon has ever sought another target. Its beams keep the mark of that.
     has_sought: bool,
-    /// Likewise for a trail.
+    /// Whether any weapon has ever had a trail. Its beams may still be leaving one.
     has_trailed: bool,
     has_changed: bool,
 }
@@ -40,7 +40,7 @@ pub struct Entry {
     pub weapon: Weapon,
     /// Beams so far, which is also the next one's id.
     pub fired: u64,
-    /// The same, without those that wait for a later step.
+    /// Beams fired so far, without those that wait for a later step.
     pub stepped: u64,
 }
 

@@ -16,10 +16,10 @@ pub struct Device {
     pub limits: vk::PhysicalDeviceLimits,
     /// The distinct families of the queues that use our buffers.
     pub families: Vec<u32>,
-    /// Absent if one of those has no timestamps.
+    /// How to read timestamps. Absent if one of the families has none.
     pub ticks: Option<Ticks>,
     pub allocator: Box<dyn Allocator>,
-    /// It may be null.
+    /// The host's pipeline cache, or null.
     pub pipeline_cache: vk::PipelineCache,
     pub synchronization2: khr::synchronization2::Device,
     pub dynamic_rendering: khr::dynamic_rendering::Device,

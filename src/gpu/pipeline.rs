@@ -17,7 +17,7 @@ pub enum Blend {
     Add,
     /// Mixed in by the shader's alpha.
     Over,
-    /// The same, for a colour that has been multiplied by its alpha already.
+    /// Like `Over`, for a colour that has been multiplied by its alpha already.
     Premultiplied,
 }
 

@@ -8,13 +8,13 @@ use ash::vk;
 use super::{Commands, Device, Owned, Ticks, lock};
 use crate::Result;
 
-/// Any more go untimed.
+/// The most passes that are timed in a frame. Any more go untimed.
 const MOST_PASSES: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub struct TimedPass {
     pub name: &'static str,
-    /// At its start and at its end.
+    /// The GPU's clock at the pass's start and at its end.
     pub ticks: [u64; 2],
     pub milliseconds: f64,
 }
@@ -78,7 +78,7 @@ impl Timestamps {
         self.time(commands, name, || commands.labelled(name, record))
     }
 
-    /// The same, for commands that bring their own label.
+    /// Times commands that bring their own label.
     pub fn time<R>(&self, commands: Commands, name: &'static str, record: impl FnOnce() -> R) -> R {
         let next = lock(&self.recording).as_mut().filter(|it| it.passes.len() < MOST_PASSES as usize).map(|it| {
             it.passes.push(name);

@@ -57,7 +57,7 @@ def debug_fly(replay: rd.ReplayController, event: int) -> dict[str, object]:
 
 def describe(replay: rd.ReplayController) -> dict[str, object]:
     events = list(work(replay.GetRootActions(), []))
-    replay.SetFrameEvent(next(event for label, event in events if label.endswith("draw beams/classic")), True)
+    replay.SetFrameEvent(dict(events)["draw light/draw beams/classic"], True)
     state = replay.GetPipelineState()
     output = replay.GetPostVSData(0, 0, rd.MeshDataStage.VSOut)
     data = replay.GetBufferData(output.vertexResourceId, output.vertexByteOffset, 0)

@@ -61,7 +61,7 @@ impl Kind {
     }
 }
 
-/// Those that come in this step of a run.
+/// The enemies that come in this step of a run.
 pub fn arrivals(beams: &mut Beams, step: u32) -> Result<Vec<Enemy>> {
     let wave = step / WAVE_STEPS;
     let (drones, gunships) = match WAVES.get(wave as usize) {

@@ -142,7 +142,7 @@ impl Painter {
     }
 }
 
-/// With room to grow.
+/// A buffer for this many bytes, with room to grow.
 fn buffer(gpu: &Gpu, bytes: usize) -> Result<Buffer> {
     let usage = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER | Usage::TRANSFER_SRC;
     Ok(Buffer::new(gpu, "panel data", bytes.next_power_of_two(), usage, MemoryLocation::Upload)?)

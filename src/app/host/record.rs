@@ -15,7 +15,7 @@ use crate::app::timing::passes;
 
 /// What a frame draws, and where.
 pub struct DrawRequest<'a, W: World> {
-    /// In place of the world's own.
+    /// A camera in place of the world's own.
     pub camera: Option<W::Camera>,
     /// The part of the picture that the views share. The default is all of it.
     pub area: Option<vk::Rect2D>,
@@ -45,7 +45,7 @@ pub struct Recording {
     /// The graphics queue's work is in two submits, so that only the second waits for the swapchain.
     pub light: Recorder,
     pub output: Recorder,
-    /// For the program's graphics passes. The library has its own.
+    /// Timestamps for the program's graphics passes. The library has its own.
     pub timestamps: Timestamps,
     pub invocations: Option<Invocations>,
 }

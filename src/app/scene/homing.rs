@@ -66,7 +66,7 @@ impl Value for Homing {
         read_fields(&table, self.fields())
     }
 
-    /// Those of its present law.
+    /// The keys of its present law.
     fn fields(&mut self) -> Vec<Field<'_>> {
         fields_of(&mut self.law).chain(self.seeking.fields()).collect()
     }

@@ -9,7 +9,7 @@ use crate::gpu::{Pipeline, Pipelines};
 pub struct InstancePipelines {
     pub plan_draws: Arc<Pipeline>,
     pub write_instances: Arc<Pipeline>,
-    /// The same for one view, and for weapons with no curves and no tips. It runs for every beam, so that pays.
+    /// A variant of `write_instances` for one view, with no curves and no tips. docs/performance.md shows it to pay.
     pub write_plain: Arc<Pipeline>,
     pub write_sinking: Arc<Pipeline>,
     pub write_trails: Arc<Pipeline>,

@@ -20,7 +20,7 @@ pub struct FrameDraws<'a> {
     pub contents: &'a FrameContents,
     /// Present if this frame's small beams go through the tiles.
     pub tiles: Option<&'a TileBuffers>,
-    /// In place of each weapon's.
+    /// The technique that draws every beam, in place of its weapon's.
     pub technique: Option<Technique>,
 }
 

@@ -14,14 +14,14 @@ use crate::{Attachments, Result};
 
 /// One layer of the light image: a view or, with multiview, one eye of the views that are drawn together.
 pub struct Eye {
-    /// What the host gives to `cmd_draw`.
+    /// The index that the host gives to `cmd_draw` for it.
     pub view: usize,
     /// With multiview it has the first eye's viewport and technique.
     pub camera: CheckedView,
 }
 
 impl Eye {
-    /// All that the host may ask for, in the order of the light image's layers.
+    /// All the eyes that the host may ask for, in the order of the light image's layers.
     pub fn all(attachments: &Attachments, cameras: &[CheckedView]) -> Vec<Self> {
         let together = attachments.view_mask.checked_ilog2().map_or(1, |last| last as usize + 1);
         let mut eyes = Vec::new();

@@ -30,7 +30,7 @@ pub struct Renderer {
     attachments: Attachments,
     material: MaterialParams,
     light_format: vk::Format,
-    /// That of its `Beams`.
+    /// What builds the pipelines of its `Beams`. It also tells those from any others.
     source: Arc<Pipelines>,
     pipelines: DrawPipelines,
     slots: Vec<Slot>,
@@ -54,7 +54,7 @@ struct Prepared {
     frame: u64,
     slot: usize,
     light: Arc<LightImage>,
-    /// One for each layer of that, with the place of its uniforms.
+    /// The eye of each layer of the light image, with the place of its uniforms.
     eyes: Vec<(Eye, Offsets)>,
     /// Present if its small beams go through the tiles.
     grid: Option<TileGrid>,

@@ -38,6 +38,8 @@ impl Renderer {
         }
         let wanted = "given exactly when `Attachments::sampled_depth` is";
         require(depth.is_some() == self.attachments.sampled_depth.is_some(), "depth", wanted)?;
+        let draws_beams = self.attachments.layers.contains(&Layer::Beams);
+        require(query.is_none() || draws_beams, "query", "`None` for a renderer that draws no beams")?;
 
         let (device, eyes) = (&beams.pipelines.device, Eye::all(&self.attachments, &contents.cameras));
         let light = LightImage::fitting(device, self.light_format, &eyes, self.prepared.as_ref().map(|it| &it.light))?;
@@ -73,7 +75,6 @@ impl Renderer {
         }
         self.add_up_light(commands, beams, contents, &prepared, apart, query);
 
-        let draws_beams = self.attachments.layers.contains(&Layer::Beams);
         beams.readback.also_report(RendererWork { timestamps, draws_beams, is_tiled: grid.is_some() });
         self.prepared = Some(prepared);
         Ok(())
@@ -143,12 +144,12 @@ impl Renderer {
                 commands.queried(query.filter(|_| layer == Layer::Beams), timed);
             }
         } else {
-            timestamps.time(commands, "draw light", || render(&layers, Load::Black));
+            timestamps.pass(commands, "draw light", || render(&layers, Load::Black));
         }
         commands.transition(image, COLOR, FRAGMENT_READ);
     }
 
-    /// For the `nth` of the frame's eyes.
+    /// The draws of the `nth` of the frame's eyes.
     pub(super) fn draws<'a>(
         &'a self,
         commands: Commands<'a>,

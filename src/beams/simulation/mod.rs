@@ -21,7 +21,7 @@ pub use state::{HitLog, State};
 
 pub struct Simulation {
     pub state: State,
-    /// One of each for each frame in flight.
+    /// Each frame in flight has its own log of hits, and so its own descriptor set.
     pub hit_logs: Vec<HitLog>,
     sets: Vec<DescriptorSet>,
     pipelines: SimulationPipelines,
