@@ -11,7 +11,8 @@ void main() {
     uint lane = gl_LocalInvocationIndex;
     if (lane < MAX_TECHNIQUES) drawn[lane] = 0;
     barrier();
-    for (uint weapon = lane; weapon < frame.weapons; weapon += GROUP_SIZE) {
+    // On SwiftShader, GPU-assisted validation misreports a uniform that is read in the condition of such a loop.
+    for (uint weapon = lane, weapons = frame.weapons; weapon < weapons; weapon += GROUP_SIZE) {
         Tally tally = counters.tallies[weapon];
         atomicAdd(drawn[looks[weapon].appearance.technique], tally.born - tally.hit - tally.expired + counters.ended[weapon]);
     }
