@@ -83,10 +83,10 @@ fn a_beam_takes_136_bytes_or_with_the_tiles_148() {
         assert_eq!(json["beams"], f64::from(count));
         json["memory_bytes"].as_f64().unwrap()
     };
-    // With these counts no buffer is rounded up to the driver's alignment.
-    for (way, most) in [("quads", 136.0), ("compute", 148.0)] {
+    // The allocator's padding between buffers is no whole byte for each beam.
+    for (way, bytes) in [("quads", 136.0), ("compute", 148.0)] {
         let each = (report(1 << 20, way) - report(1 << 19, way)) / f64::from(1 << 19);
-        assert!((32.0..=most).contains(&each), "{each}");
+        assert_eq!(each.round(), bytes, "{each}");
     }
 }
 
