@@ -95,7 +95,7 @@ impl Requirements {
         for next in
             [&mut vulkan11.p_next, &mut vulkan12.p_next, &mut dynamic_rendering.p_next, &mut synchronization2.p_next]
         {
-            if !std::mem::replace(next, std::ptr::null_mut()).is_null() {
+            if !std::mem::take(next).is_null() {
                 log::warn!("a `p_next` in `Requirements` is ignored; `push_next` that struct onto the device's info");
             }
         }
