@@ -99,9 +99,9 @@ fn viewports_may_overlap_and_change_size_while_frames_are_in_flight() {
         view.viewport(view.viewport.x(x).y(y).width(192.0 * scale).height(144.0 * scale))
     };
     let frames = [
-        vec![part(whole, 20.0, 10.0, 0.5)],
+        vec![part(whole, 20.0, 10.0, 0.8)],
         vec![whole, part(aside, 30.0, 20.0, 0.75)],
-        vec![part(aside, 90.0, 70.0, 0.5)],
+        vec![part(aside, 35.0, 25.0, 0.8)],
     ];
     on_one_queue_and_two(|gpu| {
         let canvases = [(); 3].map(|()| Canvas::new(gpu, Attachments::default()));
