@@ -28,7 +28,11 @@ struct ViewParams {
 
 layout(binding = 0, scalar) uniform View { ViewParams view; };
 
-bool is_orthographic() { return view.orthographic != 0; }
+// Lavapipe 22.3 compiles a shader anew in each frame, and leaks it, if a branch depends only on uniforms at fixed
+// places. This gives a uniform back as it is, but by way of a place that is not fixed. A side's normal is 1 long.
+uint unfixed(uint value) { return value + uint(view.sides[view.orthographic].x > 2.0); }
+
+bool is_orthographic() { return unfixed(view.orthographic) != 0; }
 float depth_of(vec3 offset) { return dot(offset, view.forward); }
 vec4 to_clip(vec3 offset) { return view.offset_to_clip * vec4(offset, 1); }
 vec2 to_pixels(vec4 clip) { return (clip.xy / clip.w * 0.5 + 0.5) * view.viewport; }

@@ -16,6 +16,6 @@ uint sides_beyond(ViewParams one, vec3 position, float size) {
 bool is_in_any_view(vec3 position, vec2 size) {
     if (!MANY_VIEWS) return sides_beyond(view, position, size.x + size.y) == 0;
     bool seen = false;
-    for (uint i = 0; i < frame.view_count; i++) seen = seen || sides_beyond(frame.views[i], position, size.x + size.y) == 0;
+    for (uint i = 0; i < unfixed(frame.view_count); i++) seen = seen || sides_beyond(frame.views[i], position, size.x + size.y) == 0;
     return seen;
 }

@@ -27,7 +27,7 @@ void main() {
     Shown beam = show(slot);
     bool shown = beam.exists && slot == thread_index() && is_in_any_view(beam.position, beam.size);
     vec4 color = unpack_halves(beam.color);
-    bool small = frame.is_tiled != 0 && is_small(beam.position - view.eye, beam.size, brightest(color.rgb) + color.a);
+    bool small = unfixed(frame.is_tiled) != 0 && is_small(beam.position - view.eye, beam.size, brightest(color.rgb) + color.a);
     uint list = looks[beam.weapon].appearance.technique + (small ? MAX_TECHNIQUES : 0);
     uint rank = shown ? atomicAdd(lists[list], 1) : 0;
     barrier();

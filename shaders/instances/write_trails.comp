@@ -78,7 +78,7 @@ uint segments_wanted(uint trail, uint span, out vec2 times) {
 
     vec2 for_fade = (has_curve(weapon, ALONG_TRAIL) ? FOR_CURVE : FOR_FADE) / look.trail_steps;
     float wanted = 0.0;
-    for (uint i = 0; i < frame.view_count; i++) {
+    for (uint i = 0; i < unfixed(frame.view_count); i++) {
         wanted = max(wanted, segments_per_step(i, path, times, look.widest_trail, for_fade));
     }
     // The small part that is taken off keeps rounding from adding a segment.
