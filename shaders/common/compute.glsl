@@ -4,6 +4,8 @@
 #extension GL_EXT_scalar_block_layout : require
 
 // The scalar layout is C's, so a struct agrees byte for byte with the twin that build.rs writes for Rust.
+// RenderDoc guesses the layout, and rounds a struct with a vec3 up to 16 bytes unless some vector lies
+// across such a boundary. So some structs end in `padding`.
 layout(scalar) buffer;
 
 // begin shared with Rust

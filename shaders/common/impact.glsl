@@ -13,5 +13,6 @@ struct ImpactState {
     float spent;    // the share of its lifetime that this is
     uint key;       // for the sparks' random numbers
     uint used;
+    uint padding;
 };
 // end shared with Rust

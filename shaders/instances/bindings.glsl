@@ -19,7 +19,7 @@ struct Light {
 
 struct Lights {
     uint count;
-    uvec3 unused;
+    uvec3 padding;
     Light lights[MAX_LIGHTS];
     uint best_scores[LIGHT_SCORES]; // in falling order
 };

@@ -19,9 +19,9 @@ struct HitName {
 };
 
 struct HitContact {
-    vec3 normal;
     uint step;
     float fraction;
+    vec3 normal;
 };
 // end shared with Rust
 
@@ -52,7 +52,7 @@ void start_impact(Beam beam, TargetRow target, vec3 normal) {
     float age = beam.motion.age_in_steps * this_step.dt;
     impacts[(counters.first_impact + nth) % this_step.impacts] = ImpactState(
         beam.motion.position, this_step.number, normal, beam.record.last_fraction, target.velocity, beam.links.weapon,
-        beam.motion.velocity, age, age / beam.motion.lifetime, key_of(beam.links.weapon, beam.record.id), 1);
+        beam.motion.velocity, age, age / beam.motion.lifetime, key_of(beam.links.weapon, beam.record.id), 1, 0);
 }
 
 // A hit that does not fit is still tallied, which is how the CPU learns that it was lost.
@@ -62,7 +62,7 @@ void log_hit(Beam beam, TargetRow target, vec3 normal) {
 
     hit_motions[nth] = HitMotion(beam.motion.position, beam.motion.velocity);
     hit_names[nth] = HitName(beam.record.id, beam.record.tag, beam.links.weapon, beam.links.target, target.generation);
-    hit_contacts[nth] = HitContact(normal, this_step.number, beam.record.last_fraction);
+    hit_contacts[nth] = HitContact(this_step.number, beam.record.last_fraction, normal);
 }
 
 void record_ending(Beam beam) {

@@ -21,6 +21,7 @@ struct GridParams {
     uint groups; // a bit for each group that has a body other than a plane
     uint bodies;
     uint planes; // They are the first of the bodies, and lie in no cell.
+    uvec2 padding;
 };
 
 struct GridEntry {

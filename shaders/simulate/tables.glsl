@@ -24,6 +24,7 @@ struct TargetRow {
     vec4 rotation;  // a unit quaternion
     uint group;
     uint generation; // how many targets had been added when this one was, or 0 for a free row
+    uvec2 padding;
 };
 
 const uint COAST = 0;
@@ -41,6 +42,7 @@ struct HomingParams {
     uint has_impact; // whether a hit is kept: for its effect, or for the beam to sink into its target
     uint trail_interval; // steps from one of a trail's points to the next, or 0 for no trail
     uint trail_steps;    // for which a trail outlives its beam
+    uint padding;
 };
 // end shared with Rust
 

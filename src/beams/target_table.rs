@@ -176,7 +176,18 @@ impl Existing {
             Shape::Plane => (shared::PLANE, 0.0, [0.0; 3]),
         };
         let (half_size, rotation) = (size.map(|side| side / 2.0), self.target.unit_rotation().into());
-        TargetRow { position, radius, velocity, presence, half_size, shape, rotation, group, generation }
+        TargetRow {
+            position,
+            radius,
+            velocity,
+            presence,
+            half_size,
+            shape,
+            rotation,
+            group,
+            generation,
+            padding: [0; 2],
+        }
     }
 }
 

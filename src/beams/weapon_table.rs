@@ -137,6 +137,7 @@ impl Entry {
             has_impact: (config.impacts > 0 && (impact.is_some() || appearance.anchor == Anchor::Tip)).into(),
             trail_interval: trail.map_or(0, |it| interval(it.duration).ceil() as u32),
             trail_steps: trail.map_or(0, |it| steps(it.duration).ceil() as u32),
+            padding: 0,
         }
     }
 

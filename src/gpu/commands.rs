@@ -8,7 +8,7 @@ use std::ops::Range;
 use ash::vk;
 use bytemuck::Pod;
 
-use super::descriptors::STAGES;
+use super::descriptors::{PUSH_CONSTANT_BYTES, STAGES};
 use super::memory::whole;
 use super::sync::Use;
 use super::{Buffer, DescriptorSet, Device, Image, Pipeline};
@@ -94,8 +94,11 @@ impl Commands<'_> {
             device.cmd_bind_descriptor_sets(self.raw, point, layout, 0, &[set.raw], &offsets);
         }
         if size_of::<T>() > 0 {
+            // RenderDoc marks a range in red unless all of it is pushed.
+            let mut bytes = [0; PUSH_CONSTANT_BYTES as usize];
+            bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(constants));
             // SAFETY: every layout has the same push constant range, for the same stages.
-            unsafe { device.cmd_push_constants(self.raw, layout, STAGES, 0, bytemuck::bytes_of(constants)) };
+            unsafe { device.cmd_push_constants(self.raw, layout, STAGES, 0, &bytes) };
         }
     }
 

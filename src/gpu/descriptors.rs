@@ -15,6 +15,9 @@ pub(super) const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
         | vk::ShaderStageFlags::COMPUTE.as_raw(),
 );
 
+/// The most that every device allows.
+pub(super) const PUSH_CONSTANT_BYTES: u32 = 128;
+
 /// Each binding's number and kind.
 pub type SetLayout = &'static [(u32, vk::DescriptorType)];
 

@@ -5,13 +5,10 @@ use std::sync::{Arc, Mutex, Weak};
 
 use ash::vk;
 
-use super::descriptors::{self, STAGES, SetLayout};
+use super::descriptors::{self, PUSH_CONSTANT_BYTES, STAGES, SetLayout};
 use super::pipeline::{Build, Recipe, Shaders};
 use super::{Device, Graphics, Owned, Pipeline, lock};
 use crate::{Error, Result};
-
-/// The most that every device allows.
-const PUSH_CONSTANT_BYTES: u32 = 128;
 
 pub struct Pipelines {
     pub device: Arc<Device>,

@@ -103,6 +103,7 @@ fn a_beam_reads_as_named_fields_and_debugging_fly_gives_what_the_gpu_did() {
     ));
     let replay = capture(&folder, "render scene.toml --time 1 --size 480x270 --out a.png --capture", &Screen::new());
     assert_eq!(replay["fly"]["fields"], serde_json::json!(["position", "age_in_steps", "velocity", "lifetime"]));
+    assert_eq!(replay["misread"], serde_json::json!([]));
 
     let velocity = |key: &str| serde_json::from_value::<DVec3>(replay["fly"][key].clone()).unwrap();
     let (before, after, debugged) = (velocity("before"), velocity("after"), velocity("debugged"));
