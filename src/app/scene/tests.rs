@@ -3,8 +3,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::form::Form;
-use super::form::{Description, Field, Value};
+use super::form::{Description, Field, Form, Value};
 use super::parse::parse;
 use super::{Scene, builtin};
 

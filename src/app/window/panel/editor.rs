@@ -4,8 +4,7 @@ use egui::{CollapsingHeader, ComboBox, Id, Ui};
 
 use super::widgets::{Rows, Spares};
 use super::{WIDTH, section};
-use crate::app::scene::form::Form;
-use crate::app::scene::form::{Field, Value};
+use crate::app::scene::form::{Field, Form, Value};
 use crate::app::scene::{Lesson, Scene};
 
 /// An emitter has some thirty keys. These are in view from the start, and the rest are a click away.
