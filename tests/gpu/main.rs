@@ -20,6 +20,7 @@ mod model;
 mod orthographic;
 mod outputs;
 mod page;
+mod picture_size;
 mod panel;
 #[path = "../places/mod.rs"]
 mod places;

@@ -1,0 +1,1 @@
+//! What a picture shows does not depend on its size.
