@@ -16,15 +16,16 @@ struct BeamMotion {
 struct BeamLinks {
     uint weapon;
     uint target;         // its row in the table of targets
-    uint has_retargeted; // whether it has had to look for another target
+    uint has_retargeted; // whether it has taken the nearest target in place of its own
     uint trail;          // its entry in the table of trails, or NO_TRAIL
 };
 
 struct BeamRecord {
     uint id; // the low 32 bits of its number within its weapon
     uint tag;
+    vec3 inherited;      // the part of its velocity that the muzzle's gave it
     uint fate;           // ALIVE, HIT or EXPIRED
-    float last_fraction; // how far it got through its latest step. Only a hit makes that less than 1.
+    float last_fraction; // how far it got through its latest step. Only its end makes that less than 1.
 };
 
 // One weapon's counters. They wrap.
@@ -33,6 +34,7 @@ struct Tally {
     uint hit;
     uint expired;
     uint trails_lost;
+    uint impacts_lost;
 };
 
 // The simulation's counters, and the arguments of its indirect dispatches.
@@ -49,13 +51,16 @@ struct Counters {
     uint ended_at_birth;
     uint holes_found;
     uint holes_filled;
-    uint first_impact;
-    uint new_impacts;
+    uint keeps_ended; // whether the beams that end in this step have room to stay
+    uint unshared;    // deaths that `share_impacts` has yet to see
+    uint endings;     // that it saw last. They follow the live beams.
     uint hits; // since the frame's first step
     Tally tallies[MAX_WEAPONS];
     uint ended[MAX_WEAPONS]; // how many of the `drawn` have ended
     uint trail_demand[MAX_WEAPONS];
     float trail_share[MAX_WEAPONS]; // of the beams that want a trail, the share that gets one
+    uint new_impacts[MAX_WEAPONS];
+    float impact_share[MAX_WEAPONS];
 };
 // end shared with Rust
 

@@ -37,6 +37,7 @@ struct Draws {
     DrawCommand trails;
     DrawCommand sparks;
     DispatchCommand instance_groups; // enough for a thread for each instance
+    uint segments_wanted;            // by all the trails together
 };
 // end shared with Rust
 

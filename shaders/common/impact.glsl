@@ -8,11 +8,11 @@ struct ImpactState {
     float fraction;
     vec3 velocity; // the target's
     uint weapon;
-    vec3 beam_velocity;
+    vec3 beam_velocity; // less what it inherited
     float beam_age; // in seconds
     float spent;    // the share of its lifetime that this is
     uint key;       // for the sparks' random numbers
     uint used;
-    uint padding;
+    float share; // the lowest that its weapon has had since the hit
 };
 // end shared with Rust

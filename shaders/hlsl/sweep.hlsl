@@ -9,8 +9,19 @@ float3 sweep_select(bool3 ask, float3 yes, float3 no) {
     return float3(ask.x ? yes.x : no.x, ask.y ? yes.y : no.y, ask.z ? yes.z : no.z);
 }
 
-// Does a point that moves from `start` by `travel` touch the sphere about the origin? If so,
-// `fraction` is how much of the way it got. Work in the sphere's frame if it moves too.
+// Is a point at `start` on its way out of the sphere about the origin, and no deeper inside than `skin`?
+// That allows for rounding, which may put a point that is on the surface a little inside.
+bool leaves_sphere(float3 start, float3 travel, float radius, float skin) {
+    return dot(start, travel) > 0.0 && length(start) >= radius - min(skin, radius / 2.0);
+}
+
+// The same for a box about the origin, along the axes.
+bool leaves_box(float3 start, float3 travel, float3 half_size, float skin) {
+    return any(start * sign(travel) >= half_size - min(half_size / 2.0, (skin).xxx));
+}
+
+// Does a point that moves from `start` by `travel` touch that sphere? If so, `fraction` is how much of the
+// way it got. One that only leaves the surface does not. Work in the sphere's frame if it moves too.
 bool sweep_sphere(float3 start, float3 travel, float radius, out float fraction) {
     // Measuring from the closest approach avoids the cancellation in b^2 - ac.
     float inverse_squared = 1.0 / max(dot(travel, travel), 1e-20);
@@ -20,24 +31,29 @@ bool sweep_sphere(float3 start, float3 travel, float radius, out float fraction)
 
     bool inside = dot(start, start) <= radius * radius;
     fraction = inside ? 0.0 : max(closest - sqrt(max(spare, 0.0) * inverse_squared), 0.0);
-    return inside || (spare >= 0.0 && closest > 0.0 && fraction <= 1.0);
+    return inside ? !leaves_sphere(start, travel, radius, 0.0001) : (spare >= 0.0 && closest > 0.0 && fraction <= 1.0);
 }
 
-// The same for a box about the origin, along the axes. The point is inside the box from when it has
-// entered the slabs of all three axes until it leaves one. One that only leaves a face does not touch.
-bool sweep_box(float3 start, float3 travel, float3 half_size, out float fraction) {
-    // Mirrored, it travels up each axis. Where it does not travel, it lies below the middle.
-    float3 way = sweep_select(travel == (0.0).xxx, -start, travel);
-    float3 mirrored = sweep_select(way < (0.0).xxx, -start, start);
-    float3 per_metre = 1.0 / max(abs(travel), (1e-20).xxx);
-    float3 enters = (-half_size - mirrored) * per_metre;
-    float3 leaves = (half_size - mirrored) * per_metre;
+// The fractions of `travel` from which, and until which, a point is in the box from `low` to `high`: it has
+// entered the slabs of all three axes, and left none. If the first is the larger, it misses.
+float2 box_span(float3 start, float3 travel, float3 low, float3 high) {
+    float3 per_metre = sweep_select(travel < (0.0).xxx, (-1.0).xxx, (1.0).xxx) / max(abs(travel), (1e-20).xxx);
+    float3 at_low = (low - start) * per_metre;
+    float3 at_high = (high - start) * per_metre;
+    float3 enters = min(at_low, at_high);
+    float3 leaves = max(at_low, at_high);
+    return float2(max(max(enters.x, enters.y), max(enters.z, 0.0)), min(min(leaves.x, leaves.y), leaves.z));
+}
 
-    // Rounding may put a point that is on a face a little inside.
-    float3 skin = min(half_size / 2.0, (0.0001).xxx);
-    bool only_leaves = any(mirrored >= half_size - skin);
-    fraction = max(max(enters.x, enters.y), max(enters.z, 0.0));
-    return !only_leaves && fraction <= min(min(leaves.x, leaves.y), min(leaves.z, 1.0));
+// As sweep_sphere, for the box. A near miss counts too, or a point could slip between two boxes that touch.
+bool sweep_box(float3 start, float3 travel, float3 half_size, out float fraction) {
+    float3 grown = half_size + min(half_size, (0.0002).xxx);
+    float2 span = box_span(start, travel, -half_size, half_size);
+    if (span.x >= span.y) {
+        span = box_span(start, travel, -grown, grown);
+    }
+    fraction = span.x;
+    return fraction <= min(span.y, 1.0) && (fraction > 0.0 || !leaves_box(start, travel, half_size, 0.0001));
 }
 
 // The same for the plane y = 0. Only a point on its way down touches it, and not one that is level but

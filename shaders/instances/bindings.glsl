@@ -22,6 +22,7 @@ struct Lights {
     uvec3 padding;
     Light lights[MAX_LIGHTS];
     uint best_scores[LIGHT_SCORES]; // in falling order
+    uint best_worths[MAX_LIGHTS];   // likewise, without luck
 };
 // end shared with Rust
 
@@ -42,6 +43,7 @@ layout(binding = 11) writeonly buffer Segments { Segment segments[]; };
 // A range of `frame.impacts` sinking beams for each technique, and then the flashes and sparks.
 layout(binding = 12) writeonly buffer Sparks { Instance sparks[]; };
 layout(binding = 13) buffer LightBuffer { Lights lights; };
+layout(binding = 14) buffer SpanNeeds { float span_needs[]; }; // how many segments each span of each trail would like
 
 // The frame's time, in steps since the start of step `number`.
 float steps_since(uint number) { return float(frame.steps_done - number) - frame.lag; }

@@ -2,13 +2,11 @@
 // Picks the few beams and impacts that light the host's solids. It runs twice: first to find the best
 // scores, and then to write the lights that have them. Thread order changes neither.
 #include "bindings.glsl"
+#include "lights.glsl"
 #include "look.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 layout(constant_id = 1) const bool HAS_SCORES = false; // whether this is the second run
-
-// A light fades out as its score falls from this many times the best one's that is left out. So none pops.
-const float FADE = 1.5;
 
 Light impact_light(ImpactState impact) {
     EffectParams look = looks[impact.weapon].effects;
@@ -28,18 +26,14 @@ Light beam_light(uint slot) {
     return Light(vec4(beam.position, beam.size.y / 2.0), vec4(intensity, 0));
 }
 
-// Bright and near is best. Each also keeps a share of luck for life, which sets apart the beams of a
-// ring, and spreads the lights through a crowd.
-float score_of(Light light, uint key) {
-    float range = distance(light.position_radius.xyz, view.eye) + 10.0;
-    return brightest(light.intensity.rgb) / (range * (0.02 + random(key, 0)));
-}
-
-// Floats that are not negative sort as their bits do. Each place keeps the better score, and the other
-// moves on down.
-void enter(float score) {
-    uint bits = floatBitsToUint(score);
-    for (uint rank = 0; rank < LIGHT_SCORES; rank++) bits = min(bits, atomicMax(lights.best_scores[rank], bits));
+// Floats that are not negative sort as their bits do. Each place keeps the better one, and the other moves on down.
+void enter(uint score, uint worth) {
+    if (score > lights.best_scores[MAX_LIGHTS]) {
+        for (uint rank = 0; rank < LIGHT_SCORES; rank++) score = min(score, atomicMax(lights.best_scores[rank], score));
+    }
+    if (worth > lights.best_worths[MAX_LIGHTS - 1]) {
+        for (uint rank = 0; rank < MAX_LIGHTS; rank++) worth = min(worth, atomicMax(lights.best_worths[rank], worth));
+    }
 }
 
 void main() {
@@ -47,15 +41,15 @@ void main() {
     for (uint nth = gl_GlobalInvocationID.x; nth < candidates; nth += LIGHT_GROUPS * GROUP_SIZE) {
         uint slot = nth - frame.impacts;
         Light light = nth < frame.impacts ? impact_light(impacts[nth]) : beam_light(slot);
-        float score = score_of(light, nth < frame.impacts ? impacts[nth].key : hash(links[slot].weapon) + records[slot].id);
 
-        float to_beat = uintBitsToFloat(lights.best_scores[MAX_LIGHTS]);
-        if (score <= to_beat) continue;
-        if (HAS_SCORES) {
-            light.intensity *= min((score - to_beat) / max((FADE - 1.0) * to_beat, 1e-30), 1.0);
+        // Each keeps a share of luck for life, which sets apart the beams of a ring, and spreads the lights through a crowd.
+        uint key = nth < frame.impacts ? impacts[nth].key : hash(links[slot].weapon) + records[slot].id;
+        float worth = worth_of(light), score = worth / (0.02 + random(key, 0));
+        if (!HAS_SCORES) {
+            enter(floatBitsToUint(score), floatBitsToUint(worth));
+        } else if (floatBitsToUint(score) > lights.best_scores[MAX_LIGHTS]) {
+            light.intensity.a = score;
             lights.lights[atomicAdd(lights.count, 1)] = light;
-        } else {
-            enter(score);
         }
     }
 }

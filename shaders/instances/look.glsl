@@ -2,7 +2,7 @@
 #include "curves.glsl"
 #include "../lib/random.glsl"
 
-layout(constant_id = 0) const bool CHANGING = true; // whether any weapon has a curve over its life, or is anchored at its tip
+layout(constant_id = 0) const bool CHANGING = true; // whether any beam has a curve over its life, is anchored at its tip, or inherits
 
 struct Shown {
     bool exists;
@@ -16,8 +16,8 @@ struct Shown {
 
 // Half floats are coarse below 0.00006. So that a crowd of fainter beams adds up to the right light,
 // the right share of them is rounded up.
-uvec2 color_of(AppearanceParams look, uint slot) {
-    uvec4 up = uvec4(greaterThan(unpackUnorm4x8(look.remainder), vec4(random(slot, 0))));
+uvec2 color_of(AppearanceParams look, uint key) {
+    uvec4 up = uvec4(greaterThan(unpackUnorm4x8(look.remainder), vec4(random(key, 0))));
     return look.color + (up.xz | up.yw << 16);
 }
 
@@ -29,9 +29,9 @@ uvec2 tinted(uvec2 halves, vec3 tint) {
 }
 
 // `age` is in seconds. A beam that is anchored at its tip has run `sunk` metres into what it hit.
-Shown dress(uint weapon, uint slot, vec3 position, vec3 velocity, float age, float spent, float sunk) {
+Shown dress(uint weapon, uint key, vec3 position, vec3 velocity, float age, float spent, float sunk) {
     AppearanceParams look = looks[weapon].appearance;
-    uvec2 color = color_of(look, slot);
+    uvec2 color = color_of(look, key);
     float width = 1.0, speed = length(velocity);
     if (CHANGING) {
         vec3 tint = vec3(1);
@@ -59,7 +59,11 @@ Shown show(uint slot) {
     float back = frame.lag - (has_ended ? 1.0 - records[slot].last_fraction : 0.0), steps = motion.age_in_steps - back;
     vec3 position = motion.position - motion.velocity * back * frame.dt;
     float age = steps * frame.dt;
-    Shown beam = dress(links[slot].weapon, slot, position, motion.velocity, age, age / motion.lifetime, 0.0);
+
+    // It lies along its flight as its gun sees that.
+    vec3 velocity = motion.velocity - (CHANGING ? records[slot].inherited : vec3(0));
+    uint weapon = links[slot].weapon, key = looks[weapon].appearance.remainder != 0 ? records[slot].id + hash(weapon) : 0;
+    Shown beam = dress(weapon, key, position, velocity, age, age / motion.lifetime, 0.0);
     beam.exists = beam.exists && steps >= -1e-6 && (back > 0.0 || !has_ended);
     return beam;
 }

@@ -11,9 +11,9 @@ struct FrameParams {
     uint steps_done;
     float lag; // how far it is behind the end of the last step, in steps
     uint weapons;
-    uint impacts;
+    uint impacts; // the entries of their pool
     uint impact_threads; // FLASH_PARTS, and one for each spark of the weapon that has most
-    uint trail_segments; // the room for each trail
+    uint spare_segments; // the room that is left when each span of each trail has one
     uint techniques;
     uint is_tiled; // whether small beams are set aside for the tiles
     uint view_count;

@@ -1,34 +1,51 @@
-// A smooth path through the points that a trail's beam has left behind. A time is in steps.
+// A walk along a trail, from its tail to its head. A time is in steps from the frame's, so none is positive.
 
 struct Path {
     uint trail;
-    uint oldest, newest; // the numbers of its first and last points
-    float interval;      // the time from one point to the next, but for those two
+    float now;               // as the trail counts time
+    uint number;             // of `newer`
+    TrailPoint older, newer; // the two that the walk is between
 };
 
-Path path_of(uint trail) {
-    uint newest = trails[trail].newest;
-    return Path(trail, newest - min(newest, TRAIL_POINTS - 1), newest, float(trails[trail].interval));
+TrailPoint point_of(Path path, uint number) {
+    TrailPoint point = trails[path.trail].points[number % TRAIL_POINTS];
+    vec3 drift = trails[path.trail].drift;
+    float time = point.time - path.now;
+    return TrailPoint(point.position - drift * time, time, point.tangent - drift, 0);
 }
 
-// A position, and its time.
-vec4 point_of(Path path, uint number) { return trails[path.trail].points[number % TRAIL_POINTS]; }
+// Starts a walk of one of a trail's spans, which divide the part that shows into equal times.
+// Returns when that starts and ends.
+vec2 start_walk(uint trail, uint span, float duration, out Path path) {
+    uint newest = trails[trail].newest;
+    path.trail = trail;
+    path.now = steps_since(trails[trail].birth_step);
+    path.number = newest - min(newest, TRAIL_POINTS - 1);
+    path.older = path.newer = point_of(path, path.number);
+    float tail = max(path.older.time, -duration), head = min(point_of(path, newest).time, 0.0);
+    vec2 times = mix(vec2(tail), vec2(max(head, tail)), vec2(span, span + 1) / float(TRAIL_SPANS));
 
-uint point_before(Path path, float time) { return clamp(uint(time / path.interval), path.oldest, path.newest - 1); }
+    while (path.number + 1 < newest && trails[trail].points[(path.number + 1) % TRAIL_POINTS].time - path.now <= times.x) path.number++;
+    path.older = point_of(path, path.number);
+    path.newer = point_of(path, ++path.number);
+    return times;
+}
 
-// Between two points the path is a cubic. Its tangent at a point runs from the one before it to the one
-// after (Catmull and Rom), so it has no corners. At either end of the trail it is a parabola.
+// Goes on to `time`, and returns when the next stretch ends: at a point, or after a quarter of the span.
+float next_stretch(inout Path path, float time, vec2 span) {
+    uint newest = trails[path.trail].newest;
+    while (path.number < newest && path.newer.time <= time) {
+        path.older = path.newer;
+        path.newer = point_of(path, ++path.number);
+    }
+    float end = min(time + max((span.y - span.x) * 0.251, 1.0), span.y);
+    return path.number < newest ? min(end, path.newer.time) : end;
+}
+
+// Hermite's cubic. It is measured from the newer point, because the older may lie far behind.
 vec3 position_at(Path path, float time) {
-    uint number = point_before(path, time);
-    vec4 older = point_of(path, number), newer = point_of(path, number + 1), way = newer - older;
-    vec4 into = newer - point_of(path, number - 1), out_of = point_of(path, number + 2) - older;
-
-    // How far each end's tangent is from the straight line.
-    bool is_oldest = number == path.oldest, is_newest = number + 1 == path.newest;
-    vec3 older_bend = is_oldest ? vec3(0) : into.xyz * (way.w / max(into.w, 1e-6)) - way.xyz;
-    vec3 newer_bend = is_newest ? vec3(0) : out_of.xyz * (way.w / max(out_of.w, 1e-6)) - way.xyz;
-
-    float t = clamp((time - older.w) / max(way.w, 1e-6), 0.0, 1.0);
-    vec3 bend = mix(is_oldest ? -newer_bend : older_bend, is_newest ? older_bend : -newer_bend, t);
-    return mix(older.xyz, newer.xyz, t) + t * (1.0 - t) * bend;
+    float steps = path.newer.time - path.older.time, back = clamp((path.newer.time - time) / max(steps, 1e-6), 0.0, 1.0);
+    vec3 way = path.newer.position - path.older.position;
+    vec3 bend = mix(way - path.newer.tangent * steps, path.older.tangent * steps - way, back);
+    return path.newer.position - way * back + back * (1.0 - back) * bend;
 }

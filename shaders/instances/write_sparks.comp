@@ -29,10 +29,10 @@ Instance spark(ImpactState impact, EffectParams look, float age, float spent, ui
     vec3 thrown = in_cone(impact.normal, 0.74, random(key, 1), random(key, 2)) * look.spark_speed;
     thrown *= mix(0.12, 1.0, vigour * vigour);
 
-    // Its streak covers where it has just been.
+    // It slows until it moves with the target. Its streak covers where it has just been.
     float drag = DRAG / look.impact_seconds;
     vec2 flown = (1.0 - exp(-drag * vec2(age, max(age - STREAK * (0.5 + size), 0.0)))) / drag;
-    vec3 position = impact.position + impact.velocity * flown.x + thrown * (flown.x + flown.y) / 2.0;
+    vec3 position = impact.position + impact.velocity * age_of(impact) + thrown * (flown.x + flown.y) / 2.0;
     float width = max(look.spark_speed * look.impact_seconds, 0.1) * mix(0.0004, 0.0024, size * size * size);
 
     // As it cools, its weaker channels die first, so orange turns red.

@@ -9,8 +9,8 @@ struct StepParams {
     uint seed;
     uint capacity;
     uint hit_capacity;
-    uint impacts; // the size of their pool
-    uint trails;  // how many may show at once
+    uint impacts; // how many may show at once
+    uint trails;  // likewise
     uint births;  // in the whole step, if all of them fit
     uint volleys; // in this dispatch
     vec3 shift;   // how far the origin moves
@@ -21,7 +21,7 @@ layout(push_constant, scalar) uniform Push { StepParams this_step; };
 layout(binding = 0) buffer CounterBuffer { Counters counters; };
 
 // The live beams are the first `counters.beams` of these, with no gaps. Those that ended during the
-// last step follow, as far as there is room, because a frame may show a time before they did.
+// last step follow, if there is room, because a frame may show a time before they did.
 layout(binding = 1) buffer Motions { BeamMotion motions[]; };
 layout(binding = 2) buffer Links { BeamLinks links[]; };
 layout(binding = 3) buffer Records { BeamRecord records[]; };

@@ -23,6 +23,7 @@ struct VolleyParams {
     vec3 sway_angle;
     vec3 sway_rate;
     vec3 direction;
+    vec3 up;
     float cone; // 1 - the cosine of the spread
     float spread;
     uint pattern;

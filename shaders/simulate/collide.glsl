@@ -1,6 +1,6 @@
 // The first body that a beam touches on its way through a step.
-#include "grid.glsl"
 #include "targets.glsl"
+#include "tree.glsl"
 
 struct Contact {
     uint row;
@@ -8,45 +8,46 @@ struct Contact {
 };
 const Contact NO_CONTACT = Contact(NO_TARGET, 2.0);
 
-// A tie goes to the older target, so the order of a cell's list changes nothing.
+// A tie goes to the older target, so the shape of the tree changes nothing.
 void keep_earlier(inout Contact first, Contact other) {
     bool is_earlier = other.share < first.share;
     if (other.share == first.share) is_earlier = targets[other.row].generation < targets[first.row].generation;
     if (is_earlier) first = other;
 }
 
-void test_body(inout Contact first, BeamMotion beam, uint row, float start, uint groups) {
-    TargetRow body = targets[row];
-    float share;
-    if (touches(beam, body, start, share) && is_among(body.group, groups)) keep_earlier(first, Contact(row, share));
+// The first node and the end of a range that holds every small body in the cells of the box from `a` to `b`.
+// If that box is over two cells wide, the tree alone does better.
+uvec2 small_bodies_near(vec3 a, vec3 b) {
+    ivec3 low = cell_at(min(a, b)), more = cell_at(max(a, b)) - low;
+    if (any(greaterThan(more, ivec3(1)))) return uvec2(tree.params.small, tree.params.end);
+    uvec2 most = uvec2(0, tree.params.small);
+    // This counts down through the subsets of the axes along which there is a second cell.
+    for (int axes = more.x + 2 * more.y + 4 * more.z, some = axes; some >= 0; some = some == 0 ? -1 : some - 1 & axes) {
+        Slot slot = tree.slots[slot_of(low + (ivec3(some) >> ivec3(0, 1, 2) & 1))];
+        most = max(most, uvec2(slot.from_back, slot.end));
+    }
+    return uvec2(TREE_NODES - most.x, most.y);
 }
 
-// The cell that a line goes into next, on its way to the cell `last`. This is the walk of Amanatides and
-// Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing" (1987).
-ivec3 next_cell(ivec3 cell, ivec3 last, vec3 from, vec3 to) {
-    ivec3 way = sign(last - cell);
-    vec3 leaves = abs(vec3(cell + max(way, 0)) - from) / max(abs(to - from), 1e-9);
-    leaves = mix(leaves, vec3(1e30), equal(way, ivec3(0)));
-    int axis = leaves.x <= min(leaves.y, leaves.z) ? 0 : leaves.y <= leaves.z ? 1 : 2;
-    return cell + way * ivec3(equal(ivec3(axis), ivec3(0, 1, 2)));
-}
-
-// Tests the planes, and the bodies in each cell that the beam crosses from the fraction `start` on.
-void collide(inout Contact first, BeamMotion beam, float start, uint groups) {
+// Walks the nodes in order, and skips all that is inside one whose box the beam misses. That needs no stack.
+void collide(inout Contact first, Way way, uint groups) {
     if (groups == 0) return;
-    for (uint plane = 0; plane < grid.params.planes; plane++) test_body(first, beam, grid.bodies[plane].row, start, groups);
-
-    vec3 from = in_cells(beam.position), to = in_cells(beam.position + beam.velocity * ((1.0 - start) * this_step.dt));
-    ivec3 cell = cell_at(from), last = cell_at(to);
-    uint entry = grid.first_entries[index_of(cell)];
-    // Each thread finds its next body first, so that neighbours make their costly tests together.
+    vec3 travel = way.velocity * way.seconds;
+    uvec2 near = small_bodies_near(way.from, way.from + travel);
+    uint small = tree.params.small, node = small == 0 ? near.x : 0;
     while (true) {
-        while (entry == 0 && cell != last) {
-            cell = next_cell(cell, last, from, to);
-            entry = grid.first_entries[index_of(cell)];
+        // Each thread finds its next body first, so that neighbours make their costly tests together.
+        uint row = NO_TARGET;
+        while (row == NO_TARGET && node < near.y) {
+            // The small factor allows for rounding on a long way.
+            vec2 span = box_span(way.from, travel, tree.nodes[node].low, tree.nodes[node].high);
+            bool enters = span.x <= min(span.y, min(first.share, 1.0)) * 1.00001 && (tree.nodes[node].groups & groups) != 0;
+            if (enters) row = tree.nodes[node].row;
+            node = enters ? node + 1 : tree.nodes[node].end;
+            if (node == small) node = near.x;
         }
-        if (entry == 0) break;
-        test_body(first, beam, grid.entries[entry].row, start, groups);
-        entry = grid.entries[entry].next;
+        if (row == NO_TARGET) break;
+        float share;
+        if (touches(way, targets[row], share)) keep_earlier(first, Contact(row, share));
     }
 }

@@ -20,9 +20,11 @@ void main() {
 
     counters.births = min(this_step.births, this_step.capacity - survivors);
     counters.ended_at_birth = 0;
-    counters.drawn = min(survivors + dead + counters.births, this_step.capacity);
-    counters.drawn_groups = groups_for(counters.drawn);
+    counters.unshared = dead;
 
-    counters.first_impact = (counters.first_impact + min(counters.new_impacts, this_step.impacts)) % this_step.impacts;
-    counters.new_impacts = 0;
+    // Either all that have ended stay or none do, because which of them lie where is left to chance.
+    uint live = survivors + counters.births;
+    counters.keeps_ended = live + dead <= this_step.capacity ? 1 : 0;
+    counters.drawn = live + dead * counters.keeps_ended;
+    counters.drawn_groups = groups_for(counters.drawn);
 }

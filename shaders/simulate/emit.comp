@@ -6,6 +6,7 @@
 #include "ending.glsl"
 #include "flight.glsl"
 #include "launch.glsl"
+#include "nearest.glsl"
 #include "trail_pool.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
@@ -32,12 +33,10 @@ uint take_slot(Beam beam) {
     return slot;
 }
 
-// A beam that has just ended may lie there. It moves past all the births, if there is room.
+// A beam that has just ended may lie there. It moves past all the births.
 void vacate(uint slot) {
-    if (slot >= counters.survivors + counters.deaths) return;
-    uint further = slot + max(counters.births, counters.deaths);
-    if (further < this_step.capacity) store_beam(further, load_beam(slot));
-    else atomicAdd(counters.ended[links[slot].weapon], uint(-1));
+    if (counters.keeps_ended == 0 || slot >= counters.survivors + counters.deaths) return;
+    store_beam(slot + max(counters.births, counters.deaths), load_beam(slot));
 }
 
 void main() {
@@ -49,13 +48,16 @@ void main() {
 
     float fraction = min(volley.first_fraction + wait_for(volley, nth), 1.0);
     Beam beam = at_muzzle(volley, nth);
-    HomingParams params = weapons[volley.weapon];
-    TargetRow target = find_target(beam, params, fraction);
+    retarget(beam, fraction);
+    TargetRow target = targets[beam.links.target];
     launch(beam, volley, nth, target, fraction);
-    if (TRAILS) start_trail(beam, volley.all_targets, fraction);
-    move(beam, target, params, fraction);
-    if (TRAILS) extend_trail(beam);
-    if (beam.record.fate != ALIVE) record_ending(beam);
+    start_trail(beam, volley.all_targets, fraction);
+    move(beam, target, weapons[volley.weapon], fraction, sag_at(volley, fraction));
+    extend_trail(beam);
+    if (beam.record.fate != ALIVE) {
+        record_ending(beam);
+        atomicAdd(counters.ended[volley.weapon], 1);
+    }
 
     uint slot = take_slot(beam);
     vacate(slot);

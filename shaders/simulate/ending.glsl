@@ -1,5 +1,4 @@
-// What happens when a beam ends: it is counted, and a hit is logged and starts an impact.
-#include "../common/impact.glsl"
+// What happens when a beam ends: it is counted, and a hit is logged.
 #include "../lib/random.glsl"
 #include "targets.glsl"
 
@@ -25,7 +24,6 @@ struct HitContact {
 };
 // end shared with Rust
 
-layout(binding = 10) buffer Impacts { ImpactState impacts[]; };
 layout(binding = 11) writeonly buffer HitMotions { HitMotion hit_motions[]; };
 layout(binding = 12) writeonly buffer HitNames { HitName hit_names[]; };
 layout(binding = 13) writeonly buffer HitContacts { HitContact hit_contacts[]; };
@@ -43,38 +41,24 @@ vec3 normal_of(TargetRow target, Beam beam) {
     return dot(outward, outward) > 1e-12 ? normalize(outward) : vec3(0, 1, 0);
 }
 
-// The pool is a ring that overwrites its oldest. One step may go round it once, so that no two
-// threads write the same entry.
-void start_impact(Beam beam, TargetRow target, vec3 normal) {
-    uint nth = atomicAdd(counters.new_impacts, 1);
-    if (nth >= this_step.impacts) return;
-
-    float age = beam.motion.age_in_steps * this_step.dt;
-    impacts[(counters.first_impact + nth) % this_step.impacts] = ImpactState(
-        beam.motion.position, this_step.number, normal, beam.record.last_fraction, target.velocity, beam.links.weapon,
-        beam.motion.velocity, age, age / beam.motion.lifetime, key_of(beam.links.weapon, beam.record.id), 1, 0);
-}
-
 // A hit that does not fit is still tallied, which is how the CPU learns that it was lost.
-void log_hit(Beam beam, TargetRow target, vec3 normal) {
+void log_hit(Beam beam) {
     uint nth = atomicAdd(counters.hits, 1);
     if (nth >= this_step.hit_capacity) return;
 
+    TargetRow target = targets[beam.links.target];
     hit_motions[nth] = HitMotion(beam.motion.position, beam.motion.velocity);
     hit_names[nth] = HitName(beam.record.id, beam.record.tag, beam.links.weapon, beam.links.target, target.generation);
-    hit_contacts[nth] = HitContact(this_step.number, beam.record.last_fraction, normal);
+    hit_contacts[nth] = HitContact(this_step.number, beam.record.last_fraction, normal_of(target, beam));
 }
 
 void record_ending(Beam beam) {
     uint weapon = beam.links.weapon;
     if (beam.record.fate == HIT) {
         atomicAdd(counters.tallies[weapon].hit, 1);
-        TargetRow target = targets[beam.links.target];
-        vec3 normal = normal_of(target, beam);
-        if (weapons[weapon].has_impact != 0) start_impact(beam, target, normal);
-        log_hit(beam, target, normal);
+        if (weapons[weapon].has_impact != 0) atomicAdd(counters.new_impacts[weapon], 1);
+        log_hit(beam);
     } else {
         atomicAdd(counters.tallies[weapon].expired, 1);
     }
-    atomicAdd(counters.ended[weapon], 1);
 }

@@ -1,10 +1,8 @@
 #version 450
-// A step's first pass, and the only one that touches every beam. A beam that ends is merely
-// listed, which keeps the rare work out of the common path.
+// A thread for each beam. One that ends is merely listed, which keeps the rare work out of the common path.
 #include "bindings.glsl"
 #include "flight.glsl"
 #include "laws.glsl"
-#include "trail_history.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -13,16 +11,16 @@ void main() {
     if (slot >= counters.beams) return;
 
     Beam beam = load_beam(slot);
-    BeamLinks old_links = beam.links;
+    uint old_target = beam.links.target;
     HomingParams params = weapons[beam.links.weapon];
-    TargetRow target = find_target(beam, params, 0.0);
-    bool steers = is_sought(target, params) && has_reached(beam.motion.age_in_steps, params.delay);
+    TargetRow target = targets[beam.links.target];
+    // The hundredth of a step keeps rounding from deciding when a delay of whole steps ends.
+    bool steers = is_sought(target, params) && (beam.motion.age_in_steps + 0.01) * this_step.dt >= params.delay;
     if (steers) beam.motion.velocity = steer(beam, target, params);
-    move(beam, target, params, 0.0);
-    if (TRAILS) extend_trail(beam);
+    move(beam, target, params, 0.0, vec3(0));
 
     motions[slot] = beam.motion;
-    if ((SEEKING || COLLISIONS) && beam.links != old_links) links[slot] = beam.links;
+    if ((SEEKING || COLLISIONS) && beam.links.target != old_target) links[slot].target = beam.links.target;
     if (beam.record.fate != ALIVE) {
         records[slot].fate = beam.record.fate;
         records[slot].last_fraction = beam.record.last_fraction;

@@ -5,22 +5,16 @@ const float QUARTER_TURN = 1.5707963;
 // The steps from the volley's first birth to this one, which is at the step's end at the latest.
 float wait_for(VolleyParams volley, uint nth) { return min(float(nth) * volley.spacing, 1.0 - volley.first_fraction); }
 
-// Vulkan specifies sin only from -pi to pi, so whole turns are taken off first.
+// Vulkan's sin may be out by 0.0005. That is too much for a velocity, whose error grows all through the flight,
+// and for a muzzle that stands on a deck. So this takes off half turns, and sums the Taylor series to the 11th power.
 vec3 sine(vec3 angle) {
-    const float PI = 3.1415925; // the float just below it
-    return sin(clamp(angle - 6.2831853 * round(angle / 6.2831853), -PI, PI));
-}
-
-// Even there it may be out by 0.0005. That is too much for a velocity, whose error grows all through
-// the flight. So this takes off half turns, and sums the Taylor series to the 11th power.
-vec3 precise_sine(vec3 angle) {
     vec3 half_turns = round(angle / 3.1415927);
     vec3 x = clamp(angle - 3.1415927 * half_turns, -QUARTER_TURN, QUARTER_TURN), sum = vec3(1);
     for (int power = 11; power > 1; power -= 2) sum = 1.0 - sum * x * x / float(power * (power - 1));
     return x * sum * (1.0 - 2.0 * mod(half_turns, 2.0));
 }
 
-vec2 cosine_and_sine(float angle) { return precise_sine(vec3(angle + QUARTER_TURN, angle, 0)).xy; }
+vec2 cosine_and_sine(float angle) { return sine(vec3(angle + QUARTER_TURN, angle, 0)).xy; }
 
 // The CPU gives the muzzle at the volley's first birth. Only the rest is worked out here.
 vec3 muzzle_after(VolleyParams volley, float seconds) {
@@ -28,8 +22,14 @@ vec3 muzzle_after(VolleyParams volley, float seconds) {
     return volley.muzzle + volley.muzzle_velocity * seconds + volley.sway_amplitude * swing;
 }
 
+// From the muzzle at this fraction, to the same fraction of the line from its first place in the step to its last.
+vec3 sag_at(VolleyParams volley, float fraction) {
+    vec3 turn = volley.sway_rate * this_step.dt, first = volley.sway_angle - turn * volley.first_fraction;
+    return volley.sway_amplitude * (mix(sine(first), sine(first + turn), fraction) - sine(first + turn * fraction));
+}
+
 vec3 muzzle_velocity_after(VolleyParams volley, float seconds) {
-    vec3 cosine = precise_sine(volley.sway_angle + volley.sway_rate * seconds + QUARTER_TURN);
+    vec3 cosine = sine(volley.sway_angle + volley.sway_rate * seconds + QUARTER_TURN);
     return volley.muzzle_velocity + volley.sway_amplitude * volley.sway_rate * cosine;
 }
 
@@ -41,8 +41,9 @@ vec3 in_pattern(VolleyParams volley, vec3 direction, uint nth, float seconds) {
     if (volley.pattern == RING) azimuth += 6.2831853 * place / places;
     else angle *= (2.0 * place - (places - 1.0)) / max(places - 1.0, 1.0);
 
-    vec3 level = cross(direction, vec3(0, 1, 0));
-    vec3 x = dot(level, level) > 1e-12 ? normalize(level) : vec3(1, 0, 0);
+    vec3 level = cross(direction, volley.up);
+    if (dot(level, level) <= 1e-12) level = abs(direction.x) < 0.9 ? vec3(1, 0, 0) : vec3(0, 0, 1);
+    vec3 x = normalize(level - direction * dot(direction, level));
     vec3 side = mat2x3(x, cross(direction, x)) * cosine_and_sine(azimuth);
     return normalize(mat2x3(direction, side) * cosine_and_sine(angle));
 }
@@ -51,7 +52,7 @@ vec3 in_pattern(VolleyParams volley, vec3 direction, uint nth, float seconds) {
 Beam at_muzzle(VolleyParams volley, uint nth) {
     vec3 muzzle = muzzle_after(volley, wait_for(volley, nth) * this_step.dt);
     uint target = births.target_lists[volley.first_target + nth % volley.targets];
-    BeamRecord record = BeamRecord(volley.first_id + nth, volley.tag, ALIVE, 1.0);
+    BeamRecord record = BeamRecord(volley.first_id + nth, volley.tag, vec3(0), ALIVE, 1.0);
     return Beam(BeamMotion(muzzle, 0.0, vec3(0), 0.0), BeamLinks(volley.weapon, target, 0, NO_TRAIL), record);
 }
 
@@ -66,9 +67,9 @@ void launch(inout Beam beam, VolleyParams volley, uint nth, TargetRow target, fl
     vec3 velocity = volley.pattern == RANDOM ? in_cone(direction, volley.cone, random(key, 2), random(key, 3))
                                              : in_pattern(volley, direction, nth, seconds);
     velocity *= volley.speed.x + (volley.speed.y - volley.speed.x) * random(key, 4);
-    if (volley.inherit != 0.0) velocity += volley.inherit * muzzle_velocity_after(volley, seconds);
+    if (volley.inherit != 0.0) beam.record.inherited = volley.inherit * muzzle_velocity_after(volley, seconds);
 
     beam.motion.position += in_disc(direction, random(key, 0), random(key, 1)) * volley.radius;
-    beam.motion.velocity = velocity;
+    beam.motion.velocity = velocity + beam.record.inherited;
     beam.motion.lifetime = volley.lifetime.x + (volley.lifetime.y - volley.lifetime.x) * random(key, 5);
 }

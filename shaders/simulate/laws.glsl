@@ -15,14 +15,20 @@ layout(constant_id = 2) const uint LAWS = ~0u; // a bit for each that is compile
 
 bool follows(HomingParams params, uint law) { return (LAWS >> law & 1) != 0 && params.law == law; }
 
-// A beam that has taken another target may be due to arrive any moment, and would jump. So it gets at
-// least the time that the way takes at its speed. It hurries if it would expire first, unless even
-// MOST_HASTE times that speed is too slow.
+const float MOST_HASTE = 4.0;
+
+// Whether it began to steer at this target so near its arrival time that it would go MOST_HASTE times as fast as planned.
+bool is_late(BeamMotion beam, TargetRow target, HomingParams params, float arrival) {
+    float steps = float(min(this_step.number - target.since, this_step.number - params.since));
+    float began = max((beam.age_in_steps - steps) * this_step.dt, params.delay);
+    return MOST_HASTE * (arrival - began) < arrival;
+}
+
+// Such a beam would jump, and so might one that has taken another target. So it gets at least the time that the
+// way takes at its speed. It hurries if it would expire first, unless even MOST_HASTE times that speed is too slow.
 float time_to_new_target(float T, BeamMotion beam, TargetRow target, HomingParams params) {
-    const float MOST_HASTE = 4.0;
     float speed = max(distance(beam.velocity, target.velocity), max(params.top_speed, 1e-3));
-    float needed = distance(beam.position, target.position) / speed;
-    float left = max(beam.lifetime - beam.age_in_steps * this_step.dt, this_step.dt);
+    float needed = distance(beam.position, target.position) / speed, left = life_left(beam);
     return max(T, needed > MOST_HASTE * left ? needed : min(needed, left));
 }
 
@@ -47,9 +53,11 @@ vec3 steer(Beam beam, TargetRow target, HomingParams params) {
         float chord = params.parameters[0];
         v = steer_rotation(v, d, chord);
     } else if (follows(params, INTERCEPT)) {
-        float arrival = params.parameters[0], max_acceleration = params.parameters[1];
-        float T = max(arrival * lifetime - age, dt);
-        if (SEEKING && beam.links.has_retargeted != 0) T = time_to_new_target(T, beam.motion, target, params);
+        float arrival = params.parameters[0] * lifetime, max_acceleration = params.parameters[1];
+        dt = clamp(life_left(beam.motion), 1e-5 * dt, dt); // Its last step is cut short.
+        float T = max(arrival - age, dt);
+        bool is_new = SEEKING && (beam.links.has_retargeted != 0 || is_late(beam.motion, target, params, arrival));
+        if (is_new) T = time_to_new_target(T, beam.motion, target, params);
         v = steer_intercept(v, d, target.velocity, T, max_acceleration, dt);
     } else if (follows(params, CUSTOM)) {
         vec3 k = params.parameters;

@@ -9,5 +9,6 @@ void main() {
     if (thread_index() >= counters.deaths) return;
     uint slot = deaths[thread_index()];
     record_ending(load_beam(slot));
+    if (counters.keeps_ended != 0) atomicAdd(counters.ended[links[slot].weapon], 1);
     if (slot < counters.survivors) holes[atomicAdd(counters.holes_found, 1)] = slot;
 }

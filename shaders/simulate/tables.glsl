@@ -24,7 +24,8 @@ struct TargetRow {
     vec4 rotation;  // a unit quaternion
     uint group;
     uint generation; // how many targets had been added when this one was, or 0 for a free row
-    uvec2 padding;
+    uint since;      // the step from which it has been awake
+    uint padding;
 };
 
 const uint COAST = 0;
@@ -39,9 +40,12 @@ struct HomingParams {
     uint lost;       // COAST, SEEK_LAST_PLACE or SEEK_NEAREST
     float top_speed; // at birth
     uint collides;   // a bit for each group
+    uint since;      // the step from which its homing has been as it is
     uint has_impact; // whether a hit is kept: for its effect, or for the beam to sink into its target
-    uint trail_interval; // steps from one of a trail's points to the next, or 0 for no trail
-    uint trail_steps;    // for which a trail outlives its beam
+    float impact_seconds;
+    vec2 sinking;          // a beam that sinks is at most x + y * speed long
+    float trail_tolerance; // how far a trail may stray from the path, or 0 for no trail
+    uint trail_steps;      // for which a trail outlives its beam
     uint padding;
 };
 // end shared with Rust

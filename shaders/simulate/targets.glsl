@@ -13,16 +13,32 @@ vec3 offset_from(TargetRow target, vec3 point, float fraction) {
     return point - target.position - target.velocity * fraction * this_step.dt;
 }
 
-// Does the beam touch it between the fraction `start` and the step's end? If so, `share` is how much of
-// that way it gets. Both move, so the test is made as the target sees it.
-bool touches(BeamMotion beam, TargetRow target, float start, out float share) {
-    vec3 offset = offset_from(target, beam.position, start);
-    vec3 travel = (beam.velocity - target.velocity) * ((1.0 - start) * this_step.dt);
-    if (!COLLISIONS || target.shape == SPHERE) return sweep_sphere(offset, travel, target.radius, share);
+// The straight line that a beam flies in a step.
+struct Way {
+    vec3 from;
+    vec3 velocity;
+    float start; // a fraction
+    float seconds;
+    vec3 sag; // at birth, from a swaying muzzle to where it would be if it moved straight through the step, as targets do
+};
 
-    offset = unrotated(target.rotation, offset);
-    travel = unrotated(target.rotation, travel);
-    return target.shape == BOX ? sweep_box(offset, travel, target.half_size, share) : sweep_plane(offset, travel, share);
+// Does the beam touch it? If so, `share` is how much of its way it gets. Both move, so the test is made as
+// the target sees it.
+bool touches(Way way, TargetRow target, out float share) {
+    vec3 offset = offset_from(target, way.from, way.start), velocity = way.velocity - target.velocity;
+    // Far from the origin, floats lie further apart than the skin of sweep.glsl is thick.
+    float rounding = 1.2e-7 * length(way.from), skin = 1e-4 + 4.0 * rounding;
+    bool meets, leaves;
+    if (!COLLISIONS || target.shape == SPHERE) {
+        meets = sweep_sphere(offset, velocity * way.seconds, target.radius, share);
+        leaves = leaves_sphere(offset + way.sag, velocity, target.radius, skin);
+    } else {
+        offset = unrotated(target.rotation, offset), velocity = unrotated(target.rotation, velocity);
+        if (target.shape == PLANE) return sweep_plane(offset, velocity * way.seconds, share);
+        meets = sweep_box(offset, velocity * way.seconds, target.half_size + rounding, share);
+        leaves = leaves_box(offset + unrotated(target.rotation, way.sag), velocity, target.half_size, skin);
+    }
+    return meets && !(leaves && share * way.seconds * length(velocity) <= length(way.sag));
 }
 
 #endif

@@ -147,7 +147,7 @@ impl World for Playback {
     }
 
     fn count_drawn(&mut self) -> u64 {
-        self.warn_of_lost_trails();
+        self.warn_of_lost_effects();
         self.alive()
     }
 

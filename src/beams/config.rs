@@ -14,21 +14,24 @@ settings! {
     /// How much room there is, and how time passes. None of it can change later.
     pub struct Config {
         /// How many beams can be alive at once. Births past it are dropped, and counted. The limit is the
-        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 72 bytes, 32 more for each
+        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 84 bytes, 32 more for each
         /// frame in flight, and 12 for each renderer that draws [`SmallBeams`] by tiles.
         capacity: u32 = 16_384,
         /// Steps in a second, from 1 to 10,000.
         step_rate: f64 = 60.0,
         /// How many of your frames can be unfinished at once, from 1 to 4.
         frames_in_flight: u32 = 2,
-        /// How many hits one frame can report. The rest are counted in
-        /// [`Report::hits_lost`](crate::Report::hits_lost). Each takes 64 bytes for each frame in flight.
-        hit_capacity: u32 = 4096,
-        /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 8 kB in a large
-        /// pool to 26 kB in a small one.
+        /// How many hits one frame can report. By default there is no cap: the log grows, in
+        /// [`Beams::cmd_simulate`](crate::Beams::cmd_simulate), until every beam of a frame could hit. With any other
+        /// number it is allocated once, and [`Report::hits_lost`](crate::Report::hits_lost) counts the rest.
+        /// A hit takes 64 bytes for each frame in flight.
+        hit_capacity: u32 = u32::MAX,
+        /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 9 kB in a large
+        /// pool to 27 kB in a small one.
         /// If more beams want one, they are thinned out; see [`Counts::trails_lost`](crate::Counts::trails_lost).
         trails: u32 = 1024,
-        /// How many impacts can show at once, up to 1,024, with the beams that sink into what they hit. A new one replaces the oldest.
+        /// How many impacts can show at once, up to 1,024, with the beams that sink into what they hit.
+        /// If more hits want one, they are thinned out; see [`Counts::impacts_lost`](crate::Counts::impacts_lost).
         impacts: u32 = 256,
         /// The most sparks that a weapon's impact can have, up to 255.
         sparks: u32 = 32,
@@ -52,7 +55,7 @@ impl Config {
         let fit = |bytes: usize| limits.max_storage_buffer_range / bytes as u32;
         // No array of beams has larger elements than the instances, and no array of hits than their motions.
         check("capacity", &[self.capacity], 0..=fit(size_of::<Instance>()))?;
-        check("hit_capacity", &[self.hit_capacity], 0..=fit(size_of::<HitMotion>()))?;
+        check("hit_capacity", self.hit_cap().as_slice(), 0..=fit(size_of::<HitMotion>()))?;
         check("step_rate", &[self.step_rate], 1.0..=10_000.0)?;
         check("frames_in_flight", &[self.frames_in_flight], 1..=4)?;
         check("trails", &[self.trails], 0..=32_768)?;
@@ -66,18 +69,31 @@ impl Config {
         1.0 / self.step_rate
     }
 
-    /// The size of the trails' hash table. With an eighth to spare, a beam soon finds a free entry.
-    pub(super) fn trail_entries(&self) -> u32 {
-        if self.trails > 0 { self.trails + self.trails / 8 + 8 } else { 0 }
+    pub(super) fn hit_cap(&self) -> Option<u32> {
+        (self.hit_capacity < u32::MAX).then_some(self.hit_capacity)
     }
 
-    /// How many segments each trail has room for. Most need far fewer, and leave the rest to their neighbours.
+    pub(super) fn trail_entries(&self) -> u32 {
+        table_for(self.trails)
+    }
+
+    pub(super) fn impact_entries(&self) -> u32 {
+        table_for(self.impacts)
+    }
+
+    /// The room for all the trails' segments. Most trails need far fewer than their part, and leave it to the rest.
     pub(super) fn trail_segments(&self) -> u32 {
-        (131_072 / self.trail_entries().max(1)).clamp(64, 256)
+        131_072.clamp(64 * self.trail_entries(), 256 * self.trail_entries())
     }
 
     /// One of something for each frame in flight.
     pub(super) fn per_frame<T>(&self, create: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
         (0..self.frames_in_flight as usize).map(create).collect()
     }
+}
+
+/// The size of a pool's hash table. How many beams a share covers varies by chance, by about the root of the room.
+/// With six times that to spare, and an eighth, each of them soon finds a free entry.
+fn table_for(room: u32) -> u32 {
+    if room > 0 { room + room / 8 + 6 * room.isqrt() + 8 } else { 0 }
 }

@@ -19,6 +19,8 @@ pub struct Counts {
     /// Beams that got no trail or lost theirs, for lack of [`Config::trails`](crate::Config#structfield.trails).
     /// Only the weapons that want the most lose any, and those evenly across their targets.
     pub trails_lost: u64,
+    /// Likewise, hits that got no impact or lost theirs, for lack of [`Config::impacts`](crate::Config#structfield.impacts).
+    pub impacts_lost: u64,
 }
 
 impl Counts {
@@ -28,7 +30,9 @@ impl Counts {
         let alive = tally.born.wrapping_sub(tally.hit).wrapping_sub(tally.expired).into();
         let (hit, expired) = (widen(self.hit, tally.hit), widen(self.expired, tally.expired));
         let dropped = fired.saturating_sub(alive + hit + expired);
-        *self = Self { fired, alive, hit, expired, dropped, trails_lost: widen(self.trails_lost, tally.trails_lost) };
+        let trails_lost = widen(self.trails_lost, tally.trails_lost);
+        let impacts_lost = widen(self.impacts_lost, tally.impacts_lost);
+        *self = Self { fired, alive, hit, expired, dropped, trails_lost, impacts_lost };
     }
 }
 
@@ -46,10 +50,18 @@ mod tests {
     fn counts_and_ids_outlast_a_wrap() {
         let wrap = 1 << 32;
         let mut counts = Counts { hit: wrap - 10, ..Counts::default() };
-        counts.update(wrap + 23, Tally { born: 20, hit: 5, expired: 8, trails_lost: 2 });
+        counts.update(wrap + 23, Tally { born: 20, hit: 5, expired: 8, trails_lost: 2, impacts_lost: 4 });
         assert_eq!(
             counts,
-            Counts { fired: wrap + 23, alive: 7, hit: wrap + 5, expired: 8, dropped: 3, trails_lost: 2 }
+            Counts {
+                fired: wrap + 23,
+                alive: 7,
+                hit: wrap + 5,
+                expired: 8,
+                dropped: 3,
+                trails_lost: 2,
+                impacts_lost: 4
+            }
         );
         assert_eq!([whole_id(wrap + 23, u32::MAX), whole_id(wrap + 23, 19)], [wrap - 1, wrap + 19]);
     }

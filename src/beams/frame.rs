@@ -6,6 +6,8 @@ use super::checked_view::CheckedView;
 use super::instances::{FrameContents, ShownTime};
 use super::readback::BeamCopy;
 use super::shared::MAX_VIEWS;
+use super::simulation::Operation;
+use super::weapon_table::Entry;
 use super::{Beams, Instances, Report, Timing, View};
 use crate::error::check;
 use crate::gpu::Commands;
@@ -75,11 +77,13 @@ impl Beams {
         let device = &self.pipelines.device;
         let copy_beams = || BeamCopy::new(device, self.most_alive(), self.targets.generations());
         let beam_copy = self.wants_readback.then(copy_beams).transpose()?;
+        let slot = (self.frames_recorded % u64::from(self.config.frames_in_flight)) as usize;
+        self.simulation.make_room_for_hits(device, &self.config, slot, self.most_hits())?;
 
         // Nothing fails from here on.
         (self.progress, self.wants_readback) = (Progress::Simulated, false);
         self.frames_recorded += 1;
-        let (commands, slot) = (Commands { device, raw: commands }, self.slot());
+        let commands = Commands { device, raw: commands };
         let timestamps = &self.readback.timestamps[slot];
         timestamps.reset(commands);
         timestamps.pass(commands, "simulate", || {
@@ -155,10 +159,22 @@ impl Beams {
         ((self.frames_recorded - 1) % u64::from(self.config.frames_in_flight)) as usize
     }
 
-    /// An upper bound that is up to date: it adds what was fired since the last report.
+    /// Of some weapons, the beams that were alive at the last report, and all that were fired since.
+    fn unaccounted(&self, counts_in: fn(&Entry) -> bool) -> u64 {
+        let weapons = self.weapons.entries.iter().zip(&self.readback.counts).filter(|(entry, _)| counts_in(entry));
+        weapons.map(|(entry, counts)| counts.alive + (entry.stepped - counts.fired)).sum()
+    }
+
     fn most_alive(&self) -> u32 {
-        let weapons = self.weapons.entries.iter().zip(&self.readback.counts);
-        let most: u64 = weapons.map(|(entry, counts)| counts.alive + (entry.stepped - counts.fired)).sum();
-        most.min(self.config.capacity.into()) as u32
+        self.unaccounted(|_| true).min(self.config.capacity.into()) as u32
+    }
+
+    /// An upper bound on the hits in the steps that have yet to be recorded.
+    fn most_hits(&self) -> u64 {
+        let births = self.operations.iter().map(|operation| match operation {
+            Operation::Step(step) => u64::from(step.births.count),
+            _ => 0,
+        });
+        self.unaccounted(|entry| entry.can_hit).min(u64::from(self.config.capacity) + births.sum::<u64>())
     }
 }

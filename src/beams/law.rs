@@ -29,8 +29,8 @@ pub enum Law {
         turn_rate: f64,
     },
     /// It arrives on time, wherever the target goes. Without a cap it cannot miss, if it lives for
-    /// one steered step. If its target wakes after that time, it jumps there. One that has taken
-    /// the [`Nearest`](crate::Lost::Nearest) target does not: it takes the time that the way needs.
+    /// one steered step. But it does not jump: a beam that has taken the [`Nearest`](crate::Lost::Nearest) target, or
+    /// starts to steer in the last quarter of its time or later, takes the time that the way needs.
     Intercept {
         /// The share of its lifetime after which it arrives.
         arrival: f64,

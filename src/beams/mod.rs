@@ -6,7 +6,6 @@
 //! 2. [`InstanceWriter`] copies what the frame shows into that frame's own buffers.
 //! 3. A [`Renderer`] draws from those buffers.
 
-mod bodies;
 mod checked_view;
 mod config;
 mod counts;
@@ -23,6 +22,7 @@ mod small_beams;
 mod target;
 mod target_table;
 mod technique;
+mod tree;
 mod view;
 mod volley;
 mod volley_queue;
@@ -55,14 +55,14 @@ pub use weapon_table::WeaponId;
 use crate::error::{SIGNED, check};
 use crate::gpu::{Device, Pipelines};
 use crate::{Allocator, Requirements, Result};
-use bodies::Bodies;
 use frame::Progress;
 use instances::InstanceWriter;
 use readback::Readback;
 use simulation::{Operation, Simulation, Step};
 use target_table::TargetTable;
+use tree::Tree;
 use volley_queue::VolleyQueue;
-use weapon_table::{Needs, WeaponTable};
+use weapon_table::WeaponTable;
 
 /// The beams in flight, with their weapons and targets.
 ///
@@ -146,13 +146,13 @@ impl Beams {
 
     /// Adds a kind of beam. There is room for 256.
     pub fn add_weapon(&mut self, weapon: Weapon) -> Result<WeaponId> {
-        self.weapons.add(weapon, &self.config)
+        self.weapons.add(weapon, &self.config, self.next_step)
     }
 
     /// Changes a weapon. Its beams in flight keep their speed and lifetime. They take on its look in
     /// the next frame, and its homing in the next step.
     pub fn set_weapon(&mut self, id: WeaponId, weapon: Weapon) -> Result<()> {
-        self.weapons.set(id, weapon, &self.config)
+        self.weapons.set(id, weapon, &self.config, self.next_step)
     }
 
     /// Adds a target, from the next step on. There is room for 4,096 at once.
@@ -191,6 +191,8 @@ impl Beams {
         volley.check(&self.targets)?;
         self.volleys.push(weapon, entry, volley);
         let first = entry.fired;
+        entry.can_hit |= !volley.targets.is_empty();
+        entry.has_inherited |= volley.inherit != 0.0;
         entry.fired += u64::from(volley.count);
         Ok(first..entry.fired)
     }
@@ -198,13 +200,16 @@ impl Beams {
     /// Lets 1 / [`Config::step_rate`](Config#structfield.step_rate) seconds pass, with the targets as
     /// they are now and the volleys that are due. A frame can hold any number of steps.
     pub fn step(&mut self) {
-        let (config, dt, needs) = (&self.config, self.config.dt() as f32, self.weapons.needs(&self.config));
+        let (config, dt) = (&self.config, self.config.dt() as f32);
         let births = self.volleys.step(self.weapons.entries.len(), config);
+        let tree =
+            self.weapons.need_bodies().then(|| Tree::new(self.targets.awake(), self.weapons.slowest_collider(), dt));
+        let targets = self.targets.step(self.next_step, dt);
         self.operations.push(Operation::Step(Step {
             number: self.next_step,
-            bodies: self.weapons.need_bodies().then(|| Bodies::new(&self.targets.awake(), dt)),
-            targets: self.targets.step(dt),
-            needs: Needs { collisions: needs.collisions || self.targets.has_shapes, ..needs },
+            needs: self.weapons.needs(config, &self.targets),
+            targets,
+            tree,
             trail_births: self.weapons.count_births(&births.by_weapon, config),
             homing: self.weapons.take_homing(config),
             births,

@@ -10,7 +10,8 @@ use crate::gpu::TimedPass;
 pub struct Report {
     /// The hits of that frame's steps, by time, then weapon, then beam. Each is reported once.
     pub hits: Vec<Hit>,
-    /// How many more there were than [`Config::hit_capacity`](crate::Config#structfield.hit_capacity).
+    /// How many more there were than a [`Config::hit_capacity`](crate::Config#structfield.hit_capacity) that you set,
+    /// or than the device can bind, which is 5,000,000 or more.
     /// Which ones are lost is left to chance.
     pub hits_lost: u64,
     /// The beams that were alive after those steps, by weapon and then id, if

@@ -26,7 +26,8 @@ settings! {
     }
 }
 
-/// The solid that a [`Target`] fills. A beam that is inside a sphere or a box hits it at once.
+/// The solid that a [`Target`] fills. A beam that is inside a sphere or a box hits it at once, but one
+/// that only leaves its surface does not.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {

@@ -35,12 +35,17 @@ pub struct TargetTable {
     generation: u32,
     /// Whether there has ever been a target other than a sphere.
     pub has_shapes: bool,
+    /// Whether one has ever woken after a step in which it was dormant.
+    pub has_woken: bool,
 }
 
 struct Existing {
     target: Target,
     /// Where it was when it was last awake, if it ever was.
     last_place: Option<Vec3>,
+    /// The step from which it has been awake. It is `None` if the last step found it dormant.
+    since: Option<u32>,
+    has_slept: bool,
 }
 
 /// What the table on the GPU holds once the `changed` rows have been written.
@@ -59,6 +64,7 @@ impl TargetTable {
             free: (NO_TARGET + 1..TARGET_ROWS).rev().collect(),
             generation: 0,
             has_shapes: false,
+            has_woken: false,
         }
     }
 
@@ -89,7 +95,10 @@ impl TargetTable {
         let row = self.free.pop().ok_or(FULL)?;
         self.generation = self.generation.checked_add(1).unwrap_or(1);
         self.rows.set(row, TargetRow { generation: self.generation, ..TargetRow::zeroed() });
-        self.existing.entry(row).or_insert(Existing { target, last_place: None }).set(target);
+        self.existing
+            .entry(row)
+            .or_insert(Existing { target, last_place: None, since: None, has_slept: false })
+            .set(target);
         Ok(TargetId { owner: self.owner, row, generation: self.generation })
     }
 
@@ -126,17 +135,17 @@ impl TargetTable {
         }
     }
 
-    /// The targets that are not dormant, each with its row, and the oldest first.
-    pub fn awake(&self) -> Vec<(u32, &Target)> {
-        let all = self.existing.iter().map(|(&row, existing)| (row, &existing.target));
-        let mut awake: Vec<_> = all.filter(|(_, target)| !target.dormant).collect();
-        awake.sort_by_key(|&(row, _)| self.rows.get(row).generation);
-        awake
+    /// The targets that are not dormant, each with its row.
+    pub fn awake(&self) -> impl Iterator<Item = (u32, &Target)> {
+        self.existing.iter().map(|(&row, existing)| (row, &existing.target)).filter(|(_, target)| !target.dormant)
     }
 
-    /// Returns what the GPU must know for a step of `dt` seconds, and moves the targets to its end.
-    pub fn step(&mut self, dt: f32) -> RowUpdates {
+    /// Returns what the GPU must know for this step, of `dt` seconds, and moves the targets to its end.
+    pub fn step(&mut self, number: u64, dt: f32) -> RowUpdates {
         for (&row, existing) in &mut self.existing {
+            existing.since = existing.since.or(Some(number as u32)).filter(|_| !existing.target.dormant);
+            existing.has_slept |= existing.target.dormant;
+            self.has_woken |= existing.has_slept && !existing.target.dormant;
             self.rows.set(row, existing.row(self.rows.get(row).generation));
             let target = existing.target;
             self.has_shapes |= !matches!(target.shape, Shape::Sphere { .. });
@@ -186,7 +195,8 @@ impl Existing {
             rotation,
             group,
             generation,
-            padding: [0; 2],
+            since: self.since.unwrap_or(0),
+            padding: 0,
         }
     }
 }

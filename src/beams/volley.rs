@@ -23,8 +23,11 @@ settings! {
         /// Where in that cone the beams leave.
         pattern: Pattern = Pattern::Random,
         /// How far the pattern is turned about the direction at the first birth, in degrees. 0 is toward
-        /// direction × +Y, or +X for a vertical direction, and it grows right-handed about the direction.
+        /// direction × `up`, and it grows right-handed about the direction.
         azimuth: f32 = 0.0,
+        /// A fan lies across this, so a game in the XY plane sets +Z. It need not be a unit vector. For a
+        /// direction along it, azimuth 0 is toward +X, or toward +Z if the direction is near the X axis.
+        up: [f32; 3] = [0.0, 1.0, 0.0],
         /// How fast the pattern turns from then on, in degrees a second.
         spin: f32 = 0.0,
         /// How many places the pattern has, if that is not `count`. After the last comes the first again.
@@ -46,7 +49,8 @@ settings! {
         muzzle_velocity: [f32; 3] = [0.0; 3],
         /// How the muzzle swings after the first birth, on top of that.
         sway: Sway = Sway::default(),
-        /// The share of the muzzle's velocity, its swing included, that is added to each beam's.
+        /// The share of the muzzle's velocity, its swing included, that is added to each beam's. A beam is
+        /// drawn along its velocity less that part, and its trail moves with that part.
         inherit: f32 = 0.0,
     }
 
@@ -71,6 +75,7 @@ pub enum Pattern {
     /// On the cone's surface, 360° × *j* / *n* round from the azimuth. With a spacing, this is a spiral.
     Ring,
     /// At the azimuth, `spread` × (2*j* / (*n* − 1) − 1) off the direction. A lone beam goes straight.
+    /// With a spread of 180° the two ends would meet, so there the beams lie 360° / *n* apart.
     Fan,
 }
 
@@ -79,6 +84,8 @@ impl Volley<'_> {
         check("muzzle", &self.muzzle, SIGNED)?;
         check("direction", &self.direction, SIGNED)?;
         require(self.direction != [0.0; 3], "direction", "other than zero")?;
+        check("up", &self.up, SIGNED)?;
+        require(self.up != [0.0; 3], "up", "other than zero")?;
         check("spread", &[self.spread], 0.0..=180.0)?;
         check("azimuth", &[self.azimuth], SIGNED)?;
         check("spin", &[self.spin], SIGNED)?;

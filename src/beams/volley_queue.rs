@@ -56,6 +56,10 @@ impl VolleyQueue {
         // Normalising a unit vector again would only add rounding.
         let direction = Vec3::from(volley.direction).as_dvec3();
         let direction = if (direction.length() - 1.0).abs() < 1e-6 { direction } else { direction.normalize() };
+        let places = volley.places.unwrap_or(volley.count);
+        // The two ends of a fan that goes all the way round would meet.
+        let is_full_circle = volley.pattern == Pattern::Fan && volley.spread == 180.0;
+        let spread = if is_full_circle { 180.0 - 180.0 / places.max(1) as f32 } else { volley.spread };
         let params = VolleyParams {
             weapon: weapon.index,
             tag: volley.tag,
@@ -70,15 +74,16 @@ impl VolleyQueue {
             sway_angle: volley.sway.angle,
             sway_rate: volley.sway.rate,
             direction: direction.as_vec3().into(),
+            up: Vec3::from(volley.up).as_dvec3().normalize().as_vec3().into(),
             cone: (1.0 - f64::from(volley.spread).to_radians().cos()) as f32,
-            spread: volley.spread.to_radians(),
+            spread: spread.to_radians(),
             pattern: match volley.pattern {
                 Pattern::Random => shared::RANDOM,
                 Pattern::Ring => shared::RING,
                 Pattern::Fan => shared::FAN,
             },
             first_place: volley.first_place,
-            places: volley.places.unwrap_or(volley.count),
+            places,
             azimuth: (volley.azimuth % 360.0).to_radians(),
             spin: volley.spin.to_radians(),
             aims: volley.aim.into(),

@@ -15,7 +15,7 @@ settings! {
         /// The least and the most, in m/s. Each beam draws its own at birth.
         speed: [f32; 2] = [30.0, 30.0],
         /// The least and the most, in seconds, up to 2²⁴ steps. Each beam draws its own at birth.
-        /// It expires at the end of the step in which it reaches that age, and can hit until then.
+        /// It expires at that age, even within a step.
         lifetime: [f32; 2] = [2.0, 2.0],
         /// Without it a beam flies straight, and can still hit its target.
         homing: Option<Homing> = Some(Homing::default()),
@@ -70,7 +70,8 @@ settings! {
     /// A fading line along a beam's path.
     #[derive(PartialEq)]
     pub struct Trail {
-        /// The seconds of path that it shows, and that it lingers.
+        /// The seconds of path that it shows, and that it lingers. It shows less of a path that bends
+        /// more than its 64 points can follow, which is after a few full turns.
         duration: f32 = 0.5,
         /// In metres, at the head.
         width: f32 = 0.15,

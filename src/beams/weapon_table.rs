@@ -4,9 +4,13 @@ use bytemuck::Zeroable;
 use half::f16;
 
 use super::curve::Curves;
-use super::shared::{self, AppearanceParams, EffectParams, HomingParams, MAX_WEAPONS, TRAIL_POINTS, WeaponAppearance};
-use super::{Anchor, Config, Lost, Weapon};
+use super::shared::{self, AppearanceParams, EffectParams, HomingParams, MAX_WEAPONS, WeaponAppearance};
+use super::target_table::TargetTable;
+use super::{Anchor, Config, Curve, Homing, Law, Lost, Weapon};
 use crate::{Error, Result};
+
+/// How far a trail may stray from its beam's path, as a share of its width.
+const TRAIL_TOLERANCE: f32 = 1.0 / 32.0;
 
 /// A weapon that has been added. Another [`Beams`](super::Beams) refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,22 +22,30 @@ pub struct WeaponId {
 pub struct WeaponTable {
     owner: u32,
     pub entries: Vec<Entry>,
-    /// Whether any weapon has ever sought another target. Its beams keep the mark of that.
+    /// Whether any weapon has ever sought another target, or changed its homing. Its beams keep the mark of that.
     has_sought: bool,
     /// Whether any weapon has ever had a trail. Its beams may still be leaving one.
     has_trailed: bool,
     has_changed: bool,
 }
 
-/// What a step has to be able to do. The less that is, the simpler a pipeline can fly it.
+/// What a step has to be able to do.
 #[derive(Clone, Copy)]
 pub struct Needs {
+    pub flight: Flight,
+    pub nearest: bool,
+    pub trails: bool,
+    pub impacts: bool,
+}
+
+/// The less of this there is, the simpler a pipeline can fly the beams.
+#[derive(Clone, Copy)]
+pub struct Flight {
     /// A bit for each law.
     pub laws: u32,
-    /// A beam that has lost its target does more than coast.
+    /// A beam may do more than coast when it has lost its target, or may start to steer late.
     pub seeking: bool,
     pub collisions: bool,
-    pub trails: bool,
 }
 
 pub struct Entry {
@@ -42,6 +54,12 @@ pub struct Entry {
     pub fired: u64,
     /// Beams fired so far, without those that wait for a later step.
     pub stepped: u64,
+    /// Whether any of its beams has taken on its muzzle's velocity.
+    pub has_inherited: bool,
+    /// Whether any of its beams has had a target, or could collide.
+    pub can_hit: bool,
+    /// The step from which its homing has been as it is.
+    since: u64,
 }
 
 impl WeaponTable {
@@ -53,21 +71,33 @@ impl WeaponTable {
         if id.owner == self.owner { Ok(id.index as usize) } else { Err(Error::UnknownWeapon) }
     }
 
-    pub fn add(&mut self, weapon: Weapon, config: &Config) -> Result<WeaponId> {
+    pub fn add(&mut self, weapon: Weapon, config: &Config, next_step: u64) -> Result<WeaponId> {
         let index = self.entries.len();
         if index == MAX_WEAPONS as usize {
             return Err(Error::Full { what: "weapons", limit: MAX_WEAPONS });
         }
         self.admit(&weapon, config)?;
-        self.entries.push(Entry { weapon, fired: 0, stepped: 0 });
+        self.entries.push(Entry {
+            weapon,
+            fired: 0,
+            stepped: 0,
+            has_inherited: false,
+            can_hit: weapon.collides != 0,
+            since: next_step,
+        });
         Ok(WeaponId { owner: self.owner, index: index as u32 })
     }
 
-    pub fn set(&mut self, id: WeaponId, weapon: Weapon, config: &Config) -> Result<()> {
+    pub fn set(&mut self, id: WeaponId, weapon: Weapon, config: &Config, next_step: u64) -> Result<()> {
         let index = self.index_of(id)?;
         if self.entries[index].weapon != weapon {
             self.admit(&weapon, config)?;
-            self.entries[index].weapon = weapon;
+            let entry = &mut self.entries[index];
+            if entry.weapon.homing != weapon.homing {
+                (entry.since, self.has_sought) = (next_step, true);
+            }
+            entry.can_hit |= weapon.collides != 0;
+            entry.weapon = weapon;
         }
         Ok(())
     }
@@ -81,22 +111,30 @@ impl WeaponTable {
         Ok(())
     }
 
-    pub fn needs(&self, config: &Config) -> Needs {
-        let weapons = || self.entries.iter().map(|entry| &entry.weapon);
-        let laws =
-            weapons().filter_map(|it| it.homing).fold(0, |laws, it| laws | 1 << it.law.for_shaders(config.dt()).0);
-        Needs {
-            laws,
-            seeking: self.has_sought,
-            collisions: weapons().any(|it| it.collides != 0),
-            trails: self.has_trailed,
-        }
+    pub fn needs(&self, config: &Config, targets: &TargetTable) -> Needs {
+        let laws = self.entries.iter().filter_map(|entry| entry.weapon.homing);
+        let flight = Flight {
+            laws: laws.fold(0, |laws, it| laws | 1 << it.law.for_shaders(config.dt()).0),
+            seeking: self.has_sought || self.any(|weapon| may_be_late(weapon, targets)),
+            collisions: targets.has_shapes || self.any(|weapon| weapon.collides != 0),
+        };
+        let impacts = config.impacts > 0 && self.any(keeps_hits);
+        Needs { flight, nearest: self.any(seeks_nearest), trails: self.has_trailed, impacts }
     }
 
-    /// Whether a step needs the list of bodies.
+    /// Whether a step needs the tree of bodies.
     pub fn need_bodies(&self) -> bool {
-        let is_nearest = |weapon: &Weapon| weapon.homing.is_some_and(|homing| homing.lost == Lost::Nearest);
-        self.entries.iter().any(|entry| entry.weapon.collides != 0 || is_nearest(&entry.weapon))
+        self.any(|weapon| weapon.collides != 0 || seeks_nearest(weapon))
+    }
+
+    /// The top speed at birth of the slowest weapon that collides, or 0.
+    pub fn slowest_collider(&self) -> f32 {
+        let colliders = self.entries.iter().filter(|entry| entry.weapon.collides != 0);
+        colliders.map(|entry| entry.weapon.speed[1]).reduce(f32::min).unwrap_or(0.0)
+    }
+
+    fn any(&self, holds: impl Fn(&Weapon) -> bool) -> bool {
+        self.entries.iter().any(|entry| holds(&entry.weapon))
     }
 
     /// Counts one step's beams of each weapon. Returns how many of them want a trail, if there are trails.
@@ -115,14 +153,25 @@ impl WeaponTable {
     }
 }
 
+fn seeks_nearest(weapon: &Weapon) -> bool {
+    weapon.homing.is_some_and(|homing| homing.lost == Lost::Nearest)
+}
+
+fn keeps_hits(weapon: &Weapon) -> bool {
+    weapon.impact.is_some() || weapon.appearance.anchor == Anchor::Tip
+}
+
+/// If this is false, so is `is_late` in `laws.glsl`.
+fn may_be_late(weapon: &Weapon, targets: &TargetTable) -> bool {
+    let Some(Homing { law: Law::Intercept { arrival, .. }, delay, .. }) = weapon.homing else { return false };
+    targets.has_woken || 2.0 * delay > arrival as f32 * weapon.lifetime[0]
+}
+
 impl Entry {
     fn homing(&self, config: &Config) -> HomingParams {
-        let Weapon { homing, trail, impact, lifetime, speed, collides, appearance } = self.weapon;
+        let Weapon { homing, trail, impact, speed, collides, appearance, .. } = self.weapon;
         let (law, parameters) = homing.map_or((shared::STRAIGHT, [0.0; 3]), |it| it.law.for_shaders(config.dt()));
-        // A trail's points span its duration, or the whole flight if that is shorter. The newest is
-        // still moving and the oldest is partly faded, so two are not counted.
-        let steps = |seconds: f32| f64::from(seconds) * config.step_rate;
-        let interval = |duration: f32| (steps(duration.min(lifetime[1])) + 1.0) / f64::from(TRAIL_POINTS - 2);
+        let longest = appearance.length.max(appearance.width * most_of(appearance.width_over_life));
         HomingParams {
             parameters,
             law,
@@ -134,9 +183,13 @@ impl Entry {
             },
             top_speed: speed[1],
             collides,
-            has_impact: (config.impacts > 0 && (impact.is_some() || appearance.anchor == Anchor::Tip)).into(),
-            trail_interval: trail.map_or(0, |it| interval(it.duration).ceil() as u32),
-            trail_steps: trail.map_or(0, |it| steps(it.duration).ceil() as u32),
+            since: self.since as u32,
+            has_impact: (config.impacts > 0 && keeps_hits(&self.weapon)).into(),
+            impact_seconds: impact.map_or(0.0, |it| it.duration),
+            sinking: if appearance.anchor == Anchor::Tip { [longest, appearance.stretch] } else { [0.0; 2] },
+            trail_tolerance: trail
+                .map_or(0.0, |it| TRAIL_TOLERANCE * it.width * most_of(it.width_over_length).max(1e-6)),
+            trail_steps: trail.map_or(0, |it| (f64::from(it.duration) * config.step_rate).ceil() as u32),
             padding: 0,
         }
     }
@@ -167,8 +220,7 @@ impl Entry {
         if let Some(trail) = self.weapon.trail {
             params.trail_color = within_half_floats(trail.color);
             params.trail_width = trail.width;
-            let widest = trail.width_over_length.map(|curve| curve.points().iter().copied().fold(0.0, f32::max));
-            params.widest_trail = trail.width * widest.unwrap_or(1.0);
+            params.widest_trail = trail.width * most_of(trail.width_over_length);
             params.trail_core = trail.core;
             params.trail_steps = (f64::from(trail.duration) * config.step_rate) as f32;
         }
@@ -182,6 +234,10 @@ impl Entry {
         }
         params
     }
+}
+
+fn most_of(factors: Option<Curve<f32>>) -> f32 {
+    factors.map_or(1.0, |curve| curve.points().iter().copied().fold(0.0, f32::max))
 }
 
 /// Dims all the channels together, which keeps the hue.

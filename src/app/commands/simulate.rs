@@ -17,9 +17,6 @@ use crate::app::output::{self, as_cell};
 use crate::app::scene::{GROUND, MOST_STEPS_PER_FRAME, Playback, Scene};
 use crate::app::terminal;
 
-/// Every GPU can log this many in a frame, and at least as many as it has room for beams.
-const SURE_HITS: u32 = 5_000_000;
-
 #[derive(Serialize)]
 struct Summary<'a> {
     emitters: Vec<Row<'a>>,
@@ -43,10 +40,13 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
 
     let gpu = device.open()?;
     let mut remaining = scene.steps_until(options.time);
-    let (steps_per_frame, hits) =
-        if options.hits.is_some() { room_for_every_hit(&scene) } else { (MOST_STEPS_PER_FRAME, 0) };
     // Nothing is drawn that a second frame could overlap, so each is finished before the next.
-    let config = Config::default().frames_in_flight(1).hit_capacity(hits.min(gpu.most_beams().max(SURE_HITS)));
+    let config = Config::default().frames_in_flight(1);
+    let (steps_per_frame, config) = if options.hits.is_some() {
+        (steps_to_log(&scene), config)
+    } else {
+        (MOST_STEPS_PER_FRAME, config.hit_capacity(0))
+    };
     let mut resources =
         Resources::undrawn(&gpu, Playback::new(scene, options.scene.start, config, |it| gpu.create_beams(it))?);
     if let Some(folder) = &mut shader_folder {
@@ -78,15 +78,13 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     output::print_beside(files, &write_counts(options.json.as_deref(), &resources.world)?)
 }
 
-/// The steps that a frame may hold, and the hits that it can then have: all the beams that were
-/// alive, and all that are born.
-fn room_for_every_hit(scene: &Scene) -> (u32, u32) {
+/// The steps that a frame may hold if its hits are logged. The log has room for every beam that is born in them.
+fn steps_to_log(scene: &Scene) -> u32 {
     let births: u64 = scene.emitters.iter().map(|emitter| emitter.most_births_within(scene.dt()) + 1).sum();
     let births = births.min(scene.capacity().into()).max(1) as u32;
     // Hits are measured from where the origin is at the frame's end, which must not be far from them.
     let steps_to_1_km = 1000.0 * scene.step_rate / scene.camera.motion.velocity.length();
-    let steps = (1_000_000 / births).min(steps_to_1_km as u32).clamp(1, MOST_STEPS_PER_FRAME);
-    (steps, scene.capacity() + births * steps)
+    (1_000_000 / births).min(steps_to_1_km as u32).clamp(1, MOST_STEPS_PER_FRAME)
 }
 
 /// Rounds to 0.1 µm. Further digits would be float32 rounding.

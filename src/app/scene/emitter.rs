@@ -21,6 +21,7 @@ keys! {
         spread: f64 = 0.0, "°", 0.0..=180.0;
         #[serde(serialize_with = "write_choice")]
         pattern: Pattern = Pattern::Random;
+        up: DVec3 = DVec3::Y, "", COORDINATE;
         spin: f64 = 0.0, "°/s", COORDINATE;
         radius: f64 = 0.0, "m", MAGNITUDE;
         rate: f64 = 0.0, "beams/s", 0.0..=limits::RATE;
@@ -120,6 +121,9 @@ impl Emitter {
             .require(self.direction.is_some() || self.aim, format!("missing; {way}, or add `aim = true`"))?;
         let is_zero = self.direction.is_some_and(|direction| direction.length() <= 1e-12);
         table.get("direction").require(!is_zero, format!("it is zero; {way}"))?;
+        table
+            .get("up")
+            .require(self.up.length() > 1e-12, "it is zero; give the way that a fan lies across, such as [0, 0, 1]")?;
 
         let (has_target, fix) = (!self.targets.is_empty(), "add `target = \"NAME\"` to this emitter");
         table

@@ -36,13 +36,13 @@ pub fn too_far(scene: &Scene, emitter: &Emitter, muzzle: DVec3) -> Option<String
     let swing = camera
         .sway
         .map_or(DVec3::ZERO, |it| it.amplitude.0.abs() * (TAU * seconds / it.period.0).min(DVec3::splat(2.0)));
-    let left_behind = muzzle - camera.velocity * seconds;
-    let distance = ((muzzle.abs().max(left_behind.abs()) + swing).max_element() + emitter.radius) as f32;
     let speed = if emitter.speed.min > 0.0 { emitter.speed.min } else { 0.01 * emitter.speed.max };
+    let last = muzzle + (emitter.inherit * emitter.motion.velocity - camera.velocity) * seconds;
+    let distance = ((muzzle.abs().max(last.abs()) + swing).max_element() + emitter.radius + speed * seconds) as f32;
 
     // Each step can be out by half the gap between two floats. This is that in m/s.
     let error = (f64::from(distance.next_up() - distance) / 2.0 * scene.step_rate).min(speed);
-    (f64::from(distance) > 4.0 * STRIDE && error > 0.01 * speed && error * seconds > 0.002).then(|| {
+    (error > 0.01 * speed && error * seconds > 0.002).then(|| {
         format!(
             "its beams get too far from the camera for float32 to hold a step's movement, so their speed may be \
              wrong by {:.0}%; keep the camera or its `look_at` nearer, or lower `step_rate`",

@@ -38,7 +38,8 @@ struct Firing {
     earlier: Counts,
     /// Each warning is given once.
     is_too_far: bool,
-    lacks_trails: bool,
+    /// For trails, and for impacts.
+    lacks_room: [bool; 2],
 }
 
 /// Beams fired by hand from one emitter at one target.
@@ -77,7 +78,7 @@ impl Playback {
         let emitters = scene.emitters.iter().map(|emitter| {
             let weapon = beams.add_weapon(weapons::weapon(&scene, emitter, &groups)?)?;
             let targets = ids_of(&emitter.targets, &scene, &targets);
-            Ok(Firing { weapon, targets, earlier: Counts::default(), is_too_far: false, lacks_trails: false })
+            Ok(Firing { weapon, targets, earlier: Counts::default(), is_too_far: false, lacks_room: [false; 2] })
         });
         let emitters = emitters.collect::<Result<_>>()?;
         Ok(Self {
@@ -182,17 +183,18 @@ impl Playback {
         }
     }
 
-    pub fn warn_of_lost_trails(&mut self) {
+    pub fn warn_of_lost_effects(&mut self) {
         for (emitter, firing) in self.scene.emitters.iter().zip(&mut self.emitters) {
-            if self.beams.counts(firing.weapon).is_ok_and(|counts| counts.trails_lost > 0)
-                && !std::mem::replace(&mut firing.lacks_trails, true)
-            {
-                log::warn!(
-                    "emitter {:?}: there is room for {} trails at once, so its trails are thinned out; fire fewer \
-                     beams, or shorten `trail.duration`",
-                    emitter.name,
-                    self.room.trails
-                );
+            let Counts { trails_lost, impacts_lost, .. } = self.beams.counts(firing.weapon).unwrap_or_default();
+            let pools = [("trail", trails_lost, self.room.trails), ("impact", impacts_lost, self.room.impacts)];
+            for ((effect, lost, room), has_warned) in pools.into_iter().zip(&mut firing.lacks_room) {
+                if lost > 0 && !std::mem::replace(has_warned, true) {
+                    log::warn!(
+                        "emitter {:?}: there is room for {room} {effect}s at once, so its {effect}s are thinned out; \
+                         fire fewer beams, or shorten `{effect}.duration`",
+                        emitter.name
+                    );
+                }
             }
         }
     }

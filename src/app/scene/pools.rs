@@ -1,10 +1,10 @@
-//! How much room a scene's beams, trails and impacts get. The last two have caps of their own.
+//! How much room a scene's beams, trails and impacts get. The last two get at most what the library allows.
 
 use homing_beams::Anchor;
 
 use super::{Emitter, Scene};
 
-const MAX_TRAILS: u64 = 8192;
+const MAX_TRAILS: u64 = 32_768;
 const MAX_IMPACTS: u64 = 1024;
 
 /// Extra entries, for beams fired by hand.

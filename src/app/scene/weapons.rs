@@ -84,6 +84,7 @@ pub fn volley<'a>(scene: &Scene, emitter: &Emitter, origin: DVec3, step: u64, ru
         .sway(sway.unwrap_or_default())
         .inherit(emitter.inherit as f32)
         .direction(floats(emitter.direction.map_or(DVec3::NEG_Z, DVec3::normalize)))
+        .up(floats(emitter.up.normalize()))
         .aim(emitter.aim)
         .pattern(emitter.pattern)
         .places(Some(run.places))

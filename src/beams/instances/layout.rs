@@ -25,7 +25,7 @@ pub const READ_STAGES: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::from_r
 /// | --- | --- | --- | --- |
 /// | 0 | 0 | 3 floats | the centre, at the time that the frame shows |
 /// | 12 | 2 | 2 half floats | the width, and the length from tip to tip, from 0.062 mm to 65,504 m |
-/// | 16 | 1 | 4 × 16-bit SNORM | the velocity's direction, and then the share of its life that is spent |
+/// | 16 | 1 | 4 × 16-bit SNORM | the velocity's direction, less what it inherited, and then the share of its life that is spent |
 /// | 24 | 3 | 4 half floats | red, green, blue, and the white of the core |
 ///
 /// The direction is scaled so that its largest component is ±1, so normalise it. It is zero at rest.
@@ -38,7 +38,7 @@ pub struct Instances {
     /// `VkDrawIndirectCommand`s, at [`Self::draw_offsets`]. Each draws a strip of 4 vertices for each
     /// of a range of the instances. It can be an indirect buffer, a storage buffer and a transfer source.
     pub draws: vk::Buffer,
-    /// The 8 brightest and nearest of the beams and impacts that have a `light`, for lighting your solids.
+    /// The 8 brightest and nearest of the beams and impacts that have a `light`, for lighting your solids in all the views.
     /// It can be a uniform buffer, a storage buffer and a transfer source. Wait for it at the stage that reads it.
     ///
     /// ```glsl
@@ -46,8 +46,8 @@ pub struct Instances {
     /// layout(std140) uniform Lights { uint count; Light lights[8]; };
     /// ```
     ///
-    /// At a distance *d*, a light gives `intensity` / (*d*² + `radius`²). Lights fade as they give way to others.
-    /// Those past `count` are black, so a loop can run over all 8.
+    /// At a distance *d*, a light gives `intensity` / (*d*² + `radius`²). Lights fade as they give way to others,
+    /// which make up for that. Those past `count` are black, so a loop can run over all 8.
     pub lights: vk::Buffer,
 }
 

@@ -28,6 +28,7 @@ use pipelines::InstancePipelines;
 
 pub struct InstanceWriter {
     pub frames: Vec<FrameInstances>,
+    _span_needs: Buffer,
     uniforms: Uniforms,
     pipelines: InstancePipelines,
 }
@@ -50,11 +51,12 @@ pub struct FrameContents {
     pub techniques: Vec<Technique>,
     /// Whether small beams are set aside for the tiles.
     pub is_tiled: bool,
-    /// Whether any weapon leaves trails, is anchored at its tip, has a curve over its life, or lights solids.
+    /// Whether any weapon leaves trails, is anchored at its tip, or lights solids.
     pub has_trails: bool,
     pub has_tips: bool,
-    has_curves: bool,
     has_lights: bool,
+    /// Whether there is one view, and no beam has a curve over its life, a tip or an inherited velocity.
+    is_plain: bool,
     /// The most instances that one impact becomes; 0 if no weapon has impacts.
     pub impact_parts: u32,
 }
@@ -70,13 +72,15 @@ impl FrameContents {
     pub fn new(weapons: &[Entry], cameras: Vec<CheckedView>, is_tiled: bool) -> Self {
         let is_used = |technique: &Technique| weapons.iter().any(|it| it.weapon.appearance.technique == *technique);
         let any = |holds: fn(&Weapon) -> bool| weapons.iter().any(|entry| holds(&entry.weapon));
+        let has_tips = any(|it| it.appearance.anchor == Anchor::Tip);
+        let has_curves = any(|it| it.appearance.color_over_life.is_some() || it.appearance.width_over_life.is_some());
         Self {
+            is_plain: cameras.len() == 1 && !has_tips && !has_curves && !weapons.iter().any(|it| it.has_inherited),
             cameras,
             techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
             is_tiled,
             has_trails: any(|it| it.trail.is_some()),
-            has_tips: any(|it| it.appearance.anchor == Anchor::Tip),
-            has_curves: any(|it| it.appearance.color_over_life.is_some() || it.appearance.width_over_life.is_some()),
+            has_tips,
             has_lights: any(|it| it.appearance.light > 0.0 || it.impact.is_some_and(|impact| impact.light > 0.0)),
             impact_parts: weapons
                 .iter()
@@ -92,6 +96,8 @@ impl InstanceWriter {
         let device = &pipelines.device;
         let uniform_bytes = Uniforms::room_for::<ViewParams>(1) + Uniforms::room_for::<FrameParams>(1);
         let uniforms = Uniforms::new(device, uniform_bytes, config.frames_in_flight as usize)?;
+        let spans = (config.trail_entries() * TRAIL_SPANS) as usize;
+        let span_needs = Buffer::storage(device, "span needs", spans * size_of::<f32>(), Usage::empty())?;
         let frames = config.per_frame(|slot| {
             let buffer = |name: &str, count: u32, stride: usize, usage: Usage| {
                 Buffer::storage(device, &format!("{name} {slot}"), count as usize * stride, usage | Usage::TRANSFER_SRC)
@@ -99,11 +105,9 @@ impl InstanceWriter {
             let vertices = |name: &str, count: u32, stride: usize| buffer(name, count, stride, Usage::VERTEX_BUFFER);
             let draws = buffer("draws", 1, size_of::<Draws>(), Usage::INDIRECT_BUFFER)?;
             let instances = vertices("instances", config.capacity, size_of::<Instance>())?;
-            // Each group of `write_trails.comp` counts on room for a whole group's trails.
-            let trails = config.trail_entries().next_multiple_of(GROUP_SIZE / TRAIL_SPANS);
-            let segments = vertices("trail segments", trails * config.trail_segments(), size_of::<Segment>())?;
+            let segments = vertices("trail segments", config.trail_segments(), size_of::<Segment>())?;
             let parts = Technique::ALL.len() as u32 + FLASH_PARTS + config.sparks;
-            let sparks = vertices("sinking beams and sparks", config.impacts * parts, size_of::<Instance>())?;
+            let sparks = vertices("sinking beams and sparks", config.impact_entries() * parts, size_of::<Instance>())?;
             let lights = buffer("lights", 1, size_of::<Lights>(), Usage::UNIFORM_BUFFER)?;
             let (name, bytes) = (format!("looks {slot}"), MAX_WEAPONS as usize * size_of::<WeaponAppearance>());
             let looks = Buffer::new(device, &name, bytes, Usage::STORAGE_BUFFER, MemoryLocation::Upload)?;
@@ -124,11 +128,12 @@ impl InstanceWriter {
                 segments: &segments,
                 sparks: &sparks,
                 lights: &lights,
+                span_needs: &span_needs,
             };
             set.write(bindings.list());
             Ok(FrameInstances { draws, instances, segments, sparks, lights, looks, set })
         })?;
-        Ok(Self { frames, uniforms, pipelines: InstancePipelines::new(pipelines)? })
+        Ok(Self { frames, _span_needs: span_needs, uniforms, pipelines: InstancePipelines::new(pipelines)? })
     }
 
     /// Writes the frame's tables, and returns the passes that read them.
@@ -148,9 +153,9 @@ impl InstanceWriter {
             steps_done: time.steps_done as u32,
             lag: time.lag,
             weapons: weapons.len() as u32,
-            impacts: config.impacts,
+            impacts: config.impact_entries(),
             impact_threads: contents.impact_parts,
-            trail_segments: config.trail_segments(),
+            spare_segments: config.trail_segments() - config.trail_entries() * TRAIL_SPANS,
             techniques: Technique::ALL.len() as u32,
             is_tiled: contents.is_tiled.into(),
             view_count: contents.cameras.len() as u32,
@@ -160,7 +165,7 @@ impl InstanceWriter {
         };
         self.uniforms.begin(slot);
         let offsets = Offsets { view: self.uniforms.push([params.views[0]]), frame: self.uniforms.push([params]) };
-        let (impacts, trails) = (config.impacts, config.trail_entries());
+        let (impacts, trails) = (config.impact_entries(), config.trail_entries());
         InstancePasses { pipelines: &self.pipelines, set: &self.frames[slot].set, offsets, contents, impacts, trails }
     }
 }
@@ -189,15 +194,17 @@ impl InstancePasses<'_> {
         };
         timestamps.pass(commands, "write instances", || {
             run(&pipelines.plan_draws, GROUP_SIZE);
-            let is_plain = !contents.has_tips && !contents.has_curves && contents.cameras.len() == 1;
-            begin(if is_plain { &pipelines.write_plain } else { &pipelines.write_instances });
+            begin(if contents.is_plain { &pipelines.write_plain } else { &pipelines.write_instances });
             commands.dispatch_indirect(&state.counters, offset_of!(Counters, drawn_groups));
             if contents.has_tips {
                 run(&pipelines.write_sinking, impacts);
             }
         });
         if contents.has_trails {
-            timestamps.pass(commands, "write trails", || run(&pipelines.write_trails, trails * TRAIL_SPANS));
+            timestamps.pass(commands, "write trails", || {
+                run(&pipelines.measure_trails, trails * TRAIL_SPANS);
+                run(&pipelines.write_trails, trails * TRAIL_SPANS);
+            });
         }
         if contents.impact_parts > 0 {
             timestamps.pass(commands, "write sparks", || run(&pipelines.write_sparks, impacts * contents.impact_parts));
@@ -206,6 +213,7 @@ impl InstancePasses<'_> {
             timestamps.pass(commands, "find lights", || {
                 run(&pipelines.score_lights, LIGHT_GROUPS * GROUP_SIZE);
                 run(&pipelines.write_lights, LIGHT_GROUPS * GROUP_SIZE);
+                run(&pipelines.fade_lights, 1);
             });
         }
     }

@@ -9,13 +9,15 @@ use crate::gpu::{Pipeline, Pipelines};
 pub struct InstancePipelines {
     pub plan_draws: Arc<Pipeline>,
     pub write_instances: Arc<Pipeline>,
-    /// A variant of `write_instances` for one view, with no curves and no tips. docs/performance.md shows it to pay.
+    /// A variant of `write_instances` for one view, with no curves, tips or inherited velocities. docs/performance.md shows it to pay.
     pub write_plain: Arc<Pipeline>,
     pub write_sinking: Arc<Pipeline>,
+    pub measure_trails: Arc<Pipeline>,
     pub write_trails: Arc<Pipeline>,
     pub write_sparks: Arc<Pipeline>,
     pub score_lights: Arc<Pipeline>,
     pub write_lights: Arc<Pipeline>,
+    pub fade_lights: Arc<Pipeline>,
 }
 
 impl InstancePipelines {
@@ -27,10 +29,12 @@ impl InstancePipelines {
             write_instances: build("write_instances.comp", usual)?,
             write_plain: build("write_instances.comp", Constants { changing: false, many_views: false, ..usual })?,
             write_sinking: build("write_sinking.comp", usual)?,
+            measure_trails: build("measure_trails.comp", usual)?,
             write_trails: build("write_trails.comp", usual)?,
             write_sparks: build("write_sparks.comp", usual)?,
             score_lights: build("find_lights.comp", usual)?,
             write_lights: build("find_lights.comp", Constants { has_scores: true, ..usual })?,
+            fade_lights: build("fade_lights.comp", usual)?,
         })
     }
 }

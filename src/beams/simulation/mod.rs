@@ -6,18 +6,22 @@ mod pipelines;
 mod state;
 
 use std::mem::offset_of;
+use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
 use super::Config;
-use super::shared::{Counters, StepParams, TRAIL_POINTS, simulate};
+use super::shared::{Counters, HitMotion, StepParams, TRAIL_POINTS, simulate};
 use crate::Result;
 use crate::gpu::sync::TRANSFER_WRITE;
-use crate::gpu::{Commands, DescriptorSet, Pipelines};
+use crate::gpu::{Commands, DescriptorSet, Device, Pipelines};
 pub use operation::{Operation, Step};
 use passes::{Passes, Threads, WHATEVER_FOLLOWS};
 use pipelines::SimulationPipelines;
 pub use state::{HitLog, State};
+
+/// The hits that a log without a cap starts with room for.
+const FIRST_HITS: u32 = 4096;
 
 pub struct Simulation {
     pub state: State,
@@ -32,11 +36,21 @@ impl Simulation {
     pub fn new(pipelines: &Pipelines, config: &Config) -> Result<Self> {
         let device = &pipelines.device;
         let state = State::new(device, config)?;
-        let hit_logs = config.per_frame(|slot| HitLog::new(device, config, slot))?;
+        let hit_logs = config.per_frame(|slot| HitLog::new(device, config.hit_cap().unwrap_or(FIRST_HITS), slot))?;
         let sets =
             config.per_frame(|slot| DescriptorSet::new(device, &format!("simulation {slot}"), simulate::LAYOUT))?;
         sets.iter().zip(&hit_logs).for_each(|(set, hits)| set.write(state.bindings(hits).list()));
-        Ok(Self { state, hit_logs, sets, pipelines: SimulationPipelines::new(pipelines, config)?, is_cleared: false })
+        Ok(Self { state, hit_logs, sets, pipelines: SimulationPipelines::new(pipelines)?, is_cleared: false })
+    }
+
+    /// Grows a log that has no cap, as far as the device allows. The last frame that used it has been reported.
+    pub fn make_room_for_hits(&mut self, device: &Arc<Device>, config: &Config, slot: usize, hits: u64) -> Result<()> {
+        let most = u64::from(device.limits.max_storage_buffer_range) / size_of::<HitMotion>() as u64;
+        if config.hit_cap().is_none() && hits.min(most) > self.hit_logs[slot].room.into() {
+            self.hit_logs[slot] = HitLog::new(device, (hits + hits / 2).min(most) as u32, slot)?;
+            self.sets[slot].write(self.state.bindings(&self.hit_logs[slot]).list());
+        }
+        Ok(())
     }
 
     /// Records one frame's operations, of which there may be none. The state can then be read or copied.
@@ -57,8 +71,8 @@ impl Simulation {
             dt: config.dt() as f32,
             seed: config.seed as u32 ^ ((config.seed >> 32) as u32).wrapping_mul(0x9e37_79b9),
             capacity: config.capacity,
-            hit_capacity: config.hit_capacity,
-            impacts: config.impacts.max(1),
+            hit_capacity: self.hit_logs[slot].room,
+            impacts: config.impacts,
             trails: config.trails,
             ..StepParams::zeroed()
         };
@@ -67,7 +81,8 @@ impl Simulation {
             match operation {
                 Operation::Step(step) => commands.labelled("step", || passes.record_step(pipelines, config, step)),
                 Operation::ShiftOrigin(offset) => {
-                    let threads = config.capacity.max(config.impacts).max(config.trail_entries() * TRAIL_POINTS);
+                    let threads =
+                        config.capacity.max(config.impact_entries()).max(config.trail_entries() * TRAIL_POINTS);
                     let passes = Passes { params: StepParams { shift: offset.to_array(), ..params }, ..passes };
                     passes.run("shift origin", &pipelines.shift, Threads::Exactly(threads));
                 }

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::beams::bodies::Bodies;
 use crate::beams::shared::HomingParams;
 use crate::beams::target_table::RowUpdates;
+use crate::beams::tree::Tree;
 use crate::beams::volley_queue::Births;
 use crate::beams::weapon_table::Needs;
 
@@ -20,7 +20,7 @@ pub struct Step {
     pub needs: Needs,
     pub targets: RowUpdates,
     /// Absent unless a weapon collides, or seeks the nearest target.
-    pub bodies: Option<Bodies>,
+    pub tree: Option<Tree>,
     pub homing: Vec<HomingParams>,
     pub trail_births: Vec<u32>,
     pub births: Births,

@@ -24,7 +24,6 @@ pub struct Passes<'a> {
 
 pub enum Threads {
     Exactly(u32),
-    Groups(u32),
     /// Only the GPU knows how many of these there are.
     Beams,
     Deaths,
@@ -41,15 +40,27 @@ impl Passes<'_> {
         batches.iter().take(1).for_each(|batch| state.write_volleys(commands, batch));
         commands.barrier(TRANSFER_WRITE, COMPUTE);
 
-        let solids = step.bodies.as_ref().map_or(0, |bodies| bodies.grid.bodies - bodies.grid.planes);
-        if solids > 0 && step.needs.collisions {
-            passes.run("bin bodies", &pipelines.bin_bodies, Threads::Groups(solids));
+        if let Some(tree) = &step.tree {
+            passes.run("bin bodies", &pipelines.bin_bodies, Threads::Exactly(tree.params.end - tree.params.small));
         }
-        passes.run("fly", pipelines.fly(step.needs), Threads::Beams);
+        if step.needs.nearest {
+            passes.run("seek", &pipelines.seek, Threads::Beams);
+        }
+        passes.run("fly", pipelines.fly(step.needs.flight), Threads::Beams);
+        if step.needs.trails {
+            passes.run("extend trails", &pipelines.extend_trails, Threads::Beams);
+        }
         passes.run("count", &pipelines.count, Threads::Exactly(1));
         passes.run("retire", &pipelines.retire, Threads::Deaths);
         passes.run("compact", &pipelines.compact, Threads::Deaths);
-        if config.trails > 0 {
+        let start_impacts = |endings| {
+            passes.run("share impacts", &pipelines.share_impacts, Threads::Exactly(GROUP_SIZE));
+            passes.run("start impacts", &pipelines.start_impacts, endings);
+        };
+        if step.needs.impacts {
+            start_impacts(Threads::Deaths);
+        }
+        if step.needs.trails {
             passes.run("share trails", &pipelines.share_trails, Threads::Exactly(GROUP_SIZE));
             passes.run("release trails", &pipelines.release_trails, Threads::Exactly(config.trail_entries()));
         }
@@ -61,6 +72,10 @@ impl Passes<'_> {
             let params = StepParams { volleys: batch.volleys.len() as u32, ..passes.params };
             Passes { params, ..passes }.run("emit", &pipelines.emit, Threads::Exactly(batch.births));
         }
+        // A beam can hit in the step of its birth.
+        if step.needs.impacts && step.births.count > 0 {
+            start_impacts(Threads::Exactly(step.births.count));
+        }
     }
 
     pub fn run(&self, label: &str, pipeline: &Pipeline, threads: Threads) {
@@ -69,7 +84,6 @@ impl Passes<'_> {
             commands.bind(pipeline, self.set, &simulate::Offsets { weapons: 0 }, &self.params);
             match threads {
                 Threads::Exactly(threads) => commands.dispatch(threads.div_ceil(GROUP_SIZE)),
-                Threads::Groups(groups) => commands.dispatch(groups),
                 Threads::Beams => commands.dispatch_indirect(counters, offset_of!(Counters, beam_groups)),
                 Threads::Deaths => commands.dispatch_indirect(counters, offset_of!(Counters, death_groups)),
             }

@@ -3,30 +3,33 @@
 use std::sync::Arc;
 
 use crate::Result;
-use crate::beams::Config;
 use crate::beams::shared::INTERCEPT;
 use crate::beams::shared::simulate::{Constants, LAYOUT};
-use crate::beams::weapon_table::Needs;
+use crate::beams::weapon_table::Flight;
 use crate::gpu::{Pipeline, Pipelines};
 
 const EVERY_LAW: u32 = u32::MAX;
-const EVERYTHING: Needs = Needs { laws: EVERY_LAW, seeking: true, collisions: true, trails: true };
+const EVERYTHING: Flight = Flight { laws: EVERY_LAW, seeking: true, collisions: true };
 
 /// `fly` runs for every beam in every step, and what it has no need of still costs it registers. So it alone
 /// has variants. These are the ones that leave something out, the simplest first.
-const SIMPLE_FLIGHTS: [Needs; 3] = [
-    Needs { laws: 1 << INTERCEPT, seeking: false, collisions: false, trails: false },
-    Needs { laws: EVERY_LAW, seeking: false, collisions: false, trails: false },
-    Needs { laws: EVERY_LAW, seeking: false, collisions: false, trails: true },
+const SIMPLE_FLIGHTS: [Flight; 3] = [
+    Flight { laws: 1 << INTERCEPT, seeking: false, collisions: false },
+    Flight { laws: EVERY_LAW, seeking: false, collisions: false },
+    Flight { laws: EVERY_LAW, seeking: true, collisions: false },
 ];
 
 pub struct SimulationPipelines {
     pub bin_bodies: Arc<Pipeline>,
-    simple_flights: Vec<(Needs, Arc<Pipeline>)>,
+    pub seek: Arc<Pipeline>,
+    simple_flights: Vec<(Flight, Arc<Pipeline>)>,
     any_flight: Arc<Pipeline>,
+    pub extend_trails: Arc<Pipeline>,
     pub count: Arc<Pipeline>,
     pub retire: Arc<Pipeline>,
     pub compact: Arc<Pipeline>,
+    pub share_impacts: Arc<Pipeline>,
+    pub start_impacts: Arc<Pipeline>,
     pub share_trails: Arc<Pipeline>,
     pub release_trails: Arc<Pipeline>,
     pub emit: Arc<Pipeline>,
@@ -35,23 +38,23 @@ pub struct SimulationPipelines {
 }
 
 impl SimulationPipelines {
-    pub fn new(pipelines: &Pipelines, config: &Config) -> Result<Self> {
-        let variant = |shader, Needs { laws, seeking, collisions, trails }| {
-            pipelines.compute(
-                shader,
-                LAYOUT,
-                &Constants { laws, seeking, collisions, trails: trails && config.trails > 0 }.list(),
-            )
+    pub fn new(pipelines: &Pipelines) -> Result<Self> {
+        let variant = |shader, Flight { laws, seeking, collisions }| {
+            pipelines.compute(shader, LAYOUT, &Constants { laws, seeking, collisions }.list())
         };
         let build = |shader| variant(shader, EVERYTHING);
         let simple_flights = SIMPLE_FLIGHTS.iter().map(|&needs| Ok((needs, variant("fly.comp", needs)?)));
         Ok(Self {
             bin_bodies: build("bin_bodies.comp")?,
+            seek: build("seek.comp")?,
             simple_flights: simple_flights.collect::<Result<_>>()?,
             any_flight: build("fly.comp")?,
+            extend_trails: build("extend_trails.comp")?,
             count: build("count.comp")?,
             retire: build("retire.comp")?,
             compact: build("compact.comp")?,
+            share_impacts: build("share_impacts.comp")?,
+            start_impacts: build("start_impacts.comp")?,
             share_trails: build("share_trails.comp")?,
             release_trails: build("release_trails.comp")?,
             emit: build("emit.comp")?,
@@ -61,12 +64,9 @@ impl SimulationPipelines {
     }
 
     /// The simplest variant that has all that a step needs.
-    pub fn fly(&self, needs: Needs) -> &Pipeline {
-        let will_do = |has: &Needs| {
-            needs.laws & !has.laws == 0
-                && needs.seeking <= has.seeking
-                && needs.collisions <= has.collisions
-                && needs.trails <= has.trails
+    pub fn fly(&self, needs: Flight) -> &Pipeline {
+        let will_do = |has: &Flight| {
+            needs.laws & !has.laws == 0 && needs.seeking <= has.seeking && needs.collisions <= has.collisions
         };
         self.simple_flights.iter().find(|(has, _)| will_do(has)).map_or(&self.any_flight, |(_, pipeline)| pipeline)
     }

@@ -8,8 +8,8 @@ use ash::vk::BufferUsageFlags as Usage;
 use super::Step;
 use crate::beams::Config;
 use crate::beams::shared::{
-    BeamLinks, BeamMotion, BeamRecord, BirthTables, Counters, Grid, HitContact, HitMotion, HitName, HomingParams,
-    ImpactState, MAX_WEAPONS, TARGET_ROWS, TargetRow, TrailHistory, simulate,
+    BeamLinks, BeamMotion, BeamRecord, BirthTables, Counters, HitContact, HitMotion, HitName, HomingParams,
+    ImpactState, MAX_WEAPONS, Slot, TARGET_ROWS, TargetRow, TrailHistory, Tree, simulate,
 };
 use crate::beams::target_table::RowUpdates;
 use crate::beams::volley_queue::Batch;
@@ -26,7 +26,7 @@ pub struct State {
     holes: Buffer,
     pub targets: Buffer,
     weapons: Buffer,
-    pub grid: Buffer,
+    tree: Buffer,
     pub births: Buffer,
     pub trails: Buffer,
     pub impacts: Buffer,
@@ -34,6 +34,7 @@ pub struct State {
 
 /// One frame's hits. The GPU writes them straight to memory that the CPU can read.
 pub struct HitLog {
+    pub room: u32,
     pub motions: Buffer,
     pub names: Buffer,
     pub contacts: Buffer,
@@ -53,17 +54,17 @@ impl State {
             holes: array("holes", config.capacity, size_of::<u32>())?,
             targets: array("targets", TARGET_ROWS, size_of::<TargetRow>())?,
             weapons: Buffer::storage(device, "weapons", weapon_bytes, usage | Usage::UNIFORM_BUFFER)?,
-            grid: array("grid", 1, size_of::<Grid>())?,
+            tree: array("tree", 1, size_of::<Tree>())?,
             births: array("births", 1, size_of::<BirthTables>())?,
             trails: array("trails", config.trail_entries(), size_of::<TrailHistory>())?,
-            impacts: array("impacts", config.impacts.max(1), size_of::<ImpactState>())?,
+            impacts: array("impacts", config.impact_entries().max(1), size_of::<ImpactState>())?,
         })
     }
 
     pub fn bindings<'a>(&'a self, hits: &'a HitLog) -> simulate::Bindings<'a> {
-        let Self { counters, motions, links, records, deaths, holes, targets, weapons, grid, births, trails, impacts } =
+        let Self { counters, motions, links, records, deaths, holes, targets, weapons, tree, births, trails, impacts } =
             self;
-        let HitLog { motions: hit_motions, names: hit_names, contacts: hit_contacts } = hits;
+        let HitLog { motions: hit_motions, names: hit_names, contacts: hit_contacts, .. } = hits;
         simulate::Bindings {
             counters,
             motions,
@@ -73,7 +74,7 @@ impl State {
             holes,
             targets,
             weapons: Uniform { buffer: *weapons.raw, bytes: weapons.size as u64 },
-            grid,
+            tree,
             births,
             trails,
             impacts,
@@ -89,12 +90,11 @@ impl State {
         commands.update(&self.weapons, 0, &step.homing);
         commands.update(&self.births, offset_of!(BirthTables, with_trails), &step.trail_births);
         commands.zero(&self.counters, offset_of!(Counters, ended)..offset_of!(Counters, trail_demand));
-        if let Some(bodies) = &step.bodies {
-            let cells = bodies.grid.cells.iter().product::<u32>() as usize;
-            commands.update(&self.grid, offset_of!(Grid, params), &[bodies.grid]);
-            commands.update(&self.grid, offset_of!(Grid, bodies), &bodies.list);
-            commands
-                .zero(&self.grid, offset_of!(Grid, used)..offset_of!(Grid, first_entries) + cells * size_of::<u32>());
+        if let Some(tree) = &step.tree {
+            commands.update(&self.tree, offset_of!(Tree, params), &[tree.params]);
+            commands.update(&self.tree, offset_of!(Tree, nodes), &tree.nodes);
+            let slots = offset_of!(Tree, slots);
+            commands.zero(&self.tree, slots..slots + tree.params.slots as usize * size_of::<Slot>());
         }
     }
 
@@ -111,12 +111,13 @@ impl State {
 }
 
 impl HitLog {
-    pub fn new(device: &Arc<Device>, config: &Config, slot: usize) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, room: u32, slot: usize) -> Result<Self> {
         let log = |name: &str, bytes: usize| {
-            let (name, bytes) = (format!("{name} {slot}"), config.hit_capacity as usize * bytes);
+            let (name, bytes) = (format!("{name} {slot}"), room as usize * bytes);
             Buffer::new(device, &name, bytes, Usage::STORAGE_BUFFER, MemoryLocation::Readback)
         };
         Ok(Self {
+            room,
             motions: log("hit motions", size_of::<HitMotion>())?,
             names: log("hit names", size_of::<HitName>())?,
             contacts: log("hit contacts", size_of::<HitContact>())?,

@@ -1,0 +1,111 @@
+//! One step's bodies: the targets that beams can collide with or turn to. They are put into a tree of boxes,
+//! which is known as a bounding volume hierarchy. `shaders/simulate/tree.glsl` has its layout, and that of the grid.
+
+use glam::{Mat3, Vec3};
+
+use super::shared::{GRID_SLOTS, NO_TARGET, Node, TreeParams};
+use super::{Shape, Target};
+
+/// Boxes are this much larger than their bodies, in metres and as a share of their coordinates. That covers
+/// the near misses that the shaders count as hits.
+const MARGIN: (f32, f32) = (1e-3, 1e-6);
+
+/// Half the side of a plane's box. The shaders multiply it by up to 10²⁰.
+const ENDLESS: f32 = 1e17;
+
+/// A body that reaches into more cells than this is left out of the grid.
+const MOST_CELLS: f32 = 64.0;
+const SLOTS_FOR_EACH_BODY: u32 = 64;
+
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    pub params: TreeParams,
+}
+
+impl Tree {
+    /// Each of `bodies` comes with its row. `speed` is that of the beams for which the grid is meant.
+    pub fn new<'a>(bodies: impl Iterator<Item = (u32, &'a Target)>, speed: f32, dt: f32) -> Self {
+        let (mut nodes, mut solids) = (Vec::new(), Vec::new());
+        for (row, target) in bodies {
+            match target.shape {
+                Shape::Plane => add(&mut nodes, &mut [leaf(row, target, dt)]),
+                _ => solids.push(leaf(row, target, dt)),
+            }
+        }
+        let root = nodes.len() as u32;
+
+        // A cell holds a typical body, and a step of a beam. Where the bodies are plays no part.
+        let mut sizes = Vec::from_iter(solids.iter().map(|it| size(it).max_element()));
+        sizes.sort_unstable_by(f32::total_cmp);
+        let side = 2.0 * sizes.get(sizes.len() / 2).unwrap_or(&1.0).max(speed * dt);
+        let is_small = |node: &Node| ((size(node) / side).ceil() + 1.0).element_product() <= MOST_CELLS;
+        let (mut small, mut large): (Vec<_>, Vec<_>) = solids.iter().partition(|it| is_small(it));
+        // The body of the middle size is small, so the root has two subtrees here too.
+        if !large.is_empty() {
+            nodes.push(parent(nodes.len(), &solids));
+            add(&mut nodes, &mut large);
+        }
+        let first_small = nodes.len() as u32;
+        add(&mut nodes, &mut small);
+
+        let slots = (SLOTS_FOR_EACH_BODY * small.len() as u32).clamp(1, GRID_SLOTS);
+        let params =
+            TreeParams { root, small: first_small, end: nodes.len() as u32, cells_per_metre: 1.0 / side, slots };
+        Self { nodes, params }
+    }
+}
+
+/// Adds a node round these leaves, and then its subtrees. They part half way across the leaves' centres, so a
+/// few bodies that lie far from the rest are set aside at once.
+fn add(nodes: &mut Vec<Node>, leaves: &mut [Node]) {
+    if !leaves.is_empty() {
+        nodes.push(parent(nodes.len(), leaves));
+    }
+    if leaves.len() < 2 {
+        return;
+    }
+    let centres = leaves.iter().map(centre);
+    let (low, high) = centres.fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it), high.max(it)));
+    let (axis, middle) = ((high - low).max_position(), low.midpoint(high));
+    let mut below = 0;
+    for index in 0..leaves.len() {
+        if centre(&leaves[index])[axis] < middle[axis] {
+            leaves.swap(index, below);
+            below += 1;
+        }
+    }
+    // Those that share one centre may part anyhow.
+    let (left, right) = leaves.split_at_mut(if below == 0 { leaves.len() / 2 } else { below });
+    add(nodes, left);
+    add(nodes, right);
+}
+
+/// The node at this index, round one leaf or more.
+fn parent(index: usize, leaves: &[Node]) -> Node {
+    let around = |a: Node, b: &Node| {
+        let (low, high) = (Vec3::from(a.low).min(b.low.into()), Vec3::from(a.high).max(b.high.into()));
+        Node { low: low.into(), high: high.into(), groups: a.groups | b.groups, row: NO_TARGET, ..a }
+    };
+    leaves[1..].iter().fold(Node { end: (index + 2 * leaves.len() - 1) as u32, ..leaves[0] }, around)
+}
+
+fn leaf(row: u32, target: &Target, dt: f32) -> Node {
+    let reach = match target.shape {
+        Shape::Sphere { radius } => Vec3::splat(radius),
+        Shape::Box { size } => Mat3::from_quat(target.unit_rotation()).abs() * Vec3::from(size) / 2.0,
+        Shape::Plane => Vec3::splat(ENDLESS),
+    };
+    let start = Vec3::from(target.position);
+    let end = start + Vec3::from(target.velocity) * dt;
+    let reach = reach + MARGIN.0 + MARGIN.1 * (end.abs() + reach).max_element();
+    let (low, high) = (start.min(end) - reach, start.max(end) + reach);
+    Node { low: low.into(), high: high.into(), end: 0, groups: 1 << target.group, row }
+}
+
+fn centre(node: &Node) -> Vec3 {
+    Vec3::from(node.low).midpoint(node.high.into())
+}
+
+fn size(node: &Node) -> Vec3 {
+    Vec3::from(node.high) - Vec3::from(node.low)
+}
