@@ -112,3 +112,54 @@ fn the_ground_stays_put_while_the_origin_follows_the_camera() {
     assert_eq!(struck(&(camera.clone() + &gun), 1.0), ["ground"; 3]);
     assert_paths(&(camera + &gun), 1.0);
 }
+
+#[test]
+fn no_beam_slips_between_boxes_that_touch() {
+    // Float32 holds few of these numbers. The first emitter decides where the origin is.
+    let mut scene = CAMERA.to_owned() + &emitter("origin", "position = [1.2, 0, 0]; burst = 1");
+    for n in 0..60 {
+        let (seam, half) = (dvec3(13.2 + 0.7 * f64::from(n * n), 5.3 * f64::from(n), -20.0), 0.6 + 0.01 * f64::from(n));
+        for (index, corner) in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].into_iter().enumerate() {
+            let size = dvec3(2.0 * half, 2.0 * half, 1.0);
+            scene += &wall(&format!("{n} {index}"), seam + dvec3(corner[0], corner[1], 0.0) * half, size);
+        }
+        // Some run along the seam, and some drift across it. A burst reaches the wall just as a step ends.
+        let (drift, aside) = ([0.0, 1e-7, -3e-6][n as usize % 3], f64::from(n % 2) * 0.3);
+        let gun = format!("position = [{}, {}, 0]; direction = [{drift}, 0, -1]", seam.x, seam.y + aside);
+        scene += &emitter(
+            &n.to_string(),
+            &format!("{gun}; burst = 1; rate = 70; stop = 0.1; speed = 30; collides = 'walls'"),
+        );
+    }
+    let hits = simulate(&scene, "--time 1").hits;
+    assert_eq!(hits.len(), 60 * 8);
+    assert!(hits.iter().all(|hit| (hit.position().z + 19.5).abs() < 1e-3));
+}
+
+#[test]
+fn a_gun_on_a_swaying_deck_hits_it_only_when_it_fires_down() {
+    let sway = "sway = { amplitude = [2, 3, 1], period = [3, 2, 5] }";
+    for (step_rate, shape) in
+        [(60, "size = [8, 2, 8]"), (10, "size = [8, 2, 8]"), (60, "radius = 1"), (10, "radius = 1")]
+    {
+        let deck = format!("[[target]]\nname = 'deck'\n{shape}\n{sway}\n");
+        let gun = format!(
+            "position = [0, 1, 0]; rate = 197; speed = 40; spread = 40; inherit = 1; collides = 'targets'; {sway}"
+        );
+        let guns = [1, -1].map(|way| emitter(&way.to_string(), &format!("{gun}; direction = [0, {way}, 0]; stop = 3")));
+        let counts = simulate(&format!("step_rate = {step_rate}\n{CAMERA}{deck}{}", guns.concat()), "--time 4").counts;
+        assert_eq!([counts[0].hit, counts[1].hit], [0, 591], "{shape} at {step_rate}");
+    }
+}
+
+#[test]
+fn a_beam_reaches_as_far_as_its_lifetime_takes_it_and_no_farther() {
+    let gun = emitter("e", "rate = 997; stop = 1; speed = 900; lifetime = 0.1; collides = 'walls'");
+    for step_rate in [3, 60, 144] {
+        let hits = [89.99, 90.01].map(|face| {
+            let wall = wall("w", DVec3::X * (face + 0.5), DVec3::ONE);
+            struck(&format!("step_rate = {step_rate}\n{CAMERA}{wall}{gun}"), 2.0).len()
+        });
+        assert_eq!(hits, [997, 0], "at {step_rate}");
+    }
+}

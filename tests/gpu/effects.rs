@@ -73,10 +73,10 @@ fn culling_keeps_every_trail_that_shows() {
 fn trails_past_their_cap_are_thinned_out_with_a_warning() {
     let keys =
         "position = [0, 0, -30]; spread = 180; color = [0, 0, 0]; trail = { duration = 0.05, color = [1, 1, 1] }";
-    let [crowd, few] = [50_000, 5000]
+    let [crowd, few] = [100_000, 5000]
         .map(|beams| Folder::with(&format!("{CAMERA}{}", emitter("e", &format!("{keys}; burst = {beams}")))));
     let total = |folder: &Folder| folder.render("a.exr", "--time 0.5").total();
-    assert_near(total(&crowd) / total(&few), 8192.0 / 5000.0, 0.05);
+    assert_near(total(&crowd) / total(&few), 32_768.0 / 5000.0, 0.05);
 
     let warnings = |folder: &Folder| folder.warnings("render scene.toml --size 8x8 --out a.gif --duration 0.2");
     assert_eq!((warnings(&crowd).matches("thinned out").count(), &*warnings(&few)), (1, ""));
@@ -186,4 +186,57 @@ fn thousands_of_faint_sparks_on_a_pixel_lose_none_of_their_light() {
     let encode = |light: f64| 1.055 * light.powf(1.0 / 2.4) - 0.055;
     let (linear, seen) = (light(&scene, "--time 0.6").peak(), shown(&scene, "--time 0.6").peak());
     assert!((0.02..0.5).contains(&linear) && (seen - encode(linear)).abs() < 1.5 / 255.0, "{seen} for {linear}");
+}
+
+#[test]
+fn a_long_trail_keeps_to_its_path_and_ends_early_when_its_points_run_out() {
+    // It flies straight for a while, and then round and round its target.
+    let (radius, flat) = (20.0 / std::f64::consts::PI, "width_over_length = [1], color_over_length = [[1, 1, 1]]");
+    let seen = |duration: f64, time: f64| {
+        let keys =
+            "burst = 1; position = [0, -200, -20]; direction = [0, 1, 0]; speed = 20; lifetime = 60; color = [0, 0, 0]";
+        let trail = format!("trail = {{ duration = {duration}, width = 0.3, color = [1, 1, 1], {flat} }}");
+        let gun = emitter("e", &format!("{keys}; target = 't'; homing = {{ law = 'rotation', delay = 10 }}; {trail}"));
+        light(
+            &format!("{CAMERA}{}visible = false\n{gun}", target("t", dvec3(radius, 0.0, -20.0), 0.1)),
+            &format!("--time {time}"),
+        )
+    };
+    // Each step turns before it moves, which puts the circle half a step back.
+    let off_path = |ray: DVec3| {
+        let (x, y) = (20.0 * ray.x, 20.0 * ray.y + 1.0 / 6.0);
+        ((x - radius).hypot(y) - radius).abs().min(if y < 0.0 { x.abs() } else { 9.0 })
+    };
+    let (path, one_lap) = (Picture::trace(|ray| f64::from(off_path(ray) < 0.2)), seen(2.0, 30.0).total());
+    for (time, laps) in [(11.9, 1.2..1.3), (30.0, 3.0..6.0)] {
+        let picture = seen(60.0, time);
+        assert!(picture.pixels.iter().zip(&path.pixels).all(|(pixel, path)| path.x > 0.0 || pixel.x < 0.02));
+        assert!(laps.contains(&(picture.total() / one_lap)), "{} laps", picture.total() / one_lap);
+    }
+}
+
+#[test]
+fn a_crowd_takes_no_impact_from_a_lone_beam_and_is_itself_thinned_evenly() {
+    let wall = "[[target]]\nname = 'wall'\nposition = [0, 0, -20.5]\nsize = [40, 40, 1]\nvisible = false\n";
+    let gun = |name: &str, keys: &str| {
+        let shot =
+            "position = [0, 0, -10]; direction = [0, 0, -1]; speed = 60; color = [0, 0, 0]; collides = 'targets'";
+        emitter(name, &format!("{shot}; {keys}"))
+    };
+    let hero = gun("hero", "burst = 1; impact = { sparks = 0, flash = 3, color = [1, 0, 0], duration = 2 }");
+    let green = "radius = 5; impact = { sparks = 0, flash = 0.5, color = [0, 1, 0] }";
+    let sum = |guns: &str| light(&format!("{CAMERA}{wall}{guns}"), "--time 0.9").sum();
+    let alone = sum(&hero);
+    for (crowd, is_thinned) in
+        [("rate = 3000; anchor = 'tip'", false), ("rate = 90000; anchor = 'tip'; speed = 6000; length = 200", true)]
+    {
+        let guns = hero.clone() + &gun("crowd", crowd);
+        assert_near(sum(&guns).x, alone.x, 1e-4);
+        let warnings =
+            Folder::with(&format!("{CAMERA}{wall}{guns}")).warnings("render scene.toml --size 8x8 --out a.png");
+        assert_eq!(warnings.contains("emitter \"crowd\": there is room for 1024 impacts"), is_thinned, "{warnings}");
+    }
+    // With flashes of every age, a stream that is thinned looks like one that just fits.
+    let [fitting, thinned] = [1700, 17_000].map(|rate| sum(&gun("crowd", &format!("rate = {rate}; {green}"))).y);
+    assert_near(thinned, fitting, 0.25);
 }

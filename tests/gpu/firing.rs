@@ -65,3 +65,29 @@ fn an_emitter_that_aims_needs_no_direction() {
     let outcome = simulate(&format!("{CAMERA}{}{gun}", target("t", DVec3::Y * 6.0, 1.0)), "--time 1");
     assert!(outcome.hits[0].position().abs_diff_eq(DVec3::Y * 5.0, 1e-4));
 }
+
+#[test]
+fn a_fan_lies_across_up_and_a_full_circle_has_no_two_beams_alike() {
+    let fan = |keys: &str| {
+        let scene = CAMERA.to_owned() + &emitter("e", &format!("burst = 12; pattern = 'fan'; up = [0, 0, 3]; {keys}"));
+        assert_paths(&scene, 1.0);
+        Vec::from_iter(simulate(&scene, "--time 1").beams.iter().map(Row::position))
+    };
+    for direction in ["[0, -1, 0]", "[0.001, -1, 0]"] {
+        let places = fan(&format!("spread = 30; direction = {direction}"));
+        assert!(places.iter().all(|it| it.z.abs() < 1e-4) && (places[0].x - places[11].x).abs() > 9.99, "{places:?}");
+    }
+    let circle = fan("spread = 180");
+    (0..12).for_each(|j| assert_near(circle[j].angle_between(circle[(j + 1) % 12]).to_degrees(), 30.0, 1e-4));
+    assert_near(
+        simulate(
+            &(CAMERA.to_owned() + &emitter("e", "burst = 2; pattern = 'fan'; spread = 30; up = [2, 0, 0]")),
+            "--time 1",
+        )
+        .beams[1]
+            .position()
+            .z,
+        5.0,
+        1e-4,
+    );
+}

@@ -8,7 +8,7 @@ use crate::support::*;
 const FAR_PLACES: [DVec3; 2] = [dvec3(10_000.0, 0.0, 0.0), dvec3(-900_000.0, 654_321.987, 999_000.0)];
 
 /// Adds `amount` to these keys of the camera, each target and each emitter.
-fn add_to_all(scene: &str, keys: &[&str], amount: DVec3) -> String {
+pub fn add_to_all(scene: &str, keys: &[&str], amount: DVec3) -> String {
     let mut scene: toml::Table = scene.parse().unwrap();
     for (name, value) in &mut scene {
         let tables = match (name.as_str(), value) {
@@ -118,11 +118,17 @@ fn beams_too_far_from_the_camera_are_warned_of_once() {
         ("sway = { amplitude = 1e5, period = 16 }", ""),
         ("", "position = [1e5, 0, 0]; speed = [0.1, 100]"),
         ("", "radius = 5e5"),
+        ("", "radius = 100; speed = 0.005; lifetime = 20"),
+        ("", "lifetime = 1e5"),
     ];
     for (camera, keys) in cases {
         assert_mentions(&warnings(&format!("{CAMERA}{camera}\n"), keys), &["float32"]);
     }
     assert_eq!(warnings(CAMERA, "position = [900, 0, 0]"), "");
+    assert_eq!(
+        warnings(&format!("{CAMERA}velocity = [0, 0, 900]\n"), "velocity = [0, 0, 900]; inherit = 1; lifetime = 30"),
+        ""
+    );
     assert_eq!(warnings("[camera]\nposition = [0, 0, 900000]\nlook_at = [0, 0, 0]\n", ""), "");
 }
 

@@ -75,3 +75,46 @@ fn a_late_start_keeps_the_last_place() {
         ["--time 3.5", "--start 2 --time 1.5"].map(|options| simulate(&scene, options).beams[0].position());
     assert!(whole.z < -1.0 && late.abs_diff_eq(whole, 1e-3), "{late}, not {whole}");
 }
+
+#[test]
+fn intercept_does_not_jump_when_it_starts_to_steer_late() {
+    // It is due at 4.5 s, and far from its target.
+    let cases = [(4.4, 0.0, "straight"), (4.7, 0.0, "last-place"), (0.0, 4.4, "straight"), (0.0, 4.6, "nearest")];
+    for (start, delay, lost) in cases {
+        let homing = format!("homing = {{ law = 'intercept', delay = {delay}, lost = '{lost}' }}");
+        let late = target("t", DVec3::Z * 200.0, 1.0) + &format!("start = {start}\n");
+        let scene =
+            format!("{CAMERA}{late}{}", emitter("e", &format!("burst = 1; lifetime = 5; target = 't'; {homing}")));
+        assert!(simulate(&scene, "--time 4.8").beams[0].velocity().length() < 11.0);
+        assert_paths(&scene, 4.8);
+    }
+}
+
+#[test]
+fn intercept_arrives_within_its_lifetime_however_far_it_is_and_after_an_early_delay() {
+    let keys = "rate = 997; stop = 1; spread = 60; lifetime = 1; target = 't'";
+    let guns = [0.0, 0.7].map(|delay| {
+        emitter(&delay.to_string(), &format!("{keys}; homing = {{ law = 'intercept', arrival = 1, delay = {delay} }}"))
+    });
+    let weaving = target("t", DVec3::Z * -100.0, 0.01) + "sway = { amplitude = 5, period = 2 }\n";
+    let hits = simulate(&format!("{CAMERA}{weaving}{}", guns.concat()), "--time 3").hits;
+    assert_eq!(hits.len(), 2 * 997);
+    assert!(hits.iter().all(|hit| (0.99..=1.0 + 1e-6).contains(&(hit.number("time") - hit.number("id") / 997.0))));
+}
+
+#[test]
+fn each_beam_takes_the_nearest_of_its_group_among_hundreds() {
+    let mut dice = Dice::new(1);
+    let body = |n: u32| {
+        let (place, velocity) = (dice.vector(if n % 50 == 0 { 5e3 } else { 40.0 }), dice.vector(9.0));
+        let (radius, group) = (if n % 97 == 0 { 9.0 } else { 0.3 }, if n % 3 == 0 { "others" } else { "targets" });
+        target(&n.to_string(), place, radius) + &format!("velocity = {velocity}\ngroup = '{group}'\n")
+    };
+    let ring = "rate = 170; stop = 1; pattern = 'ring'; spread = 70; spin = 4000; speed = 90; lifetime = 1.5";
+    let gun = gun(
+        "intercept",
+        "nearest",
+        &format!("{ring}; sway = {{ amplitude = [30, 30, 30], period = [0.3, 0.7, 0.5] }}"),
+    );
+    assert_paths(&(targets(0.7) + &(0..600).map(body).collect::<String>() + &gun), 3.0);
+}

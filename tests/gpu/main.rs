@@ -11,6 +11,7 @@ mod effects;
 mod examples;
 mod firing;
 mod game;
+mod invariance;
 mod large_worlds;
 mod lessons;
 mod look;
@@ -20,8 +21,8 @@ mod model;
 mod orthographic;
 mod outputs;
 mod page;
-mod picture_size;
 mod panel;
+mod picture_size;
 #[path = "../places/mod.rs"]
 mod places;
 mod queues;

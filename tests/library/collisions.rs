@@ -76,3 +76,27 @@ fn the_most_targets_of_any_size_fit_in_the_grid() {
     let struck = host.hits().into_iter().map(|hit| hit.target == targets[usize::from(hit.beam < 50)]);
     assert_eq!(Vec::from_iter(struck), [true; 51]);
 }
+
+#[test]
+fn a_beam_that_is_fired_from_a_hit_and_away_from_it_does_not_hit_again() {
+    let gpu = Gpu::with_one_queue();
+    let turn = Quat::from_euler(glam::EulerRot::XYZ, 0.4, 0.9, -0.3);
+    for centre in [vec3(1.0, 2.0, -8.0), vec3(3000.0, -700.0, 9000.0)] {
+        for shape in [Shape::Sphere { radius: 2.0 }, Shape::Box { size: [3.0, 4.0, 5.0] }] {
+            let mut host = Host::new(&gpu, Config::default());
+            let weapon = host.add_weapon(bullet().speed([50.0; 2]).collides(1)).unwrap();
+            host.add_target(Target::default().position(centre.into()).rotation(turn.into()).shape(shape)).unwrap();
+            host.fire(weapon, &Volley::default().count(500).radius(1.4).muzzle((centre + Vec3::Z * 6.0).into()))
+                .unwrap();
+            host.run(20);
+            let hits = host.hits();
+            for hit in &hits {
+                let volley = Volley::default().muzzle(hit.position).spread(80.0).start(hit.beam as f32 / 499.0);
+                host.fire(weapon, &volley.direction(hit.normal)).unwrap();
+                host.fire(weapon, &volley.direction(hit.normal.map(|it| -it)).spread(0.0).tag(1)).unwrap();
+            }
+            host.run(20);
+            assert_eq!(Vec::from_iter(host.hits().iter().map(|hit| hit.tag)), [1; 500], "{shape:?} at {centre}");
+        }
+    }
+}

@@ -10,7 +10,7 @@ fn a_picture_within_a_long_step_is_the_one_that_short_steps_reach() {
         let (canvas, views) = (Canvas::new(gpu, Attachments::default()), [plain_view()]);
         let photograph = |steps_per_second: u32, steps: u32, lag: f32| {
             let mut host = Host::new(gpu, Config::default().step_rate(steps_per_second.into()).capacity(64));
-            let weapons = [(Technique::Exact, 1.0), (Technique::Classic, 5.0)].map(|(technique, lifetime)| {
+            let weapons = [(Technique::Exact, 0.6), (Technique::Classic, 5.0)].map(|(technique, lifetime)| {
                 let look = Appearance::default().technique(technique).width(0.4).length(0.8);
                 host.add_weapon(bullet().speed([3.0; 2]).lifetime([lifetime; 2]).appearance(look)).unwrap()
             });

@@ -90,14 +90,14 @@ fn its_types_can_go_to_another_thread() {
 }
 
 #[test]
-fn a_beam_takes_136_bytes_with_two_frames_in_flight() {
+fn a_beam_takes_148_bytes_with_two_frames_in_flight() {
     let gpu = Gpu::with_one_queue();
     let bytes = |capacity: u32| {
         let mut host = Host::new(&gpu, Config::default().capacity(capacity));
         host.photograph(&Canvas::new(&gpu, Attachments::default()), &[plain_view()]);
         gpu.memory.bytes_in_use()
     };
-    assert_eq!(bytes(2 << 20) - bytes(1 << 20), 136 << 20);
+    assert_eq!(bytes(2 << 20) - bytes(1 << 20), 148 << 20);
     assert_eq!(gpu.memory.bytes_in_use(), 0);
 }
 

@@ -90,3 +90,21 @@ fn hits_past_the_logs_end_are_counted() {
         }
     });
 }
+
+#[test]
+fn by_default_every_hit_arrives_however_many_one_frame_has() {
+    on_one_queue_and_two(|gpu| {
+        let mut host = Host::new(gpu, Config::default());
+        let (weapon, target) =
+            (host.add_weapon(bullet()).unwrap(), [host.add_target(sphere([0.0, 0.0, -1.0])).unwrap()]);
+        // Beams that are in flight, and then more in one frame than `capacity` holds at once.
+        for (volleys, steps) in [(1, 1), (0, 1), (0, 1), (0, 5), (4, 5)] {
+            for _ in 0..volleys {
+                host.fire(weapon, &Volley::default().count(16_000).targets(&target)).unwrap();
+                (0..steps).for_each(|_| host.step());
+            }
+            host.run(if volleys == 0 { steps } else { 0 });
+        }
+        assert!(host.hits().iter().map(|hit| hit.beam).eq(0..80_000));
+    });
+}

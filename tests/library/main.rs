@@ -8,6 +8,7 @@ mod guest;
 mod hits;
 mod instances;
 mod light;
+mod lights;
 mod mistakes;
 mod origin;
 #[path = "../places/mod.rs"]

@@ -18,7 +18,7 @@ fn a_config_out_of_range_is_refused() {
     let (gpu, config) = (Gpu::with_one_queue(), Config::default());
     let cases = [
         ("capacity", config.capacity(u32::MAX)),
-        ("hit_capacity", config.hit_capacity(u32::MAX)),
+        ("hit_capacity", config.hit_capacity(u32::MAX - 1)),
         ("step_rate", config.step_rate(0.0)),
         ("step_rate", config.step_rate(f64::NAN)),
         ("frames_in_flight", config.frames_in_flight(0)),

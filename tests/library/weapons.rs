@@ -41,3 +41,16 @@ fn a_new_look_shows_in_a_frame_without_a_step() {
         host.photograph(&canvas, &views).assert_matches(&wanted, 0.005);
     });
 }
+
+#[test]
+fn a_beam_whose_homing_is_turned_on_late_does_not_jump() {
+    let gpu = Gpu::with_one_queue();
+    let mut host = Host::new(&gpu, Config::default());
+    let (weapon, target) = (host.add_weapon(bullet()).unwrap(), host.add_target(sphere([500.0, 0.0, 0.0])).unwrap());
+    host.fire(weapon, &Volley::default().targets(&[target])).unwrap();
+    host.run(535);
+    host.set_weapon(weapon, bullet().homing(Some(Homing::default()))).unwrap();
+    host.run(10);
+    let velocity = Vec3::from(host.live_beams()[0].velocity);
+    assert!(velocity.x > 0.0 && velocity.length() < 11.0, "{velocity}");
+}

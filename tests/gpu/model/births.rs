@@ -35,10 +35,11 @@ impl Emitter {
         let direction = if self.aim { target.unwrap() - self.at(time) } else { self.direction.unwrap() }.normalize();
         let (off, azimuth) = match self.pattern {
             Some(Pattern::Ring) => (self.spread, 360.0 * j / n + self.spin * time),
+            Some(Pattern::Fan) if self.spread == 180.0 => (360.0 * (j + 0.5) / n - 180.0, self.spin * time),
             Some(Pattern::Fan) if n > 1.0 => (self.spread * (2.0 * j / (n - 1.0) - 1.0), self.spin * time),
             _ => (0.0, 0.0),
         };
-        let level = direction.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X);
+        let level = direction.cross(self.up.unwrap_or(DVec3::Y)).try_normalize().unwrap_or(DVec3::X);
         let tilted = DQuat::from_axis_angle(direction.cross(level), off.to_radians()) * direction;
         let muzzle_velocity = (self.at(time + 1e-5) - self.at(time - 1e-5)) / 2e-5;
         DQuat::from_axis_angle(direction, azimuth.to_radians()) * tilted * self.speed + self.inherit * muzzle_velocity

@@ -74,10 +74,13 @@ impl Scene {
                 let Flight { position, velocity, age, .. } = beam;
                 let (to_target, target_velocity) =
                     (place(it, start) - position, (place(it, end) - place(it, start)) / dt);
+                let began = (f64::from(it.steps(dt).start) * dt - birth.time).max(homing.delay());
+                let retargeted = retargeted.or(homing.is_late(began / lifetime).then_some(emitter.speed));
                 beam.velocity =
                     homing.steer(Situation { velocity, to_target, target_velocity, age, lifetime, retargeted }, dt);
             }
 
+            let end = end.min(birth.time + lifetime);
             let (from, to) = (beam.position, beam.position + beam.velocity * (end - start));
             let contact_with = |it: &Target| it.first_contact(from - place(it, start), to - place(it, end));
             let is_own = |it: &Target| target.is_some_and(|own| own.name == it.name);
@@ -96,7 +99,7 @@ impl Scene {
             }
 
             (beam.position, beam.age) = (to, end - birth.time);
-            if beam.age >= lifetime - slack {
+            if beam.age >= lifetime - 1e-6 {
                 return Flight { fate: Fate::Expired, ..beam };
             }
         }

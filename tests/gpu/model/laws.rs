@@ -53,7 +53,7 @@ pub struct Situation {
     pub target_velocity: DVec3,
     pub age: f64,
     pub lifetime: f64,
-    /// Its emitter's speed, if it has taken a new target.
+    /// Its emitter's speed, if it has taken a new target or began to steer late.
     pub retargeted: Option<f64>,
 }
 
@@ -74,6 +74,11 @@ impl Homing {
         | Self::Intercept { lost, .. }
         | Self::Custom { lost, .. }) = self;
         lost.unwrap_or(Lost::Straight)
+    }
+
+    /// Whether a beam that begins to steer at this share of its lifetime is late.
+    pub fn is_late(self, spent: f64) -> bool {
+        matches!(self, Self::Intercept { arrival, .. } if spent > 0.75 * arrival.unwrap_or(0.9))
     }
 
     /// The velocity for the step.
@@ -97,6 +102,7 @@ impl Homing {
                 DQuat::from_scaled_axis(axis.normalize_or_zero() * turn) * v
             }
             Self::Intercept { arrival, max_acceleration, .. } => {
+                let dt = dt.min(lifetime - age);
                 let mut t = (arrival.unwrap_or(0.9) * lifetime - age).max(dt);
                 if let Some(speed) = retargeted {
                     let (needed, left) = (d.length() / speed.max(v.distance(u)), (lifetime - age).max(dt));

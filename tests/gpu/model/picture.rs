@@ -17,6 +17,7 @@ impl Scene {
         let to_view = DMat3::from_cols(right, right.cross(forward), -forward).transpose();
 
         let in_view = |Flight { emitter, position, velocity, fate, birth, age, .. }| {
+            assert!(emitter.inherit == 0.0, "the model does not cover the picture of a beam that inherits");
             let (speed, spent, since) = (velocity.length(), age / emitter.lifetime, time - birth - age);
             let mut width = emitter.width * on_curve(&emitter.width_over_life, spent, 1.0);
             let (mut length, mut centre) = ((emitter.length + emitter.stretch * speed).max(width), position);

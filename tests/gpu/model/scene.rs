@@ -59,6 +59,7 @@ pub struct Emitter {
     velocity: DVec3,
     sway: Option<Sway>,
     pub direction: Option<DVec3>,
+    pub up: Option<DVec3>,
     #[serde(default)]
     pub aim: bool,
     pub pattern: Option<Pattern>,

@@ -1,6 +1,8 @@
 //! Pieces of scene files. Each ends inside its table, so more keys can be appended.
 
 use glam::DVec3;
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 
 /// At the origin, looking down −Z, with a field of view of 60°.
 pub const CAMERA: &str = "[camera]\nposition = [0, 0, 0]\nlook_at = [0, 0, -1]\n";
@@ -85,4 +87,21 @@ pub fn on_plane(ray: DVec3, corner: DVec3, along_s: DVec3, along_t: DVec3) -> DV
 /// (1 − q)^1.5.
 pub fn round_shade(st: DVec3) -> f64 {
     (1.0 - (2.0 * st.truncate() - 1.0).length_squared()).max(0.0).powf(1.5)
+}
+
+/// Seeded random numbers, for a test of a rule over many scenes.
+pub struct Dice(TestRng);
+
+impl Dice {
+    pub fn new(seed: u8) -> Self {
+        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]))
+    }
+
+    pub fn between(&mut self, least: f64, most: f64) -> f64 {
+        least + (most - least) * f64::from(self.0.next_u32()) / f64::from(u32::MAX)
+    }
+
+    pub fn vector(&mut self, most: f64) -> DVec3 {
+        [(); 3].map(|()| self.between(-most, most)).into()
+    }
 }

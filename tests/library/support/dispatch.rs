@@ -1,4 +1,4 @@
-//! One run of a compute shader over an array of floats.
+//! Arrays of floats: one run of a compute shader over one, or a copy of one out of a buffer.
 
 use ash::vk;
 
@@ -33,17 +33,50 @@ pub fn dispatch(gpu: &Gpu, spirv: &[u32], groups: u32, data: &[f32]) -> Vec<f32>
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
         let pipeline = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None).unwrap()[0];
 
+        run_once(gpu, |commands| {
+            device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline);
+            device.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::COMPUTE, layout, 0, &sets, &[]);
+            device.cmd_dispatch(commands, groups, 1, 1);
+        });
+        let results = std::slice::from_raw_parts(mapped, data.len()).to_vec();
+
+        device.destroy_pipeline(pipeline, None);
+        device.destroy_shader_module(module, None);
+        device.destroy_pipeline_layout(layout, None);
+        device.destroy_descriptor_pool(set_pool, None);
+        device.destroy_descriptor_set_layout(set_layouts[0], None);
+        device.destroy_buffer(buffer, None);
+        results
+    }
+}
+
+/// The first floats of a transfer source.
+pub fn read_floats(gpu: &Gpu, source: vk::Buffer, count: usize) -> Vec<f32> {
+    let size = 4 * count as u64;
+    let (buffer, memory) = gpu.mapped_buffer(size, vk::BufferUsageFlags::TRANSFER_DST);
+    // SAFETY: both buffers are that long, and the device is idle before the copy is read.
+    unsafe {
+        run_once(gpu, |it| gpu.device.cmd_copy_buffer(it, source, buffer, &[vk::BufferCopy::default().size(size)]));
+        let floats = std::slice::from_raw_parts(memory.mapped().unwrap().cast::<f32>().as_ptr(), count).to_vec();
+        gpu.device.destroy_buffer(buffer, None);
+        floats
+    }
+}
+
+/// Afterwards the CPU can read what the commands wrote.
+fn run_once(gpu: &Gpu, record: impl FnOnce(vk::CommandBuffer)) {
+    let device = &gpu.device;
+    // SAFETY: each info is complete, and the device is idle before the pool goes.
+    unsafe {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.families[0]);
         let pool = device.create_command_pool(&info, None).unwrap();
         let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
         let commands = device.allocate_command_buffers(&info).unwrap()[0];
         device.begin_command_buffer(commands, &Default::default()).unwrap();
-        device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline);
-        device.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::COMPUTE, layout, 0, &sets, &[]);
-        device.cmd_dispatch(commands, groups, 1, 1);
+        record(commands);
         let barriers = [vk::MemoryBarrier2::default()
-            .src_stage_mask(vk::PipelineStageFlags2::COMPUTE_SHADER)
-            .src_access_mask(vk::AccessFlags2::SHADER_WRITE)
+            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
             .dst_stage_mask(vk::PipelineStageFlags2::HOST)
             .dst_access_mask(vk::AccessFlags2::HOST_READ)];
         gpu.synchronization2.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().memory_barriers(&barriers));
@@ -53,15 +86,6 @@ pub fn dispatch(gpu: &Gpu, spirv: &[u32], groups: u32, data: &[f32]) -> Vec<f32>
             .queue_submit(queue, &[vk::SubmitInfo::default().command_buffers(&[commands])], vk::Fence::null())
             .unwrap();
         gpu.wait_idle();
-        let results = std::slice::from_raw_parts(mapped, data.len()).to_vec();
-
         device.destroy_command_pool(pool, None);
-        device.destroy_pipeline(pipeline, None);
-        device.destroy_shader_module(module, None);
-        device.destroy_pipeline_layout(layout, None);
-        device.destroy_descriptor_pool(set_pool, None);
-        device.destroy_descriptor_set_layout(set_layouts[0], None);
-        device.destroy_buffer(buffer, None);
-        results
     }
 }

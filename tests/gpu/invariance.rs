@@ -1,0 +1,122 @@
+//! What must not matter, over seeded random scenes. `picture_size.rs` has the same for a picture's size.
+
+use crate::large_worlds::add_to_all;
+use crate::support::*;
+
+const SEEDS: std::ops::Range<u8> = 0..4;
+
+/// Spheres and boxes in steady motion, in front of the camera, within `reach` of `centre`.
+fn bodies(dice: &mut Dice, prefix: &str, count: u32, centre: DVec3, reach: f64) -> String {
+    let body = |n: u32| {
+        let shape = match n % 2 {
+            0 => format!("radius = {}", dice.between(0.3, 2.0)),
+            _ => format!("size = {}", dice.vector(if n % 7 == 0 { 12.0 } else { 3.0 }).abs() + 0.02),
+        };
+        let (position, velocity) = (centre + dice.vector(reach), dice.vector(4.0));
+        format!("[[target]]\nname = '{prefix}{n}'\n{shape}\nposition = {position}\nvelocity = {velocity}\n")
+    };
+    (0..count).map(body).collect()
+}
+
+/// Three guns among 30 bodies. Each entry of `keys` is added to one gun.
+fn battle(dice: &mut Dice, keys: [&str; 3]) -> String {
+    let centre = DVec3::Z * -30.0;
+    let bodies = bodies(dice, "", 30, centre, 10.0);
+    let gun = |(index, keys): (usize, &str)| {
+        let (position, velocity) = (centre + dice.vector(9.0), dice.vector(4.0));
+        let motion = format!("position = {position}; velocity = {velocity}; direction = {}", dice.vector(1.0));
+        let speed = format!("speed = [5, {}]", dice.between(10.0, 30.0 + 100.0 * index as f64));
+        let fire = format!("rate = {}; spread = 120; lifetime = [0.1, 0.9]; inherit = 1", dice.between(30.0, 90.0));
+        emitter(
+            &index.to_string(),
+            &format!("{motion}; {speed}; {fire}; target = ['1', '2']; collides = 'targets'; {keys}"),
+        )
+    };
+    format!("{CAMERA}{bodies}{}", keys.into_iter().enumerate().map(gun).collect::<String>())
+}
+
+/// The second moves with `velocity`, and both were run for `time`.
+#[track_caller]
+fn assert_same_endings(first: &Outcome, second: &Outcome, velocity: DVec3, time: f64) {
+    assert_eq!(first.counts, second.counts);
+    assert!(first.hits.len() > 10 && first.counts.iter().any(|it| it.expired > 10), "{:?}", first.counts);
+    for (rows, others) in [(&first.hits, &second.hits), (&first.beams, &second.beams)] {
+        for row in rows {
+            let other = others.iter().find(|it| ["emitter", "id"].iter().all(|&key| it.0[key] == row.0[key])).unwrap();
+            let [when, other_when] = [row, other].map(|it| it.0.get("time").map_or(time, |_| it.number("time")));
+            let error = row.position().distance(other.position() - velocity * other_when);
+            assert!(row.0.get("target") == other.0.get("target"), "{row:?} and {other:?}");
+            assert!(error < 2e-3 && (when - other_when).abs() < 2e-4, "{row:?} and {other:?}");
+        }
+    }
+}
+
+#[test]
+fn straight_beams_end_the_same_way_at_any_step_rate() {
+    for seed in SEEDS {
+        let mut dice = Dice::new(seed);
+        let scene =
+            battle(&mut dice, ["collides = []", "collides = ['targets', 'ground']", ""]) + "[ground]\nheight = -9\n";
+        let [slow, fast] = [dice.between(1.0, 20.0), dice.between(50.0, 200.0)]
+            .map(|rate| simulate(&format!("step_rate = {}\n{scene}", rate.round()), "--time 2"));
+        assert_same_endings(&slow, &fast, DVec3::ZERO, 2.0);
+    }
+}
+
+#[test]
+fn a_steady_motion_of_everything_changes_no_hit_and_no_picture() {
+    for seed in SEEDS {
+        let mut dice = Dice::new(seed);
+        let effects = "trail = {}; impact = { light = 9 }; anchor = 'tip'; stretch = 0.02; light = 3";
+        let homing = format!("{effects}; homing.law = 'intercept'; lifetime = [0.6, 0.9]");
+        let scene = battle(&mut dice, [&homing, "technique = 'classic'", effects]);
+        let velocity = dice.vector(60.0);
+        let moving = add_to_all(&scene, &["velocity"], velocity);
+        assert_same_endings(&simulate(&scene, "--time 1.5"), &simulate(&moving, "--time 1.5"), velocity, 1.5);
+        light(&moving, "--time 1.21").assert_matches(&light(&scene, "--time 1.21"), 5e-3);
+    }
+}
+
+#[test]
+fn bodies_that_no_beam_nears_change_no_path() {
+    for seed in SEEDS {
+        let mut dice = Dice::new(seed);
+        let seeker = "target = 'decoy'; homing = { law = 'rotation', lost = 'nearest' }";
+        let scene = battle(&mut dice, [seeker, "", ""]) + &target("decoy", DVec3::ZERO, 1.0) + "stop = 0.6\n";
+        let (way, count) = (dice.vector(1.0).normalize(), dice.between(1.0, 300.0) as u32);
+        let far = bodies(&mut dice, "far ", count, way * 10_f64.powi(i32::from(seed) + 3) * 0.9, 200.0);
+        let [alone, among] = [scene.clone(), scene + &far].map(|scene| {
+            let outcome = simulate(&scene, "--time 1.5");
+            assert!(outcome.hits.len() > 10);
+            ["beams.csv", "hits.csv"].map(|file| outcome.folder.read(file))
+        });
+        assert!(alone == among);
+    }
+}
+
+/// The room for beams, impacts and lights runs out. Lavapipe takes its groups in another order on more threads.
+#[test]
+fn nothing_depends_on_the_order_in_which_threads_run() {
+    for seed in 0..2 {
+        let crowd =
+            "rate = 40000; width = 0.05; length = 0.1; impact = { sparks = 1, flash = 0.5, light = 1 }; light = 1";
+        let faint = "rate = 9000; color = [3e-7, 3e-7, 3e-7]; width = 0.05; length = 0.1; anchor = 'tip'";
+        let wall = "[[target]]\nname = 'wall'\nposition = [0, 0, -43]\nsize = [99, 99, 1]\n";
+        let scene =
+            battle(&mut Dice::new(seed), [&format!("{crowd}; speed = [5, 400]"), faint, "trail = {}; impact = {}"])
+                + wall;
+        let [one, many] = ["1", "8"].map(|threads| {
+            let folder = Folder::with(&format!("capacity = 9000\n{scene}")).with_variable("LP_NUM_THREADS", threads);
+            let outcome = simulate_in(folder, "--time 0.5");
+            assert!(
+                outcome.counts.iter().any(|it| it.dropped > 0) && outcome.hits.len() > 1024,
+                "{:?}",
+                outcome.counts
+            );
+            let files = ["beams.csv", "hits.csv"].map(|file| outcome.folder.read(file));
+            (files, outcome.folder.render("a.exr", "--time 0.51"))
+        });
+        assert!(one.0 == many.0);
+        many.1.assert_matches(&one.1, 1e-4);
+    }
+}
