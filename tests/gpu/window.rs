@@ -1,6 +1,5 @@
 //! The real window, without the panel.
 
-use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use crate::support::*;
@@ -194,16 +193,21 @@ fn a_changed_shader_reloads_and_a_broken_one_leaves_the_old_running() {
 
 #[test]
 fn it_runs_on_wayland() {
-    let (folder, runtime) = (Folder::with(&stream()), tempfile::tempdir().unwrap());
-    let mut weston = Command::new("weston");
-    weston
-        .args(["--backend=headless-backend.so", "--socket=wayland", "--no-config"])
-        .env("XDG_RUNTIME_DIR", runtime.path());
-    let _weston = Running(weston.stderr(Stdio::null()).spawn().unwrap());
-    wait_until(|| runtime.path().join("wayland").exists());
-
-    let mut run = folder.command("run scene.toml --frames 20 --size 320x200 --json a.json");
-    succeed(run.env("XDG_RUNTIME_DIR", runtime.path()).env("WAYLAND_DISPLAY", "wayland"));
+    let compositor = Compositor::new("");
+    let folder = compositor.serve(Folder::with(&stream()));
+    folder.run("run scene.toml --frames 20 --size 320x200 --json a.json");
     assert_eq!(folder.json("a.json")["frames"], 20);
     assert_eq!(folder.json("a.json")["size"], serde_json::json!([320, 200]));
+}
+
+#[test]
+fn on_wayland_only_the_fifo_modes_wait_for_the_compositor() {
+    let compositor = Compositor::new("");
+    let folder = compositor.serve(Folder::with(&stream())).with_variable("WAYLAND_DEBUG", "client");
+    for (mode, waits) in [("fifo", true), ("fifo-relaxed", true), ("mailbox", false), ("immediate", false)] {
+        let protocol = folder.warnings(&format!("run scene.toml --frames 20 --size 320x200 --present-mode {mode}"));
+        // With `wl_surface.frame`, winit or the driver asks to be told when to draw again.
+        let asked = protocol.matches(".frame(").count();
+        assert!(if waits { asked >= 20 } else { asked == 0 }, "{mode} asked {asked} times");
+    }
 }

@@ -87,7 +87,6 @@ impl GameSession<'_> {
             overlay: Some(&mut overlay.painter),
         };
         frames.submit(resources, 0, Some(request))?;
-        swapchain.surface.window.pre_present_notify();
         swapchain.present(&acquired)?;
 
         let Game { tally, technique, .. } = &resources.world;

@@ -70,6 +70,18 @@ pub fn choose_format(offered: &[vk::SurfaceFormatKHR]) -> Option<vk::Format> {
     })
 }
 
+/// Whether this mode shows each frame for at least one refresh of the display.
+pub fn waits_for_display(mode: vk::PresentModeKHR) -> bool {
+    matches!(mode, vk::PresentModeKHR::FIFO | vk::PresentModeKHR::FIFO_RELAXED)
+}
+
+/// The two modes that do not wait stand in for each other. Every window offers FIFO.
+pub fn choose_present_mode(offered: &[vk::PresentModeKHR], wanted: vk::PresentModeKHR) -> vk::PresentModeKHR {
+    use vk::PresentModeKHR as Mode;
+    let stand_ins = [Mode::MAILBOX, Mode::IMMEDIATE].into_iter().filter(|_| !waits_for_display(wanted));
+    [wanted].into_iter().chain(stand_ins).find(|mode| offered.contains(mode)).unwrap_or(Mode::FIFO)
+}
+
 /// One more than the least, so that acquiring need not wait for the display. A most of 0 means no limit.
 pub fn choose_image_count(capabilities: &vk::SurfaceCapabilitiesKHR) -> u32 {
     let most = if capabilities.max_image_count == 0 { u32::MAX } else { capabilities.max_image_count };
@@ -119,6 +131,17 @@ mod tests {
         assert_eq!(choose_extent(&wayland(), extent(20000, 1)), Some(extent(16384, 1)));
         assert_eq!(choose_extent(&wayland(), extent(0, 600)), None);
         assert_eq!(choose_image_count(&wayland()), 5);
+    }
+
+    #[test]
+    fn a_missing_present_mode_gives_way_to_one_that_waits_alike() {
+        use vk::PresentModeKHR as Mode;
+        let wanted = [Mode::FIFO, Mode::FIFO_RELAXED, Mode::MAILBOX, Mode::IMMEDIATE];
+        assert_eq!(wanted.map(|mode| choose_present_mode(&wanted, mode)), wanted);
+        for other in [Mode::MAILBOX, Mode::IMMEDIATE, Mode::FIFO] {
+            let chosen = wanted.map(|mode| choose_present_mode(&[other, Mode::FIFO], mode));
+            assert_eq!(chosen, [Mode::FIFO, Mode::FIFO, other, other]);
+        }
     }
 
     #[test]

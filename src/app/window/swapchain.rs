@@ -42,7 +42,7 @@ pub struct Acquired {
 }
 
 impl Swapchain {
-    pub fn new(gpu: &Rc<Gpu>, surface: Surface, mut present_mode: vk::PresentModeKHR) -> Result<Self> {
+    pub fn new(gpu: &Rc<Gpu>, surface: Surface, wanted: vk::PresentModeKHR) -> Result<Self> {
         // SAFETY: the device can present to this surface, and these only read.
         let (formats, modes) = unsafe {
             (
@@ -50,9 +50,11 @@ impl Swapchain {
                 surface.functions.get_physical_device_surface_present_modes(gpu.adapter.raw, surface.raw)?,
             )
         };
-        if !modes.contains(&present_mode) {
-            log::warn!("this window cannot present in {present_mode:?} mode, so it uses FIFO; it offers {modes:?}");
-            present_mode = vk::PresentModeKHR::FIFO;
+        let present_mode = surface::choose_present_mode(&modes, wanted);
+        if present_mode != wanted {
+            log::warn!(
+                "this window cannot present in {wanted:?} mode, so it uses {present_mode:?}; it offers {modes:?}"
+            );
         }
         Ok(Self {
             format: surface::choose_format(&formats)
@@ -102,6 +104,10 @@ impl Swapchain {
 
     pub fn present(&mut self, acquired: &Acquired) -> Result<()> {
         let Some(chain) = &self.chain else { return Ok(()) };
+        // On Wayland this holds back the next redraw until the compositor asks for a frame, whatever the mode.
+        if surface::waits_for_display(self.present_mode) {
+            self.surface.window.pre_present_notify();
+        }
         let (waits, chains, indices) = ([acquired.semaphores.rendered], [*chain.raw], [acquired.index]);
         let info = vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&chains).image_indices(&indices);
         // SAFETY: the submit that signals the semaphore and leaves the image presentable has been made.

@@ -63,6 +63,31 @@ impl Screen {
     }
 }
 
+/// A private Wayland compositor.
+pub struct Compositor {
+    _server: Running,
+    runtime: tempfile::TempDir,
+}
+
+impl Compositor {
+    /// `options` are those of weston.
+    pub fn new(options: &str) -> Self {
+        let (runtime, mut weston) = (tempfile::tempdir().unwrap(), Command::new("weston"));
+        weston
+            .args(["--backend=headless-backend.so", "--socket=wayland", "--no-config"])
+            .args(options.split_whitespace());
+        let server = Running(weston.env("XDG_RUNTIME_DIR", runtime.path()).stderr(Stdio::null()).spawn().unwrap());
+        wait_until(|| runtime.path().join("wayland").exists());
+        Self { _server: server, runtime }
+    }
+
+    /// From here on the program opens its window here.
+    pub fn serve(&self, folder: Folder) -> Folder {
+        let runtime = self.runtime.path().to_str().unwrap();
+        folder.with_variable("XDG_RUNTIME_DIR", runtime).with_variable("WAYLAND_DISPLAY", "wayland")
+    }
+}
+
 pub struct Window {
     pub program: Running,
     pub folder: Folder,

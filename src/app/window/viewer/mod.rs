@@ -181,7 +181,6 @@ impl<'a> Viewer<'a> {
                 overlay: Some(&mut overlay.painter),
             };
             frames.submit(resources, steps, Some(request))?;
-            swapchain.surface.window.pre_present_notify();
             swapchain.present(&acquired)
         };
         match self.capture.as_mut().filter(|_| is_captured) {
