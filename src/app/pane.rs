@@ -45,9 +45,8 @@ impl Pane {
         (depth > 1e-3).then(|| corner + size * (ndc + 1.0) / 2.0)
     }
 
-    /// The nearest visible target under a pixel, or within a few pixels of it: they move.
-    pub fn pick(&self, playback: &Playback, lag: f64, pixel: DVec2) -> Option<usize> {
-        const SLACK_PIXELS: f64 = 12.0;
+    /// The nearest visible target under a pixel, or within `slack` pixels of it.
+    pub fn pick(&self, playback: &Playback, lag: f64, pixel: DVec2, slack: f64) -> Option<usize> {
         let (view, (corner, size)) = (&self.viewpoint, corner_and_size(self.area));
         let half_extent = view.half_extent(self.area.extent);
         let ndc = Some(2.0 * (pixel - corner) / size - 1.0).filter(|ndc| ndc.abs().max_element() <= 1.0)?;
@@ -59,7 +58,7 @@ impl Pane {
         } else {
             (view.eye, (view.forward + across).normalize())
         };
-        let slack = SLACK_PIXELS * 2.0 * half_extent.y / size.y;
+        let slack = slack * 2.0 * half_extent.y / size.y;
 
         let under = playback.shown_targets(lag).filter_map(|(index, target, centre)| {
             let offset = centre - start;

@@ -211,3 +211,44 @@ fn on_wayland_only_the_fifo_modes_wait_for_the_compositor() {
         assert!(if waits { asked >= 20 } else { asked == 0 }, "{mode} asked {asked} times");
     }
 }
+
+#[test]
+fn the_default_size_grows_with_the_scale_factor_up_to_the_monitors_and_a_given_one_is_in_pixels() {
+    for (monitor, scale_factor, arguments, wanted) in [
+        ("2560x1440", 2.0, "run scene.toml", "2560x1440"),
+        ("2560x1440", 1.25, "play", "1600x900"),
+        ("1600x1000", 1.5, "run scene.toml", "1600x1000"),
+        ("1024x768", 1.0, "run scene.toml", "1024x720"),
+        ("2560x1440", 2.0, "run scene.toml --size 1280x720", "1280x720"),
+        ("2560x1440", 2.0, "play --size 320x180", "320x180"),
+    ] {
+        let window = Window::start_on(Screen::of(monitor, scale_factor), Folder::with(&still("")), arguments);
+        assert_mentions(&window.send("getwindowgeometry WINDOW"), &[&format!("Geometry: {wanted}\n")]);
+    }
+}
+
+#[test]
+fn on_a_dense_wayland_display_too_only_the_default_size_grows() {
+    let compositor = Compositor::new("--width=1280 --height=720 --scale=2 --use-pixman");
+    let folder = compositor.serve(Folder::with(&still("")));
+    for (size, wanted) in [("", [2560, 1440]), ("--size 640x400", [640, 400])] {
+        folder.run(&format!("run scene.toml --frames 5 --json a.json {size}"));
+        assert_eq!(folder.json("a.json")["size"], serde_json::json!(wanted));
+    }
+}
+
+#[test]
+fn a_panel_that_takes_over_half_of_the_window_hides_none_of_a_lesson() {
+    // At this scale factor the panel reaches to 652 pixels.
+    let folder = Folder::with(&format!("lesson = 'anatomy'\n{}", still("direction = [1, 0, 0]")));
+    folder.run("render scene.toml --size 628x720 --out wanted.png");
+    let wanted = Picture::open(&folder.path("wanted.png"));
+    let window = Window::start_on(Screen::of("1280x720", 2.0), folder, "run scene.toml");
+    wait_until(|| {
+        let shot = window.screenshot();
+        let beside = (0..720).flat_map(|y| (0..628).map(move |x| (x, y)));
+        let wrong: f64 = beside.map(|(x, y)| (shot.at(652 + x, y) - wanted.at(x, y)).abs().element_sum()).sum();
+        wrong < 0.1 * wanted.total()
+    });
+    window.quit();
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
-use clap::{CommandFactory, Parser, error::ErrorKind};
+use clap::{CommandFactory, FromArgMatches, Parser, error::ErrorKind, parser::ValueSource};
 
 use super::{Cli, Command, DeviceOptions, Format, MOST_FRAMES, Play, Render, Run, SceneOptions, TimingOptions};
 use crate::app::host::{Gpu, Instance, adapter};
@@ -14,7 +14,14 @@ use crate::app::scene::{self, Lesson, Scene, limits};
 impl Cli {
     /// Exits with status 2 on a wrong call.
     pub fn from_arguments() -> Self {
-        let cli = Self::parse();
+        let matches = Self::command().get_matches();
+        let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if let Some(Command::Run(Run { is_size_given, .. }) | Command::Play(Play { is_size_given, .. })) =
+            &mut cli.command
+        {
+            let source = matches.subcommand().and_then(|(_, flags)| flags.value_source("size"));
+            *is_size_given = source == Some(ValueSource::CommandLine);
+        }
         let format = match &cli.command {
             Some(Command::Render(render)) => render.format().map(drop),
             Some(Command::Play(play)) => play.check(),

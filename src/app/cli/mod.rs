@@ -96,7 +96,7 @@ pub struct SceneOptions {
 
 #[derive(Args)]
 pub struct DrawOptions {
-    /// The size of the picture or window, in pixels
+    /// The size of the picture or window, in pixels; a window's default grows with the display's scale factor
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: vk::Extent2D,
     /// Show the beams, their quads' outlines, the vectors that build them, or their overdraw
@@ -138,6 +138,8 @@ pub struct Run {
     pub capture_frame: Option<u64>,
     #[command(flatten)]
     pub draw: DrawOptions,
+    #[arg(skip)]
+    pub is_size_given: bool,
     #[command(flatten)]
     pub timing: TimingOptions,
 }
@@ -147,9 +149,11 @@ pub struct Play {
     /// Let it play itself, the same way each time
     #[arg(long)]
     pub demo: bool,
-    /// The size of the window, in pixels
+    /// The size of the window, in pixels; the default grows with the display's scale factor
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: vk::Extent2D,
+    #[arg(skip)]
+    pub is_size_given: bool,
     /// Close after this many frames, each 1/60 s of the game
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub frames: Option<u64>,

@@ -24,8 +24,8 @@ pub const HELP: [(&str, &str); 11] = [
 
 pub const SLOWEST: f64 = 1.0 / 64.0;
 
-/// A press that moves less than this, in pixels, is a click.
-const CLICK_PIXELS: f64 = 4.0;
+/// A press that moves less than this, in points, is a click.
+const CLICK_POINTS: f64 = 4.0;
 
 #[derive(Default)]
 pub struct Input {
@@ -35,8 +35,15 @@ pub struct Input {
 }
 
 impl Input {
-    /// `taken` says that the panel used the event.
-    pub fn handle(&mut self, event: &WindowEvent, taken: bool, window_height: u32, controls: &mut Controls) {
+    /// `taken` says that the panel used the event, and `scale` is the pixels in a point.
+    pub fn handle(
+        &mut self,
+        event: &WindowEvent,
+        taken: bool,
+        window_height: u32,
+        scale: f64,
+        controls: &mut Controls,
+    ) {
         match event {
             WindowEvent::CursorMoved { position, .. } => {
                 let cursor = DVec2::new(position.x, position.y);
@@ -48,13 +55,13 @@ impl Input {
             }
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
                 let dragged = std::mem::replace(&mut self.dragged, (state.is_pressed() && !taken).then_some(0.0));
-                if !state.is_pressed() && dragged.is_some_and(|pixels| pixels < CLICK_PIXELS) {
+                if !state.is_pressed() && dragged.is_some_and(|pixels| pixels < CLICK_POINTS * scale) {
                     controls.requests.push(Request::Fire(self.cursor));
                 }
             }
             WindowEvent::MouseWheel { delta, .. } if !taken => controls.camera.zoom(match delta {
                 MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y / (40.0 * scale),
             }),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if !taken && event.state == ElementState::Pressed =>

@@ -6,6 +6,7 @@ mod document;
 mod input;
 mod panel;
 pub mod play;
+mod size;
 mod surface;
 mod swapchain;
 pub mod viewer;
@@ -15,7 +16,6 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow};
 use ash::vk;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
@@ -23,6 +23,7 @@ use winit::window::{Window, WindowId};
 use super::cli::DeviceOptions;
 use super::host::{Gpu, Instance, adapter};
 use super::interrupt;
+use size::WindowSize;
 use surface::Surface;
 use swapchain::Swapchain;
 
@@ -38,7 +39,7 @@ trait Session {
 /// Opens a window, and runs the session that `start` makes for it until that is over.
 fn open<S: Session>(
     device: &DeviceOptions,
-    size: vk::Extent2D,
+    size: WindowSize,
     present_mode: vk::PresentModeKHR,
     start: impl FnOnce(Rc<Gpu>, Swapchain) -> Result<S>,
 ) -> Result<()> {
@@ -48,7 +49,7 @@ fn open<S: Session>(
     let event_loop = create_event_loop(&instance)?;
 
     let launch = move |event_loop: &ActiveEventLoop| {
-        let size = PhysicalSize::new(size.width, size.height);
+        let size = size.at_start(event_loop);
         let attributes = Window::default_attributes().with_title("homing-beams").with_inner_size(size);
         let surface = Surface::new(&instance, event_loop.create_window(attributes).context("cannot open a window")?)?;
         let adapter = adapter::choose(adapter::list(&instance, Some(surface.raw))?, device.gpu.as_deref())?;
@@ -59,7 +60,7 @@ fn open<S: Session>(
         let swapchain = Swapchain::new(&gpu, surface, present_mode)?;
         start(gpu, swapchain)
     };
-    let mut app = App { launch: Some(launch), session: None, result: Ok(()) };
+    let mut app = App { launch: Some(launch), size, session: None, result: Ok(()) };
     let ended = event_loop.run_app(&mut app);
     app.result.and(ended.context("the connection to the display broke; start again"))
 }
@@ -67,6 +68,7 @@ fn open<S: Session>(
 struct App<L, S> {
     /// winit makes a window only once its loop is running.
     launch: Option<L>,
+    size: WindowSize,
     session: Option<S>,
     result: Result<()>,
 }
@@ -83,8 +85,9 @@ impl<L: FnOnce(&ActiveEventLoop) -> Result<S>, S: Session> ApplicationHandler fo
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, mut event: WindowEvent) {
         let Some(session) = self.session.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        self.size.keep_pixels(&mut event);
         self.result = session.handle(&event);
         if self.result.is_err() || session.is_over() {
             event_loop.exit();

@@ -11,6 +11,7 @@ use winit::window::Window;
 
 use super::Session;
 use super::clock::Clock;
+use super::size::WindowSize;
 use super::swapchain::Swapchain;
 use crate::app::cli::{DeviceOptions, Play};
 use crate::app::game::{self, Game, hud};
@@ -42,7 +43,8 @@ pub fn run(device: &DeviceOptions, options: &Play) -> Result<()> {
     if options.json.is_some() {
         interrupt::defer();
     }
-    super::open(device, options.size, ash::vk::PresentModeKHR::FIFO, |gpu: Rc<Gpu>, swapchain| {
+    let size = WindowSize::new(options.size, options.is_size_given);
+    super::open(device, size, ash::vk::PresentModeKHR::FIFO, |gpu: Rc<Gpu>, swapchain| {
         swapchain.surface.window.set_cursor_visible(options.demo);
         let shaders = Shaders::new(&gpu);
         let mut session = GameSession {

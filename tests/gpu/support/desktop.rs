@@ -46,16 +46,21 @@ pub fn wait_until(mut holds: impl FnMut() -> bool) {
 
 pub struct Screen {
     pub display: String,
+    scale_factor: f64,
     _server: Running,
 }
 
 impl Screen {
     pub fn new() -> Self {
+        Self::of("1280x720", 1.0)
+    }
+
+    pub fn of(pixels: &str, scale_factor: f64) -> Self {
         let mut command = Command::new("Xvfb");
-        command.args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset".split(' '));
+        command.args(format!("-displayfd 1 -screen 0 {pixels}x24 -nolisten tcp -noreset").split(' '));
         let mut server = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { display: format!(":{number}"), _server: server }
+        Self { display: format!(":{number}"), scale_factor, _server: server }
     }
 
     fn run(&self, program: &str, arguments: &str) -> String {
@@ -109,11 +114,14 @@ impl Window {
         window
     }
 
-    /// Returns once the first frame has set the title.
     pub fn start(folder: Folder, arguments: &str) -> Self {
-        let screen = Screen::new();
+        Self::start_on(Screen::new(), folder, arguments)
+    }
+
+    /// Returns once the first frame has set the title.
+    pub fn start_on(screen: Screen, folder: Folder, arguments: &str) -> Self {
         let mut command = folder.command(arguments);
-        command.env("DISPLAY", &screen.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("DISPLAY", &screen.display).env("WINIT_X11_SCALE_FACTOR", screen.scale_factor.to_string());
         let program = Running(command.stderr(File::create(folder.path("log")).unwrap()).spawn().unwrap());
         let id = eventually(|| {
             let mut search = Command::new("xdotool");

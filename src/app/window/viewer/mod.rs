@@ -16,6 +16,7 @@ use super::controls::{Controls, Request};
 use super::document::Document;
 use super::input::Input;
 use super::panel::{self, Panel, PanelEvents};
+use super::size::WindowSize;
 use super::swapchain::Swapchain;
 use crate::app::camera::Camera;
 use crate::app::cli::{DeviceOptions, Run};
@@ -35,6 +36,9 @@ use crate::app::{interrupt, lesson, output};
 use reload::survive;
 
 const VOLLEY_BEAMS: u32 = 16;
+
+/// Targets move, so a click may miss one by this many points.
+const CLICK_SLACK: f64 = 12.0;
 
 /// How often the title is rewritten and files are checked for changes.
 const CHORES_EVERY: Duration = Duration::from_millis(200);
@@ -72,7 +76,8 @@ pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
     if options.timing.files().iter().any(Option::is_some) {
         interrupt::defer();
     }
-    super::open(device, options.draw.size, options.present_mode, |gpu, swapchain| {
+    let size = WindowSize::new(options.draw.size, options.is_size_given);
+    super::open(device, size, options.present_mode, |gpu, swapchain| {
         Viewer::new(gpu, swapchain, device, options, document, capture)
     })
 }
@@ -142,11 +147,11 @@ impl<'a> Viewer<'a> {
         });
     }
 
-    /// Panes keep clear of the panel, if it leaves them room.
+    /// Panes keep clear of the panel, unless it fills the window.
     fn area(&self) -> vk::Rect2D {
         let covered = (panel::REACH * self.overlay.context.pixels_per_point()) as u32;
         let has_panes = self.resources.world.scene.lesson.has_panes();
-        let left = if has_panes && self.controls.shows_panel && 2 * covered < self.extent.width { covered } else { 0 };
+        let left = if has_panes && self.controls.shows_panel && covered < self.extent.width { covered } else { 0 };
         let extent = vk::Extent2D { width: self.extent.width - left, ..self.extent };
         vk::Rect2D { offset: vk::Offset2D { x: left as i32, y: 0 }, extent }
     }
@@ -227,7 +232,10 @@ impl<'a> Viewer<'a> {
             Request::HomeCamera => *camera = Camera::new(&scene.camera),
             Request::Fire(pixel) => {
                 let panes = lesson::panes(scene, *camera, self.resources.world.origin, seconds, area);
-                if let Some(target) = panes.iter().find_map(|it| it.pick(&self.resources.world, clock.lag, pixel)) {
+                let slack = CLICK_SLACK * self.swapchain.surface.window.scale_factor();
+                if let Some(target) =
+                    panes.iter().find_map(|it| it.pick(&self.resources.world, clock.lag, pixel, slack))
+                {
                     self.resources.world.fire(HandVolley { emitter: *emitter, target, count: VOLLEY_BEAMS });
                 }
             }
@@ -267,7 +275,7 @@ impl Session for Viewer<'_> {
             self.run_panel(0);
         }
         let taken = self.events.handle(event, self.input.cursor());
-        self.input.handle(event, taken, self.extent.height, &mut self.controls);
+        self.input.handle(event, taken, self.extent.height, self.window().scale_factor(), &mut self.controls);
         match event {
             WindowEvent::Resized(_) => self.swapchain.is_stale = true,
             WindowEvent::RedrawRequested => self.redraw()?,
