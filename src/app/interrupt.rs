@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM. They end the program at once, unless it is in the middle of something that it
+//! Ctrl-C, SIGTERM and a terminal that closes. They end the program at once, unless it is in the middle of something that it
 //! should finish. Either way it then dies of that signal, so a shell loop stops too.
 
 use std::sync::atomic::Ordering::SeqCst;
@@ -16,13 +16,26 @@ struct Signals {
 
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals { end_at_once: Arc::new(true.into()), received: Arc::default() };
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
         // Registering fails only for a signal that cannot be caught.
         let _ = flag::register_usize(signal, signals.received.clone(), signal as usize);
         let _ = flag::register_conditional_default(signal, signals.end_at_once.clone());
     }
     signals
 });
+
+/// SIGHUP, unless `nohup` has started the program with it ignored.
+#[cfg(unix)]
+fn hangup() -> Option<i32> {
+    // SAFETY: ignoring a signal installs no code.
+    let before = unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    (before != libc::SIG_IGN).then_some(libc::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hangup() -> Option<i32> {
+    None
+}
 
 /// An interrupt during `work` takes effect after it.
 pub fn deferred<T>(work: impl FnOnce() -> T) -> T {

@@ -1,5 +1,7 @@
 //! The panel, driven with real clicks and keys. Places are in pixels from the window's corner.
 
+use std::os::unix::process::ExitStatusExt;
+
 use crate::support::*;
 
 const SCENE_LIST: (u32, u32) = (60, 24);
@@ -34,6 +36,9 @@ const SECOND_QUEUE: (u32, u32) = (22, 389);
 /// Beside the panel.
 const BRING_BACK: (u32, u32) = (395, 24);
 
+/// The keys that quit, and answer the question about unsaved edits.
+const DISCARD: &str = "Escape Tab Return";
+
 const SIZE: &str = "--size 800x600";
 
 fn scene(keys: &str) -> String {
@@ -45,6 +50,23 @@ impl Window {
     fn type_into(&self, place: (u32, u32), keys: &str) {
         self.click(place);
         self.send(&format!("key ctrl+a sleep 0.2 key {keys} sleep 0.2 key Return sleep 0.2"));
+    }
+
+    /// Returns once the program has had the keys, with the field still open.
+    fn start_typing(&self, place: (u32, u32), keys: &str) {
+        self.click(place);
+        self.send(&format!("key ctrl+a {keys}"));
+        self.wait_a_while();
+    }
+
+    /// The text of the one copy that the log names, once the program has ended.
+    fn copy(&mut self) -> String {
+        eventually(|| self.program.0.try_wait().unwrap());
+        let log = self.log();
+        let paths = Vec::from_iter(log.lines().filter_map(|line| Some(line.split_once(" are kept in ")?.1)));
+        assert_eq!(paths.len(), 1, "{log}");
+        self.folder.run(&format!("simulate {} --time 0", paths[0]));
+        self.folder.read(paths[0])
     }
 
     /// It slides open or shut.
@@ -138,7 +160,7 @@ fn a_law_that_the_scene_did_not_have_steers_its_beams() {
     window.in_one_frame(|| [HOMING, ROTATION].into_iter().for_each(|place| window.click(place)));
     // By then the beam has turned to face its target, and turns no more.
     window.wait_to_be(&scene("homing = { law = 'rotation' }"), "--time 2");
-    window.quit();
+    window.quit_by(DISCARD);
 }
 
 #[test]
@@ -166,7 +188,7 @@ fn the_target_and_the_material_change_without_a_restart() {
     window.type_into(RADIUS, "2");
     // A restart would leave the paused window without a beam.
     window.wait_to_be(&with(2.0, "material.focus = 9"), "");
-    window.quit();
+    window.quit_by(DISCARD);
 }
 
 #[test]
@@ -179,7 +201,7 @@ fn a_trail_that_the_scene_had_no_room_for_is_drawn() {
     wait_until(|| window.reading("s") == 0.0);
     window.send("key --repeat 20 s");
     window.wait_to_be(&scene(&format!("{stream}; trail = {{}}")), &format!("--time {}", 20.0 / 60.0));
-    window.quit();
+    window.quit_by(DISCARD);
 }
 
 #[test]
@@ -187,9 +209,7 @@ fn an_edit_that_breaks_a_rule_is_neither_run_nor_saved() {
     let window = Window::open(Folder::with(&scene("target = []")), SIZE);
     [HOMING, SAVE].into_iter().for_each(|place| window.click(place));
     wait_until(|| window.log().contains("not saved, because of `emitter.homing`: there is nothing to home on"));
-    let folder = window.quit();
-    assert!(!folder.path("scene-edited.toml").exists());
-    assert_mentions(&folder.read("log"), &["quit without your unsaved edits to scene.toml (emitter.homing)"]);
+    assert_eq!(window.quit_by(DISCARD).files(), ["log", "scene.toml"]);
 }
 
 #[test]
@@ -204,7 +224,7 @@ fn a_reload_sets_unsaved_edits_aside_and_they_can_be_brought_back() {
     assert_eq!(window.log().matches("set aside your unsaved edits to scene.toml (emitter.length)").count(), 1);
     window.click(BRING_BACK);
     window.wait_to_be(&scene("width = 1.5; length = 4"), "");
-    window.quit();
+    assert!(!window.quit_by(DISCARD).read("log").contains("are kept in"));
 }
 
 #[test]
@@ -255,4 +275,92 @@ fn a_study_view_and_the_queues_can_be_switched() {
     window.send("key h");
     window.wait_to_show(&Picture::open(&window.folder.path("overdraw.png")));
     assert_eq!(window.quit().json("a.json")["queues"]["count"], 2);
+}
+
+/// The scene with `width = 0.5`, and the keys and the text that make it 0.77.
+fn width_edit() -> (Folder, &'static str, String) {
+    (Folder::with(&scene("width = 0.5")), "0 period 7 7", scene("width = 0.77"))
+}
+
+#[test]
+fn save_writes_a_number_that_is_still_being_typed() {
+    let (folder, keys, edited) = width_edit();
+    let window = Window::open(folder, SIZE);
+    window.start_typing(WIDTH_BOX, keys);
+    assert_eq!(window.save(), edited);
+    window.quit();
+}
+
+#[test]
+fn escape_asks_about_unsaved_edits_and_escape_again_cancels() {
+    let (folder, keys, edited) = width_edit();
+    let window = Window::open(folder, SIZE);
+    window.type_into(WIDTH_BOX, keys);
+    window.send("key h Escape Escape");
+    window.pause();
+    // Held down, it repeats, which is no answer. Nor does a key reach the scene meanwhile.
+    window.send("keydown Escape sleep 1.5 keyup Escape key 2");
+    let folder = window.quit_by("Return");
+    assert_eq!(folder.read("scene-edited.toml"), edited);
+    assert!(!folder.read("log").contains("loaded"));
+}
+
+#[test]
+fn closing_the_window_asks_even_about_a_number_that_is_still_being_typed() {
+    let (folder, keys, edited) = width_edit();
+    let window = Window::open(folder, SIZE);
+    window.start_typing(WIDTH_BOX, keys);
+    window.close();
+    window.wait_a_while();
+    assert_eq!(window.quit_by("Return").read("scene-edited.toml"), edited);
+}
+
+#[test]
+fn a_signal_leaves_a_copy_with_the_edits() {
+    // If these tests run under `nohup`, the program must not inherit that.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
+    for (name, number) in [("INT", 2), ("TERM", 15), ("HUP", 1)] {
+        let (folder, keys, edited) = width_edit();
+        let mut window = Window::open(folder, SIZE);
+        window.start_typing(WIDTH_BOX, keys);
+        window.program.signal(name);
+        assert_eq!(window.copy(), edited);
+        assert_eq!(window.program.0.wait().unwrap().signal(), Some(number));
+        assert_eq!(window.folder.read("scene.toml"), scene("width = 0.5"));
+    }
+}
+
+#[test]
+fn a_reload_sets_aside_a_number_that_is_still_being_typed() {
+    let (folder, keys, edited) = width_edit();
+    let mut window = Window::open(folder, SIZE);
+    window.start_typing(WIDTH_BOX, keys);
+    window.folder.write("scene.toml", scene("width = 2"));
+    wait_until(|| window.log().contains("set aside your unsaved edits to scene.toml (emitter.width)"));
+    window.program.signal("INT");
+    assert_eq!(window.copy(), edited);
+}
+
+#[test]
+fn a_window_that_is_destroyed_leaves_a_copy_of_a_built_in_scene() {
+    let mut window = Window::start(Folder::new(), &format!("run anatomy {SIZE}"));
+    window.start_typing(WIDTH_BOX, "0 period 7 7");
+    window.send("windowclose WINDOW");
+    assert_mentions(&window.copy(), &["width = 0.77", "lesson = \"anatomy\""]);
+}
+
+#[test]
+fn a_copy_that_cannot_go_beside_its_scene_still_finds_the_texture() {
+    let folder = Folder::new();
+    let temporary = folder.path("temporary");
+    let folder = folder.with_variable("TMPDIR", temporary.to_str().unwrap());
+    [&temporary, &folder.path("gone")].into_iter().for_each(|path| std::fs::create_dir(path).unwrap());
+    image::RgbaImage::new(2, 2).save(folder.path("beam.png")).unwrap();
+    folder.write("gone/scene.toml", format!("material.texture = '../beam.png'\n{}", scene("")));
+    let mut window = Window::start(folder, &format!("run gone/scene.toml {SIZE}"));
+    window.start_typing(LENGTH_BOX, "4");
+    std::fs::remove_dir_all(window.folder.path("gone")).unwrap();
+    window.program.signal("INT");
+    assert_mentions(&window.copy(), &["length = 4.0", "beam.png"]);
+    assert_mentions(&window.log(), &["temporary/scene-unsaved-"]);
 }

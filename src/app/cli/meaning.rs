@@ -120,4 +120,8 @@ impl TimingOptions {
     pub fn files(&self) -> [Option<&Path>; 3] {
         [self.json.as_deref(), self.csv.as_deref(), self.trace.as_deref()]
     }
+
+    pub fn is_wanted(&self) -> bool {
+        self.files().iter().any(Option::is_some)
+    }
 }

@@ -1,6 +1,6 @@
 //! An edit that was made in the panel passes the same checks as a file, by being written out and read again.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
@@ -110,24 +110,41 @@ pub fn redo(old: &Scene, new: &Scene, onto: &Scene, file: &Path) -> Result<Scene
     parse::read(&toml::to_string(&merged)?, file, Pictures::Load).map_err(|problem| anyhow!(problem.message))
 }
 
-/// The keys whose values differ, such as `emitter.width`.
-pub fn changed_keys(old: &Scene, new: &Scene) -> Vec<String> {
-    fn walk(path: &str, old: Option<&Value>, new: Option<&Value>, found: &mut Vec<String>) {
+/// A key whose value differs between two scenes.
+pub struct Change {
+    /// Such as `emitter.width`.
+    pub key: String,
+    /// The name of the emitter or the target that has the key, if one does.
+    pub owner: Option<String>,
+    /// The new value, unless the key is switched off.
+    pub value: Option<Value>,
+}
+
+pub fn changes(old: &Scene, new: &Scene) -> Vec<Change> {
+    fn walk(path: &str, owner: Option<&str>, old: Option<&Value>, new: Option<&Value>, found: &mut Vec<Change>) {
         match (old, new) {
             _ if old == new => {}
             (Some(Value::Table(old)), Some(Value::Table(new))) => {
-                let keys = old.keys().chain(new.keys());
-                keys.for_each(|key| walk(&format!("{path}.{key}"), old.get(key), new.get(key), found));
+                let owner = old.get("name").and_then(Value::as_str).or(owner);
+                for key in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+                    walk(&format!("{path}.{key}"), owner, old.get(key), new.get(key), found);
+                }
             }
             (Some(Value::Array(old)), Some(Value::Array(new))) if old.iter().any(Value::is_table) => {
-                old.iter().zip(new).for_each(|(old, new)| walk(path, Some(old), Some(new), found));
+                old.iter().zip(new).for_each(|(old, new)| walk(path, owner, Some(old), Some(new), found));
             }
-            _ => found.push(path.trim_start_matches('.').to_owned()),
+            _ => {
+                let key = path.trim_start_matches('.').to_owned();
+                found.push(Change { key, owner: owner.map(str::to_owned), value: new.cloned() });
+            }
         }
     }
     let ([old, new], mut found) = ([old, new].map(|scene| Value::try_from(scene).ok()), Vec::new());
-    walk("", old.as_ref(), new.as_ref(), &mut found);
-    found.sort();
-    found.dedup();
+    walk("", None, old.as_ref(), new.as_ref(), &mut found);
     found
+}
+
+/// The keys whose values differ, each once.
+pub fn changed_keys(old: &Scene, new: &Scene) -> Vec<String> {
+    Vec::from_iter(BTreeSet::from_iter(changes(old, new).into_iter().map(|change| change.key)))
 }

@@ -148,7 +148,7 @@ fn commented_out(table: &dyn TableLike, name: &str) -> String {
     Some(alone.to_string()).filter(|text| text.contains('#')).map_or(String::new(), |text| as_comment(&text))
 }
 
-fn as_comment(text: &str) -> String {
+pub fn as_comment(text: &str) -> String {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     lines.map(|line| format!("{}{line}\n", if line.starts_with('#') { "" } else { "# " })).collect()
 }

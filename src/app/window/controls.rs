@@ -32,10 +32,15 @@ pub enum Request {
     Fire(glam::DVec2),
     SecondQueue(bool),
     TimeLayers(bool),
+    /// Asks first, if there are unsaved edits.
     Quit,
 }
 
 impl Controls {
+    pub fn new(camera: Camera, study: Option<Layer>) -> Self {
+        Self { clock: Clock::default(), camera, study, shows_panel: true, emitter: 0, requests: Vec::new() }
+    }
+
     pub fn step(&mut self) {
         self.clock.paused = true;
         self.clock.step_once();

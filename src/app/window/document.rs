@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::recovery;
 use crate::app::camera::Camera;
 use crate::app::cli::SceneOptions;
 use crate::app::output;
 use crate::app::scene::{self, Scene, edit, save};
 
+/// Edits end in one of three ways: they are saved, they are discarded, or dropping this writes a copy with them.
 pub struct Document {
     /// A file, or a built-in scene's name.
     pub source: PathBuf,
@@ -73,11 +75,12 @@ impl Document {
         (self.accepted, self.problem) = (running, Some(problem));
     }
 
-    /// Makes here the unsaved edits of an earlier load of the same source.
-    pub fn redo(&mut self, earlier: &Self) -> Result<()> {
-        let redone = edit::redo(&earlier.saved, &earlier.accepted, &self.accepted, &self.source);
+    /// Moves here the unsaved edits of an earlier load of the same source. Any that were refused stay with that.
+    pub fn redo(&mut self, earlier: &mut Self) -> Result<()> {
+        let redone = edit::redo(&earlier.saved, &earlier.accepted, &self.draft, &self.source);
         self.draft = redone.context("the edits no longer fit the file")?;
         self.check();
+        earlier.saved = earlier.accepted.clone();
         Ok(())
     }
 
@@ -88,6 +91,11 @@ impl Document {
 
     pub fn is_edited(&self) -> bool {
         self.draft != self.saved
+    }
+
+    /// The user has said that the edits may go.
+    pub fn discard(&mut self) {
+        self.saved = self.draft.clone();
     }
 
     /// Such as "your unsaved edits to a.toml (emitter.width)".
@@ -129,5 +137,22 @@ impl Document {
             restore(&mut emitter.technique, loaded.technique, written.technique);
         }
         scene
+    }
+}
+
+impl Drop for Document {
+    fn drop(&mut self) {
+        if !self.is_edited() {
+            return;
+        }
+        // The copy must open as a scene, so it has refused edits only as a comment.
+        let note = self.problem.as_ref().map_or(String::new(), |problem| {
+            format!("These edits were refused, because of {problem}{}", recovery::list(&self.accepted, &self.draft))
+        });
+        let edits = self.name_edits();
+        match recovery::write(&self.source, &self.text, &self.without_flags(), &note) {
+            Ok(path) => log::warn!("{edits} are kept in {}", path.display()),
+            Err(error) => log::error!("cannot keep {edits}: {error:#}{}", recovery::list(&self.saved, &self.draft)),
+        }
     }
 }

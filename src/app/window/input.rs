@@ -80,7 +80,7 @@ impl Input {
 
 fn press(key: &Key, repeat: bool, controls: &mut Controls) {
     let letter = match key {
-        Key::Named(NamedKey::Escape) => return controls.requests.push(Request::Quit),
+        Key::Named(NamedKey::Escape) if !repeat => return controls.requests.push(Request::Quit),
         _ => key.to_text().and_then(|text| text.chars().next()).map(|letter| letter.to_ascii_lowercase()),
     };
     let Controls { clock, camera, requests, .. } = controls;

@@ -6,6 +6,7 @@ mod document;
 mod input;
 mod panel;
 pub mod play;
+mod recovery;
 mod size;
 mod surface;
 mod swapchain;

@@ -5,6 +5,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
+
 use super::{Folder, HEIGHT, Picture, WIDTH, succeed};
 
 /// A process that is stopped when this is dropped.
@@ -183,9 +185,22 @@ impl Window {
         });
     }
 
+    /// As a window manager's close button does.
+    pub fn close(&self) {
+        let (server, _) = x11rb::connect(Some(&self.screen.display)).unwrap();
+        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let id = self.id.parse().unwrap();
+        let message = ClientMessageEvent::new(32, id, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+        server.send_event(false, id, EventMask::NO_EVENT, message).unwrap().check().unwrap();
+    }
+
+    pub fn quit(self) -> Folder {
+        self.quit_by("Escape")
+    }
+
     /// Also checks that validation found nothing.
-    pub fn quit(mut self) -> Folder {
-        self.send("windowfocus --sync WINDOW key Escape");
+    pub fn quit_by(mut self, keys: &str) -> Folder {
+        self.send(&format!("windowfocus --sync WINDOW key {keys}"));
         let status = eventually(|| self.program.0.try_wait().unwrap());
         assert!(status.success(), "{status}\n{}", self.log());
         self.folder

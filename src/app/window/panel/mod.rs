@@ -2,8 +2,11 @@
 
 mod editor;
 mod events;
-mod readings;
+mod quit;
+pub mod readings;
 mod save;
+#[cfg(test)]
+mod tests;
 mod widgets;
 
 use std::path::{Path, PathBuf};
@@ -14,8 +17,7 @@ use super::controls::{Controls, Request};
 use super::document::Document;
 use super::input::{HELP, SLOWEST};
 use crate::app::cli::VIEWS;
-use crate::app::host::frame::Frames;
-use crate::app::scene::{Lesson, Playback, builtin};
+use crate::app::scene::{Lesson, builtin};
 use editor::Editor;
 pub use events::PanelEvents;
 use save::Save;
@@ -30,22 +32,35 @@ pub struct Panel {
     /// Why the last scene, and each broken shader file, did not load.
     pub scene_error: Option<String>,
     pub shader_errors: Vec<String>,
-    /// Documents that were replaced while they had unsaved edits, each with a description of those.
-    set_aside: Vec<(Document, String)>,
+    /// The user wants to quit, and is asked about each document that has unsaved edits.
+    pub is_quitting: bool,
+    set_aside: Vec<SetAside>,
     /// The scene file that was named on the command line.
     file: Option<PathBuf>,
     editor: Editor,
     save: Save,
 }
 
+/// A document that was replaced while it had unsaved edits.
+struct SetAside {
+    document: Document,
+    /// The name of those edits.
+    edits: String,
+    save: Save,
+}
+
 impl Panel {
-    pub fn new(document: Document) -> Self {
+    pub fn new(document: Document, context: &egui::Context) -> Self {
+        // A typed number counts once its field loses the focus. A press comes before the click that it makes,
+        // so the number is in the scene before any button acts.
+        context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
         Self {
             file: Some(document.source.clone()).filter(|source| source.is_file()),
             save: Save::beside(&document.source),
             document,
             scene_error: None,
             shader_errors: Vec::new(),
+            is_quitting: false,
             set_aside: Vec::new(),
             editor: Editor::default(),
         }
@@ -65,23 +80,24 @@ impl Panel {
         if document.is_edited() {
             let edits = document.name_edits();
             log::warn!("set aside {edits}; the window can bring them back");
-            self.set_aside.push((document, edits));
+            self.set_aside.push(SetAside { save: Save::beside(&document.source), document, edits });
         }
     }
 
-    pub fn close(&self) {
-        let documents = self.set_aside.iter().map(|(document, _)| document).chain([&self.document]);
-        documents.filter(|it| it.is_edited()).for_each(|it| log::warn!("quit without {}", it.name_edits()));
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.document.is_edited() || !self.set_aside.is_empty()
     }
 
+    /// `readings` adds the sections that tell of the running scene.
     pub fn show(
         &mut self,
         context: &egui::Context,
         controls: &mut Controls,
-        playback: &Playback,
-        frames: &Frames,
-        has_second_queue: bool,
+        readings: impl FnOnce(&mut Ui, &mut Controls),
     ) {
+        if self.is_quitting && self.has_unsaved_edits() {
+            return self.ask_before_quitting(context, controls);
+        }
         let frame = egui::Frame::window(&context.global_style())
             .fill(Color32::from_black_alpha(225))
             .shadow(egui::Shadow::NONE);
@@ -95,8 +111,7 @@ impl Panel {
                         section(ui, "Study", true, |ui| study(ui, controls));
                         section(ui, "Save", true, |ui| self.save.show(ui, &mut self.document, &controls.camera));
                         self.editor.show(ui, &mut self.document.draft, &mut controls.emitter);
-                        section(ui, "Beams", true, |ui| readings::counts(ui, playback, controls.emitter));
-                        section(ui, "Timing", true, |ui| readings::timing(ui, controls, frames, has_second_queue));
+                        readings(ui, controls);
                         section(ui, "Keys", false, keys);
                     });
                 });
@@ -107,7 +122,7 @@ impl Panel {
         if self.errors().next().is_some() || !self.set_aside.is_empty() {
             let area = egui::Area::new("notices".into()).order(egui::Order::Foreground);
             // The hit rates are at the top.
-            let is_low = playback.scene.lesson == Lesson::HitRates;
+            let is_low = self.document.accepted.lesson == Lesson::HitRates;
             let (corner, down) =
                 if is_low { (egui::Align2::RIGHT_BOTTOM, -8.0) } else { (egui::Align2::RIGHT_TOP, 8.0) };
             area.anchor(corner, [-8.0, down]).show(context, |ui| {
@@ -121,18 +136,30 @@ impl Panel {
         }
     }
 
+    /// The running scene comes last, so that its edits are still there after any Cancel.
+    fn ask_before_quitting(&mut self, context: &egui::Context, controls: &Controls) {
+        let (document, save) = match self.set_aside.last_mut() {
+            Some(it) => (&mut it.document, &mut it.save),
+            None => (&mut self.document, &mut self.save),
+        };
+        self.is_quitting = !quit::ask(context, document, save, &controls.camera);
+        self.set_aside.pop_if(|it| !it.document.is_edited());
+    }
+
     fn errors(&self) -> impl Iterator<Item = &String> {
         self.document.problem.iter().chain(&self.scene_error).chain(&self.shader_errors)
     }
 
     fn notices(&mut self, ui: &mut Ui, controls: &mut Controls) {
-        if let Some((_, edits)) = self.set_aside.last() {
+        if let Some(SetAside { edits, .. }) = self.set_aside.last() {
             let notice = format!("A scene has been loaded, so {edits} are set aside.");
             let buttons = ui.horizontal(|ui| ["Bring them back", "Forget them"].map(|text| ui.button(text).clicked()));
             ui.colored_label(ui.visuals().warn_fg_color, notice);
             let [restore, forget] = buttons.inner;
-            if let Some((document, _)) = self.set_aside.pop_if(|_| restore || forget).filter(|_| restore) {
-                controls.requests.push(Request::Restore(Box::new(document)));
+            match self.set_aside.pop_if(|_| restore || forget) {
+                Some(it) if restore => controls.requests.push(Request::Restore(Box::new(it.document))),
+                Some(mut it) => it.document.discard(),
+                None => {}
             }
         }
         if self.errors().map(|error| ui.colored_label(Color32::LIGHT_RED, error)).count() > 0 {

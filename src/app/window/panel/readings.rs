@@ -2,14 +2,19 @@
 
 use egui::{Color32, Grid, Ui};
 
-use super::WIDTH;
+use super::{WIDTH, section};
 use crate::app::host::frame::Frames;
 use crate::app::scene::Playback;
 use crate::app::terminal;
 use crate::app::timing::{History, passes};
 use crate::app::window::controls::{Controls, Request};
 
-pub fn counts(ui: &mut Ui, playback: &Playback, chosen: usize) {
+pub fn show(ui: &mut Ui, controls: &mut Controls, playback: &Playback, frames: &Frames, has_second_queue: bool) {
+    section(ui, "Beams", true, |ui| counts(ui, playback, controls.emitter));
+    section(ui, "Timing", true, |ui| timing(ui, controls, frames, has_second_queue));
+}
+
+fn counts(ui: &mut Ui, playback: &Playback, chosen: usize) {
     let all = playback.counts();
     let total = std::array::from_fn(|column| all.iter().map(|counts| terminal::count_values(counts)[column]).sum());
     Grid::new("counts").spacing([8.0, 0.0]).min_row_height(15.0).show(ui, |ui| {
@@ -28,7 +33,7 @@ pub fn counts(ui: &mut Ui, playback: &Playback, chosen: usize) {
     });
 }
 
-pub fn timing(ui: &mut Ui, controls: &mut Controls, frames: &Frames, has_second_queue: bool) {
+fn timing(ui: &mut Ui, controls: &mut Controls, frames: &Frames, has_second_queue: bool) {
     let mut two_queues = frames.has_two_queues();
     let switch = ui.add_enabled(has_second_queue, egui::Checkbox::new(&mut two_queues, "Simulate on a second queue"));
     if switch.on_disabled_hover_text("This GPU has one queue.").changed() {

@@ -20,6 +20,8 @@ enum State {
     Idle,
     /// The file exists, and the user has yet to say whether to replace it.
     Asking,
+    /// The file is written later in the same pass.
+    Writing,
     Saved,
     Failed(String),
 }
@@ -31,15 +33,9 @@ impl Save {
     }
 
     pub fn show(&mut self, ui: &mut Ui, document: &mut Document, camera: &Camera) {
-        let mut write = false;
         ui.horizontal(|ui| {
-            if ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(235.0)).changed() {
-                self.state = State::Idle;
-            }
-            if ui.button("Save").clicked() {
-                write = Path::new(&self.path).symlink_metadata().is_err();
-                self.state = State::Asking;
-            }
+            self.path_field(ui, 235.0);
+            self.button(ui);
         });
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.keeps_view, "with the present view");
@@ -49,11 +45,32 @@ impl Save {
                 ui.colored_label(egui::Color32::LIGHT_GREEN, "saved");
             }
         });
+        self.follow_up(ui, document, camera);
+    }
+
+    pub fn path_field(&mut self, ui: &mut Ui, width: f32) {
+        if ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(width)).changed() {
+            self.state = State::Idle;
+        }
+    }
+
+    pub fn button(&mut self, ui: &mut Ui) -> egui::Response {
+        let button = ui.button("Save");
+        if button.clicked() {
+            self.state = if Path::new(&self.path).symlink_metadata().is_ok() { State::Asking } else { State::Writing };
+        }
+        button
+    }
+
+    /// What comes of the button: a question, the writing, or why that failed.
+    pub fn follow_up(&mut self, ui: &mut Ui, document: &mut Document, camera: &Camera) {
         match &self.state {
-            State::Asking if !write => {
+            State::Asking => {
                 ui.horizontal(|ui| {
                     ui.label("That file exists.");
-                    write = ui.button("Replace it").clicked();
+                    if ui.button("Replace it").clicked() {
+                        self.state = State::Writing;
+                    }
                     if ui.button("Keep it").clicked() {
                         self.state = State::Idle;
                     }
@@ -62,7 +79,7 @@ impl Save {
             State::Failed(message) => drop(ui.colored_label(egui::Color32::LIGHT_RED, message)),
             _ => {}
         }
-        if write {
+        if matches!(self.state, State::Writing) {
             let saved = document.save(Path::new(&self.path), self.keeps_view.then_some(camera));
             self.state = saved.map_or_else(|error| State::Failed(format!("{error:#}")), |()| State::Saved);
             match &self.state {

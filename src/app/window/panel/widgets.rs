@@ -5,7 +5,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use egui::{ComboBox, DragValue, Id, TextEdit, Ui};
+use egui::{ComboBox, DragValue, Event, Id, TextEdit, Ui};
 use homing_beams::Law;
 
 use crate::app::scene::form::{Choose, Description, Field, Form, Optional, Value, fields_of};
@@ -182,12 +182,17 @@ fn drag<'a, N: egui::emath::Numeric>(value: &'a mut N, limit: &RangeInclusive<f6
 
 /// Returns whether it was changed.
 fn number(ui: &mut Ui, value: &mut f64, limit: &RangeInclusive<f64>, unit: &str) -> bool {
-    // Clicking in and out again rounds nothing.
-    let exact = *value;
-    let parse = move |text: &str| {
-        if text == short(exact) { Some(exact) } else { text.trim().parse().ok().filter(|it: &f64| !it.is_nan()) }
+    // The field shows a rounded number. Clicking in and out again keeps the exact one, and typing replaces it.
+    let (exact, id) = (*value, ui.next_auto_id());
+    let was_typed = ui.data(|data| data.get_temp(id.with("typed"))).unwrap_or(false);
+    let parse = move |text: &str| match was_typed || text != short(exact) {
+        true => text.trim().parse().ok().filter(|it: &f64| !it.is_nan()),
+        false => Some(exact),
     };
     let response = ui.add(drag(value, limit, unit).custom_formatter(|value, _| short(value)).custom_parser(parse));
+    let is_typed = was_typed || ui.input(|input| input.events.iter().any(|it| matches!(it, Event::Text(_))));
+    let has_focus = ui.memory(|memory| memory.has_focus(id));
+    ui.data_mut(|data| data.insert_temp(id.with("typed"), has_focus && is_typed));
     response.on_hover_text(format!("{exact:?} {unit}")).changed()
 }
 

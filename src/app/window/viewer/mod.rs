@@ -2,6 +2,7 @@
 
 mod reload;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -11,11 +12,10 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::Session;
-use super::clock::Clock;
 use super::controls::{Controls, Request};
 use super::document::Document;
 use super::input::Input;
-use super::panel::{self, Panel, PanelEvents};
+use super::panel::{self, Panel, PanelEvents, readings};
 use super::size::WindowSize;
 use super::swapchain::Swapchain;
 use crate::app::camera::Camera;
@@ -73,7 +73,7 @@ pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
     let document = Document::load(&options.scene.scene, &options.scene)?;
     output::check(Some(&options.scene.scene), &document.accepted, options.timing.files())?;
     let capture = options.capture_frame.map(|_| Capture::connect()).transpose()?;
-    if options.timing.files().iter().any(Option::is_some) {
+    if options.timing.is_wanted() {
         interrupt::defer();
     }
     let size = WindowSize::new(options.draw.size, options.is_size_given);
@@ -93,7 +93,7 @@ impl<'a> Viewer<'a> {
     ) -> Result<Self> {
         let (extent, shaders) = (options.draw.size, Shaders::new(&gpu));
         let overlay = Overlay::new(&shaders, swapchain.format)?;
-        let is_timed = options.timing.files().iter().any(Option::is_some);
+        let is_timed = options.timing.is_wanted();
         let mut frames = Frames::new(&gpu, device.second_queue, is_timed)?;
         if is_timed {
             frames.history.keep(MOST_TIMED_FRAMES);
@@ -106,20 +106,13 @@ impl<'a> Viewer<'a> {
             frames,
             resources: Resources::of_scene(&shaders, scene, start, extent, small_beams, Some(swapchain.format))?,
             events: PanelEvents::new(&overlay, &swapchain.surface.window),
+            panel: Panel::new(document, &overlay.context),
             overlay,
             swapchain,
             shaders,
             options,
-            controls: Controls {
-                clock: Clock::default(),
-                camera,
-                study: options.draw.view,
-                shows_panel: true,
-                emitter: 0,
-                requests: Vec::new(),
-            },
+            controls: Controls::new(camera, options.draw.view),
             input: Input::default(),
-            panel: Panel::new(document),
             source: Watched::current(&options.scene.scene),
             shader_folder: options.draw.shaders.as_deref().map(ShaderFolder::new).transpose()?,
             capture,
@@ -143,8 +136,28 @@ impl<'a> Viewer<'a> {
         overlay.find_letters_for(panel.document.draft.names().chain([&*path]));
         events.run(overlay, |context| {
             lesson::show(context, world, &mut controls.camera, controls.emitter, seconds, area);
-            panel.show(context, controls, world, frames, has_second_queue);
+            panel.show(context, controls, |ui, controls| readings::show(ui, controls, world, frames, has_second_queue));
         });
+    }
+
+    /// Puts a number that is still being typed into the scene. It leaves the window alone, which may have gone.
+    fn finish_typing(&mut self) {
+        let Self { overlay, panel, controls, .. } = self;
+        if overlay.context.egui_wants_keyboard_input() {
+            overlay.context.memory_mut(egui::Memory::stop_text_input);
+            let input = overlay.context.input(|input| egui::RawInput { events: Vec::new(), ..input.raw.clone() });
+            overlay.run(input, |context| panel.show(context, controls, |_, _| {}));
+        }
+    }
+
+    /// An interrupt ends even a frame that hangs, unless there are timings or edits to write first.
+    fn guard_against_interrupts(&self) {
+        let may_be_typing = self.overlay.context.egui_wants_keyboard_input();
+        if self.options.timing.is_wanted() || self.panel.has_unsaved_edits() || may_be_typing {
+            interrupt::defer();
+        } else {
+            interrupt::resume();
+        }
     }
 
     /// Panes keep clear of the panel, unless it fills the window.
@@ -241,7 +254,15 @@ impl<'a> Viewer<'a> {
             }
             Request::SecondQueue(on) => self.frames.use_second_queue(&mut self.resources, on)?,
             Request::TimeLayers(on) => self.frames.times_layers = on,
-            Request::Quit => self.is_over = true,
+            Request::Quit => {
+                self.finish_typing();
+                self.panel.is_quitting = true;
+                // A taskbar can close a window that is out of sight, and the question must be seen.
+                if self.panel.has_unsaved_edits() {
+                    self.window().set_minimized(false);
+                    self.window().focus_window();
+                }
+            }
         }
         Ok(())
     }
@@ -270,11 +291,12 @@ impl Session for Viewer<'_> {
     fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         // egui takes in one click at a time, and where the cursor was before it. A slow frame can hold
         // several, so the panel is run for each of them as well as for each frame.
-        let is_press = matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::KeyboardInput { .. });
+        let is_press =
+            matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::Touch(_) | WindowEvent::KeyboardInput { .. });
         if is_press {
             self.run_panel(0);
         }
-        let taken = self.events.handle(event, self.input.cursor());
+        let taken = self.events.handle(event, self.input.cursor()) || self.panel.is_quitting;
         self.input.handle(event, taken, self.extent.height, self.window().scale_factor(), &mut self.controls);
         match event {
             WindowEvent::Resized(_) => self.swapchain.is_stale = true,
@@ -283,17 +305,26 @@ impl Session for Viewer<'_> {
             _ => {}
         }
         self.apply_edits()?;
-        std::mem::take(&mut self.controls.requests).into_iter().try_for_each(|request| self.carry_out(request))
+        std::mem::take(&mut self.controls.requests).into_iter().try_for_each(|request| self.carry_out(request))?;
+        self.guard_against_interrupts();
+        Ok(())
     }
 
     fn is_over(&self) -> bool {
-        self.is_over
+        self.is_over || (self.panel.is_quitting && !self.panel.has_unsaved_edits())
     }
 
     fn close(mut self) -> Result<()> {
-        self.panel.close();
         self.frames.finish(&mut self.resources)?;
         TimingReport::new(&self.shaders.gpu, &self.frames, self.extent)
             .write(&self.frames.history, &self.options.timing)
+    }
+}
+
+/// However the run ends, the panel's documents are dropped next, and write a copy with any unsaved edits.
+impl Drop for Viewer<'_> {
+    fn drop(&mut self) {
+        // This may run during a panic, as winit's when the display goes. A second one must not get out, or it would abort.
+        let _ = catch_unwind(AssertUnwindSafe(|| self.finish_typing()));
     }
 }

@@ -14,6 +14,7 @@ use crate::app::window::document::Document;
 
 impl Viewer<'_> {
     pub(super) fn open(&mut self, source: &Path) -> Result<()> {
+        self.finish_typing();
         let watched = Watched::current(source);
         if let Err(error) = Document::load(source, &self.options.scene).and_then(|document| self.switch_to(document)) {
             self.panel.scene_error = Some(survive(error)?);
@@ -24,13 +25,13 @@ impl Viewer<'_> {
     }
 
     /// Makes edits that were set aside again, on their source as it is now.
-    pub(super) fn restore(&mut self, earlier: Document) -> Result<()> {
+    pub(super) fn restore(&mut self, mut earlier: Document) -> Result<()> {
         if earlier.source != self.panel.document.source {
             self.open(&earlier.source)?;
         }
         if earlier.source != self.panel.document.source {
             self.panel.set_aside(earlier);
-        } else if let Err(error) = self.panel.document.redo(&earlier) {
+        } else if let Err(error) = self.panel.document.redo(&mut earlier) {
             self.panel.scene_error = Some(survive(error)?);
             self.panel.set_aside(earlier);
         }
@@ -92,7 +93,9 @@ impl Viewer<'_> {
     }
 
     pub(super) fn reload_changes(&mut self) -> Result<()> {
-        if self.source.has_changed() && (self.panel.scene_error.is_some() || !self.panel.document.is_own_save()) {
+        // A reload waits while the user is asked about the scene.
+        let has_changed = !self.panel.is_quitting && self.source.has_changed();
+        if has_changed && (self.panel.scene_error.is_some() || !self.panel.document.is_own_save()) {
             self.open(&self.source.path.clone())?;
         }
         if let Some(folder) = &mut self.shader_folder {
