@@ -10,7 +10,7 @@ fn bodies(dice: &mut Dice, prefix: &str, count: u32, centre: DVec3, reach: f64) 
     let body = |n: u32| {
         let shape = match n % 2 {
             0 => format!("radius = {}", dice.between(0.3, 2.0)),
-            _ => format!("size = {}", dice.vector(if n % 7 == 0 { 12.0 } else { 3.0 }).abs() + 0.02),
+            _ => format!("size = {}", dice.vector(if n.is_multiple_of(7) { 12.0 } else { 3.0 }).abs() + 0.02),
         };
         let (position, velocity) = (centre + dice.vector(reach), dice.vector(4.0));
         format!("[[target]]\nname = '{prefix}{n}'\n{shape}\nposition = {position}\nvelocity = {velocity}\n")

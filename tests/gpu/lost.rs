@@ -106,8 +106,9 @@ fn intercept_arrives_within_its_lifetime_however_far_it_is_and_after_an_early_de
 fn each_beam_takes_the_nearest_of_its_group_among_hundreds() {
     let mut dice = Dice::new(1);
     let body = |n: u32| {
-        let (place, velocity) = (dice.vector(if n % 50 == 0 { 5e3 } else { 40.0 }), dice.vector(9.0));
-        let (radius, group) = (if n % 97 == 0 { 9.0 } else { 0.3 }, if n % 3 == 0 { "others" } else { "targets" });
+        let (place, velocity) = (dice.vector(if n.is_multiple_of(50) { 5e3 } else { 40.0 }), dice.vector(9.0));
+        let (radius, group) =
+            (if n.is_multiple_of(97) { 9.0 } else { 0.3 }, if n.is_multiple_of(3) { "others" } else { "targets" });
         target(&n.to_string(), place, radius) + &format!("velocity = {velocity}\ngroup = '{group}'\n")
     };
     let ring = "rate = 170; stop = 1; pattern = 'ring'; spread = 70; spin = 4000; speed = 90; lifetime = 1.5";
