@@ -2,7 +2,9 @@
 
 // begin shared with Rust
 struct ImpactState {
-    vec3 position;
+    uint target;     // its row
+    uint generation; // of that row
+    vec3 position;   // At any age, it has moved from here by `velocity` times that age.
     uint step;
     vec3 normal;
     float fraction;

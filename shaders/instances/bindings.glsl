@@ -9,6 +9,7 @@
 // begin shared with Rust
 const uint MAX_LIGHTS = 8;
 const uint LIGHT_SCORES = 9;  // theirs, and that of the best one that is left out
+const uint LIGHT_CANDIDATES = 16;
 const uint LIGHT_GROUPS = 64; // that search for them
 
 // Hosts read these too, so they never change; `Instances` documents them.
@@ -23,6 +24,8 @@ struct Lights {
     Light lights[MAX_LIGHTS];
     uint best_scores[LIGHT_SCORES]; // in falling order
     uint best_worths[MAX_LIGHTS];   // likewise, without luck
+    uint found;
+    Light candidates[LIGHT_CANDIDATES]; // those that have one of the best scores or worths, each with its score in `intensity.a`
 };
 // end shared with Rust
 

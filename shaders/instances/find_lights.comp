@@ -1,6 +1,6 @@
 #version 450
-// Picks the few beams and impacts that light the host's solids. It runs twice: first to find the best
-// scores, and then to write the lights that have them. Thread order changes neither.
+// Finds the few beams and impacts that may light the host's solids. It runs twice: first to find the best
+// scores, and then to list the lights that have them. Thread order changes neither.
 #include "bindings.glsl"
 #include "lights.glsl"
 #include "look.glsl"
@@ -44,12 +44,12 @@ void main() {
 
         // Each keeps a share of luck for life, which sets apart the beams of a ring, and spreads the lights through a crowd.
         uint key = nth < frame.impacts ? impacts[nth].key : hash(links[slot].weapon) + records[slot].id;
-        float worth = worth_of(light), score = worth / (0.02 + random(key, 0));
+        float worth = worth_of(light), score = worth / (1e-4 + random(key, 0));
         if (!HAS_SCORES) {
             enter(floatBitsToUint(score), floatBitsToUint(worth));
-        } else if (floatBitsToUint(score) > lights.best_scores[MAX_LIGHTS]) {
+        } else if (floatBitsToUint(score) > lights.best_scores[MAX_LIGHTS] || floatBitsToUint(worth) > lights.best_worths[MAX_LIGHTS - 1]) {
             light.intensity.a = score;
-            lights.lights[atomicAdd(lights.count, 1)] = light;
+            lights.candidates[atomicAdd(lights.found, 1)] = light;
         }
     }
 }

@@ -33,6 +33,6 @@ void main() {
         draws.sparks = DrawCommand(4, 0, 0, frame.techniques * frame.impacts);
         draws.instance_groups = groups_for(counters.drawn);
         draws.segments_wanted = 0;
-        lights.count = 0;
+        lights.count = lights.found = 0;
     }
 }

@@ -52,7 +52,8 @@ void main() {
     TargetRow target = targets[beam.links.target];
     launch(beam, volley, nth, target, fraction);
     start_trail(beam, volley.all_targets, fraction);
-    move(beam, target, weapons[volley.weapon], fraction, sag_at(volley, fraction));
+    vec3 chord, sag = sag_at(volley, fraction, chord);
+    move(beam, target, weapons[volley.weapon], fraction, sag, chord);
     extend_trail(beam);
     if (beam.record.fate != ALIVE) {
         record_ending(beam);

@@ -11,11 +11,11 @@ float life_left(BeamMotion beam) { return max(beam.lifetime - beam.age_in_steps 
 
 // Flies from the fraction `start` to the step's end, its lifetime's end, or the first contact. What it strikes
 // becomes its target.
-void move(inout Beam beam, TargetRow target, HomingParams params, float start, vec3 sag) {
+void move(inout Beam beam, TargetRow target, HomingParams params, float start, vec3 sag, vec3 chord) {
     // Without the slack, rounding would decide on which step a lifetime of exactly 120 steps ends.
     float dt = this_step.dt, rest = (1.0 - start) * dt, left = life_left(beam.motion);
     bool expires = left <= rest + min(1e-6 * beam.motion.lifetime + 1e-5 * dt, 0.01 * dt);
-    Way way = Way(beam.motion.position, beam.motion.velocity, start, min(rest, left), sag);
+    Way way = Way(beam.motion.position, beam.motion.velocity, start, min(rest, left), sag, chord);
 
     float share;
     bool arrives = touches(way, target, share);

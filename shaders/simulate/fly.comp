@@ -17,7 +17,7 @@ void main() {
     // The hundredth of a step keeps rounding from deciding when a delay of whole steps ends.
     bool steers = is_sought(target, params) && (beam.motion.age_in_steps + 0.01) * this_step.dt >= params.delay;
     if (steers) beam.motion.velocity = steer(beam, target, params);
-    move(beam, target, params, 0.0, vec3(0));
+    move(beam, target, params, 0.0, vec3(0), vec3(0));
 
     motions[slot] = beam.motion;
     if ((SEEKING || COLLISIONS) && beam.links.target != old_target) links[slot].target = beam.links.target;

@@ -23,8 +23,10 @@ vec3 muzzle_after(VolleyParams volley, float seconds) {
 }
 
 // From the muzzle at this fraction, to the same fraction of the line from its first place in the step to its last.
-vec3 sag_at(VolleyParams volley, float fraction) {
+// `chord` is the velocity along that line.
+vec3 sag_at(VolleyParams volley, float fraction, out vec3 chord) {
     vec3 turn = volley.sway_rate * this_step.dt, first = volley.sway_angle - turn * volley.first_fraction;
+    chord = volley.muzzle_velocity + volley.sway_amplitude * (sine(first + turn) - sine(first)) / this_step.dt;
     return volley.sway_amplitude * (mix(sine(first), sine(first + turn), fraction) - sine(first + turn * fraction));
 }
 

@@ -15,18 +15,17 @@ layout(constant_id = 2) const uint LAWS = ~0u; // a bit for each that is compile
 
 bool follows(HomingParams params, uint law) { return (LAWS >> law & 1) != 0 && params.law == law; }
 
-const float MOST_HASTE = 4.0;
-
-// Whether it began to steer at this target so near its arrival time that it would go MOST_HASTE times as fast as planned.
+// Whether its target appeared, or its homing changed, in the last quarter of the time to its arrival or later.
+// A delay is part of a weapon's design, so that is late only from the last sixteenth on.
 bool is_late(BeamMotion beam, TargetRow target, HomingParams params, float arrival) {
     float steps = float(min(this_step.number - target.since, this_step.number - params.since));
-    float began = max((beam.age_in_steps - steps) * this_step.dt, params.delay);
-    return MOST_HASTE * (arrival - began) < arrival;
+    return (beam.age_in_steps - steps) * this_step.dt > 0.75 * arrival || params.delay > 0.9375 * arrival;
 }
 
-// Such a beam would jump, and so might one that has taken another target. So it gets at least the time that the
+// Without a cap such a beam would jump, and so might one that has taken another target. So it gets at least the time that the
 // way takes at its speed. It hurries if it would expire first, unless even MOST_HASTE times that speed is too slow.
 float time_to_new_target(float T, BeamMotion beam, TargetRow target, HomingParams params) {
+    const float MOST_HASTE = 4.0;
     float speed = max(distance(beam.velocity, target.velocity), max(params.top_speed, 1e-3));
     float needed = distance(beam.position, target.position) / speed, left = life_left(beam);
     return max(T, needed > MOST_HASTE * left ? needed : min(needed, left));
@@ -56,7 +55,7 @@ vec3 steer(Beam beam, TargetRow target, HomingParams params) {
         float arrival = params.parameters[0] * lifetime, max_acceleration = params.parameters[1];
         dt = clamp(life_left(beam.motion), 1e-5 * dt, dt); // Its last step is cut short.
         float T = max(arrival - age, dt);
-        bool is_new = SEEKING && (beam.links.has_retargeted != 0 || is_late(beam.motion, target, params, arrival));
+        bool is_new = SEEKING && (beam.links.has_retargeted != 0 || (max_acceleration > 1e9 && is_late(beam.motion, target, params, arrival)));
         if (is_new) T = time_to_new_target(T, beam.motion, target, params);
         v = steer_intercept(v, d, target.velocity, T, max_acceleration, dt);
     } else if (follows(params, CUSTOM)) {

@@ -8,10 +8,21 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
+// At the step's start.
+float age_of(ImpactState impact) { return (float(this_step.number - impact.step) - impact.fraction) * this_step.dt; }
+
+// From this step on it moves as its target now does, if that is still there.
+void follow_target(uint entry, ImpactState impact) {
+    TargetRow target = targets[impact.target];
+    if (target.generation != impact.generation || target.presence != AWAKE) return;
+    impacts[entry].position += (impact.velocity - target.velocity) * age_of(impact);
+    impacts[entry].velocity = target.velocity;
+}
+
 // Whether neither its effect nor its sinking beam can show in this step.
 bool is_over(ImpactState impact) {
     HomingParams params = weapons[impact.weapon];
-    float age = (float(this_step.number - impact.step) - impact.fraction) * this_step.dt;
+    float age = age_of(impact);
     bool has_sunk = (age - params.sinking.y) * length(impact.beam_velocity) >= params.sinking.x;
     return age >= params.impact_seconds && (has_sunk || age * impact.spent >= impact.beam_age);
 }
@@ -26,6 +37,7 @@ void main() {
     for (uint entry = lane; entry < impacts.length(); entry += GROUP_SIZE) {
         if (impacts[entry].used == 0) continue;
         ImpactState impact = impacts[entry];
+        follow_target(entry, impact);
         if (is_over(impact)) impacts[entry].used = 0;
         else atomicAdd(wanted[impact.weapon], demand_behind(impact.share, impact.key));
     }

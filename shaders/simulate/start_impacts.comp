@@ -18,8 +18,9 @@ void main() {
         if (atomicCompSwap(impacts[entry].used, 0, 1) != 0) continue;
         TargetRow target = targets[beam.links.target];
         impacts[entry] = ImpactState(
-            beam.motion.position, this_step.number, normal_of(target, beam), beam.record.last_fraction, target.velocity,
-            weapon, beam.motion.velocity - beam.record.inherited, age, age / beam.motion.lifetime, key, 1, share);
+            beam.links.target, target.generation, beam.motion.position, this_step.number, normal_of(target, beam),
+            beam.record.last_fraction, target.velocity, weapon, beam.motion.velocity - beam.record.inherited,
+            age, age / beam.motion.lifetime, key, 1, share);
         return;
     }
     atomicAdd(counters.tallies[weapon].impacts_lost, 1);

@@ -17,7 +17,8 @@ TrailPoint point_after(TrailPoint last, vec3 position, float time, vec3 velocity
 bool fits(TrailPoint older, TrailPoint newer, float tolerance) {
     float steps = newer.time - older.time, bend = distance(older.tangent, newer.tangent) * steps / 8.0;
     float misfit = length((older.tangent + newer.tangent) * steps - 2.0 * (newer.position - older.position)) / 8.0;
-    return misfit <= clamp(0.04 * bend, tolerance, 16.0 * tolerance);
+    float rounding = 2e-8 * length(newer.position) * steps; // what each step's can add up to
+    return misfit <= clamp(0.04 * bend, tolerance, 16.0 * tolerance) + rounding;
 }
 
 // The newest point follows the beam, and is left behind when the path stops fitting. So a straight flight takes

@@ -12,6 +12,7 @@ const uint GRID_SLOTS = 65536;
 struct Node {
     vec3 low;
     vec3 high;
+    vec3 centres[2]; // the corners of a box round their centres alone
     uint end;    // the node that comes after all that is inside this one
     uint groups; // a bit for each group that is inside
     uint row;    // of a leaf's body, or else NO_TARGET

@@ -30,7 +30,7 @@ pub enum Law {
     },
     /// It arrives on time, wherever the target goes. Without a cap it cannot miss, if it lives for
     /// one steered step. But it does not jump: a beam that has taken the [`Nearest`](crate::Lost::Nearest) target, or
-    /// starts to steer in the last quarter of its time or later, takes the time that the way needs.
+    /// has no cap and starts to steer just before that time or later, takes the time that the way needs. It may expire first.
     Intercept {
         /// The share of its lifetime after which it arrives.
         arrival: f64,

@@ -3,7 +3,7 @@
 
 use glam::{Mat3, Vec3};
 
-use super::shared::{GRID_SLOTS, NO_TARGET, Node, TreeParams};
+use super::shared::{GRID_SLOTS, NO_TARGET, Node, TREE_DEPTH, TreeParams};
 use super::{Shape, Target};
 
 /// Boxes are this much larger than their bodies, in metres and as a share of their coordinates. That covers
@@ -28,7 +28,7 @@ impl Tree {
         let (mut nodes, mut solids) = (Vec::new(), Vec::new());
         for (row, target) in bodies {
             match target.shape {
-                Shape::Plane => add(&mut nodes, &mut [leaf(row, target, dt)]),
+                Shape::Plane => add(&mut nodes, &mut [leaf(row, target, dt)], 0),
                 _ => solids.push(leaf(row, target, dt)),
             }
         }
@@ -43,10 +43,10 @@ impl Tree {
         // The body of the middle size is small, so the root has two subtrees here too.
         if !large.is_empty() {
             nodes.push(parent(nodes.len(), &solids));
-            add(&mut nodes, &mut large);
+            add(&mut nodes, &mut large, 1);
         }
         let first_small = nodes.len() as u32;
-        add(&mut nodes, &mut small);
+        add(&mut nodes, &mut small, 1);
 
         let slots = (SLOTS_FOR_EACH_BODY * small.len() as u32).clamp(1, GRID_SLOTS);
         let params =
@@ -57,7 +57,7 @@ impl Tree {
 
 /// Adds a node round these leaves, and then its subtrees. They part half way across the leaves' centres, so a
 /// few bodies that lie far from the rest are set aside at once.
-fn add(nodes: &mut Vec<Node>, leaves: &mut [Node]) {
+fn add(nodes: &mut Vec<Node>, leaves: &mut [Node], depth: u32) {
     if !leaves.is_empty() {
         nodes.push(parent(nodes.len(), leaves));
     }
@@ -74,17 +74,21 @@ fn add(nodes: &mut Vec<Node>, leaves: &mut [Node]) {
             below += 1;
         }
     }
-    // Those that share one centre may part anyhow.
-    let (left, right) = leaves.split_at_mut(if below == 0 { leaves.len() / 2 } else { below });
-    add(nodes, left);
-    add(nodes, right);
+    // Those that share one centre may part anyhow. So do those that would make the tree too deep for the shader's stack.
+    let (left, right) = leaves.split_at_mut(if below == 0 || depth + leaves.len().ilog2() + 3 >= TREE_DEPTH {
+        leaves.len() / 2
+    } else {
+        below
+    });
+    add(nodes, left, depth + 1);
+    add(nodes, right, depth + 1);
 }
 
 /// The node at this index, round one leaf or more.
 fn parent(index: usize, leaves: &[Node]) -> Node {
     let around = |a: Node, b: &Node| {
-        let (low, high) = (Vec3::from(a.low).min(b.low.into()), Vec3::from(a.high).max(b.high.into()));
-        Node { low: low.into(), high: high.into(), groups: a.groups | b.groups, row: NO_TARGET, ..a }
+        let ([low, high], centres) = (union([a.low, a.high], [b.low, b.high]), union(a.centres, b.centres));
+        Node { low, high, centres, groups: a.groups | b.groups, row: NO_TARGET, ..a }
     };
     leaves[1..].iter().fold(Node { end: (index + 2 * leaves.len() - 1) as u32, ..leaves[0] }, around)
 }
@@ -97,9 +101,14 @@ fn leaf(row: u32, target: &Target, dt: f32) -> Node {
     };
     let start = Vec3::from(target.position);
     let end = start + Vec3::from(target.velocity) * dt;
-    let reach = reach + MARGIN.0 + MARGIN.1 * (end.abs() + reach).max_element();
-    let (low, high) = (start.min(end) - reach, start.max(end) + reach);
-    Node { low: low.into(), high: high.into(), end: 0, groups: 1 << target.group, row }
+    let margin = Vec3::splat(MARGIN.0 + MARGIN.1 * (end.abs() + reach).max_element());
+    let grown = |by: Vec3| [start.min(end) - by, start.max(end) + by].map(Into::into);
+    let [low, high] = grown(reach + margin);
+    Node { low, high, centres: grown(margin), end: 0, groups: 1 << target.group, row }
+}
+
+fn union([a_low, a_high]: [[f32; 3]; 2], [b_low, b_high]: [[f32; 3]; 2]) -> [[f32; 3]; 2] {
+    [Vec3::from(a_low).min(b_low.into()).into(), Vec3::from(a_high).max(b_high.into()).into()]
 }
 
 fn centre(node: &Node) -> Vec3 {

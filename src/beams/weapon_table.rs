@@ -161,10 +161,13 @@ fn keeps_hits(weapon: &Weapon) -> bool {
     weapon.impact.is_some() || weapon.appearance.anchor == Anchor::Tip
 }
 
-/// If this is false, so is `is_late` in `laws.glsl`.
+/// If this is false, `laws.glsl` finds no beam late.
 fn may_be_late(weapon: &Weapon, targets: &TargetTable) -> bool {
-    let Some(Homing { law: Law::Intercept { arrival, .. }, delay, .. }) = weapon.homing else { return false };
-    targets.has_woken || 2.0 * delay > arrival as f32 * weapon.lifetime[0]
+    let Some(Homing { law: Law::Intercept { arrival, max_acceleration: f64::INFINITY }, delay, .. }) = weapon.homing
+    else {
+        return false;
+    };
+    targets.has_woken || 1.1 * delay > arrival as f32 * weapon.lifetime[0]
 }
 
 impl Entry {

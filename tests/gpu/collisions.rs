@@ -163,3 +163,18 @@ fn a_beam_reaches_as_far_as_its_lifetime_takes_it_and_no_farther() {
         assert_eq!(hits, [997, 0], "at {step_rate}");
     }
 }
+
+#[test]
+fn a_thin_wall_stops_the_beams_of_a_gun_that_sways_right_up_to_it() {
+    let gun = emitter(
+        "e",
+        "rate = 500; stop = 1; speed = 300; collides = 'walls'; sway = { amplitude = [2, 0, 0], period = 0.25 }",
+    );
+    for step_rate in [20, 60] {
+        let scene =
+            format!("step_rate = {step_rate}\n{CAMERA}{}{gun}", wall("w", DVec3::X * -1.9, dvec3(0.02, 4.0, 4.0)));
+        // These are born behind the wall or in it.
+        let behind = (0..500).filter(|&id| 2.0 * (f64::from(id) / 125.0 * std::f64::consts::TAU).sin() < -1.89).count();
+        assert_eq!(struck(&scene, 2.0).len(), behind);
+    }
+}

@@ -73,12 +73,12 @@ fn culling_keeps_every_trail_that_shows() {
 fn trails_past_their_cap_are_thinned_out_with_a_warning() {
     let keys =
         "position = [0, 0, -30]; spread = 180; color = [0, 0, 0]; trail = { duration = 0.05, color = [1, 1, 1] }";
-    let [crowd, few] = [100_000, 5000]
+    let [crowd, few] = [50_000, 5000]
         .map(|beams| Folder::with(&format!("{CAMERA}{}", emitter("e", &format!("{keys}; burst = {beams}")))));
     let total = |folder: &Folder| folder.render("a.exr", "--time 0.5").total();
     assert_near(total(&crowd) / total(&few), 32_768.0 / 5000.0, 0.05);
 
-    let warnings = |folder: &Folder| folder.warnings("render scene.toml --size 8x8 --out a.gif --duration 0.2");
+    let warnings = |folder: &Folder| folder.warnings("render scene.toml --size 8x8 --out a.gif --duration 0.1");
     assert_eq!((warnings(&crowd).matches("thinned out").count(), &*warnings(&few)), (1, ""));
 }
 
@@ -239,4 +239,25 @@ fn a_crowd_takes_no_impact_from_a_lone_beam_and_is_itself_thinned_evenly() {
     // With flashes of every age, a stream that is thinned looks like one that just fits.
     let [fitting, thinned] = [1700, 17_000].map(|rate| sum(&gun("crowd", &format!("rate = {rate}; {green}"))).y);
     assert_near(thinned, fitting, 0.25);
+}
+
+#[test]
+fn an_impact_stays_with_a_target_that_changes_course() {
+    let shot =
+        "burst = 1; position = [-9, 0, -20]; speed = 5000; color = [0, 0, 0]; target = 't'; impact.color = [9, 9, 9]";
+    let [still, swaying] = ["", "sway = { amplitude = [3, 0, 0], period = 0.4 }\n"].map(|sway| {
+        light(
+            &format!("{CAMERA}{}visible = false\n{sway}{}", target("t", DVec3::Z * -20.0, 1.0), emitter("e", shot)),
+            "--time 0.2",
+        )
+    });
+    swaying.assert_matches(&still, 0.01);
+}
+
+#[test]
+fn rounding_does_not_use_up_the_points_of_a_thin_straight_trail() {
+    let gun = "burst = 1; position = [-9, 0, -20]; speed = 400; lifetime = 10; trail = { duration = 10, width = 0.02 }";
+    let [slow, fast] =
+        [10, 1000].map(|rate| light(&format!("step_rate = {rate}\n{CAMERA}{}", emitter("e", gun)), "--time 5"));
+    fast.assert_matches(&slow, 0.02);
 }

@@ -91,9 +91,9 @@ fn intercept_does_not_jump_when_it_starts_to_steer_late() {
 }
 
 #[test]
-fn intercept_arrives_within_its_lifetime_however_far_it_is_and_after_an_early_delay() {
+fn intercept_arrives_within_its_lifetime_however_far_it_is_and_after_a_delay() {
     let keys = "rate = 997; stop = 1; spread = 60; lifetime = 1; target = 't'";
-    let guns = [0.0, 0.7].map(|delay| {
+    let guns = [0.0, 0.9].map(|delay| {
         emitter(&delay.to_string(), &format!("{keys}; homing = {{ law = 'intercept', arrival = 1, delay = {delay} }}"))
     });
     let weaving = target("t", DVec3::Z * -100.0, 0.01) + "sway = { amplitude = 5, period = 2 }\n";

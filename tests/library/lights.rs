@@ -40,3 +40,10 @@ fn each_of_two_players_gets_the_lights_that_are_near() {
     assert!((1.0..7.0).contains(&shared), "{shared}");
     assert!((near_second(&[EYE + far, EYE]) - shared).abs() < 1e-4);
 }
+
+#[test]
+fn a_near_light_is_kept_among_hundreds_that_are_farther_off() {
+    let near = (EYE + DVec3::NEG_Z * 3.0).as_vec3();
+    let lights = lights(&Gpu::with_one_queue(), &[(near + Vec3::Z * 60.0, 3000), (near, 1)], &[EYE]);
+    assert!(lights.iter().any(|&(place, red)| place == near && (1.0..1.2).contains(&red)), "{lights:?}");
+}

@@ -213,7 +213,7 @@ impl InstancePasses<'_> {
             timestamps.pass(commands, "find lights", || {
                 run(&pipelines.score_lights, LIGHT_GROUPS * GROUP_SIZE);
                 run(&pipelines.write_lights, LIGHT_GROUPS * GROUP_SIZE);
-                run(&pipelines.fade_lights, 1);
+                run(&pipelines.choose_lights, 1);
             });
         }
     }

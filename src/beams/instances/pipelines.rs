@@ -17,7 +17,7 @@ pub struct InstancePipelines {
     pub write_sparks: Arc<Pipeline>,
     pub score_lights: Arc<Pipeline>,
     pub write_lights: Arc<Pipeline>,
-    pub fade_lights: Arc<Pipeline>,
+    pub choose_lights: Arc<Pipeline>,
 }
 
 impl InstancePipelines {
@@ -34,7 +34,7 @@ impl InstancePipelines {
             write_sparks: build("write_sparks.comp", usual)?,
             score_lights: build("find_lights.comp", usual)?,
             write_lights: build("find_lights.comp", Constants { has_scores: true, ..usual })?,
-            fade_lights: build("fade_lights.comp", usual)?,
+            choose_lights: build("choose_lights.comp", usual)?,
         })
     }
 }

@@ -74,8 +74,8 @@ impl Scene {
                 let Flight { position, velocity, age, .. } = beam;
                 let (to_target, target_velocity) =
                     (place(it, start) - position, (place(it, end) - place(it, start)) / dt);
-                let began = (f64::from(it.steps(dt).start) * dt - birth.time).max(homing.delay());
-                let retargeted = retargeted.or(homing.is_late(began / lifetime).then_some(emitter.speed));
+                let appeared = f64::from(it.steps(dt).start) * dt - birth.time;
+                let retargeted = retargeted.or(homing.is_late(appeared, lifetime).then_some(emitter.speed));
                 beam.velocity =
                     homing.steer(Situation { velocity, to_target, target_velocity, age, lifetime, retargeted }, dt);
             }

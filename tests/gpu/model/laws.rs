@@ -76,9 +76,11 @@ impl Homing {
         lost.unwrap_or(Lost::Straight)
     }
 
-    /// Whether a beam that begins to steer at this share of its lifetime is late.
-    pub fn is_late(self, spent: f64) -> bool {
-        matches!(self, Self::Intercept { arrival, .. } if spent > 0.75 * arrival.unwrap_or(0.9))
+    /// Whether a beam whose target appears at this age is late.
+    pub fn is_late(self, age: f64, lifetime: f64) -> bool {
+        let Self::Intercept { arrival, max_acceleration: None, .. } = self else { return false };
+        let due = arrival.unwrap_or(0.9) * lifetime;
+        due - age < due / 4.0 || due - self.delay() < due / 16.0
     }
 
     /// The velocity for the step.
