@@ -18,8 +18,9 @@ use crate::app::shared::{Grade, Resample};
 
 const LEVEL_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 
-/// Halving stops near this height, so the blur's reach follows the picture's size.
-const SMALLEST_LEVEL: u32 = 20;
+/// How many cells high each level is, whatever the picture's size. So a halo is always the same share of the picture.
+/// The last is a wide blur of the one before.
+const LEVEL_ROWS: [u32; 6] = [360, 180, 90, 45, 23, 23];
 
 pub struct Post {
     bloom: Option<BloomPipelines>,
@@ -40,9 +41,16 @@ struct BloomPipelines {
 /// What [`Post`] needs for one HDR image.
 pub struct PostImages {
     picture: DescriptorSet,
-    /// Each with the descriptors for reading it. Each is half the size of the one before, but for the
-    /// last, which is a wide blur of it.
-    levels: Vec<(Texture, DescriptorSet)>,
+    levels: Vec<Level>,
+}
+
+/// A blurred copy of the picture. It has a texel for each cell, or for each pixel if the picture has fewer of those.
+struct Level {
+    texture: Texture,
+    /// The descriptors for reading it.
+    set: DescriptorSet,
+    /// The size of a cell, as a share of the picture's width and height.
+    cell: [f32; 2],
 }
 
 impl Post {
@@ -55,19 +63,18 @@ impl Post {
                 &constants.list(),
             )
         };
-        let filter = |name, fragment, blend, taps| {
-            build(name, fragment, LEVEL_FORMAT, blend, Constants { taps, ..Constants::default() })
-        };
+        let filter = |name, fragment, blend, constants| build(name, fragment, LEVEL_FORMAT, blend, constants);
+        let none = Constants::default();
         let filters = || -> Result<_> {
             Ok(BloomPipelines {
-                first_down: filter("bloom down", "bloom.frag", Blend::Replace, 1)?,
-                down: filter("bloom down", "bloom.frag", Blend::Replace, 4)?,
-                tail: filter("bloom tail", "bloom_tail.frag", Blend::Replace, 0)?,
-                up: filter("bloom up", "bloom.frag", Blend::Over, 8)?,
-                last_up: filter("bloom up", "bloom.frag", Blend::Over, 1)?,
+                first_down: filter("bloom down", "bloom_down.frag", Blend::Replace, Constants { span: 2, ..none })?,
+                down: filter("bloom down", "bloom_down.frag", Blend::Replace, Constants { span: 3, ..none })?,
+                tail: filter("bloom tail", "bloom_tail.frag", Blend::Replace, none)?,
+                up: filter("bloom up", "bloom_up.frag", Blend::Over, Constants { taps: 8, ..none })?,
+                last_up: filter("bloom up", "bloom_up.frag", Blend::Over, Constants { taps: 1, ..none })?,
             })
         };
-        let plain = Constants { target_encodes: is_srgb(output), ..Constants::default() };
+        let plain = Constants { target_encodes: is_srgb(output), ..none };
         Ok(Self {
             bloom: bloom.then(filters).transpose()?,
             tone_map: build("tone map", "tone_map.frag", output, Blend::Replace, Constants { bloom, ..plain })?,
@@ -78,7 +85,8 @@ impl Post {
                 Blend::Replace,
                 Constants { overdraw: true, ..plain },
             )?,
-            filtered: create_sampler(&pipelines.device, vk::Filter::LINEAR, vk::SamplerAddressMode::CLAMP_TO_EDGE)?,
+            // What a filter spreads past the picture's edge is mirrored back in.
+            filtered: create_sampler(&pipelines.device, vk::Filter::LINEAR, vk::SamplerAddressMode::MIRRORED_REPEAT)?,
         })
     }
 
@@ -91,18 +99,18 @@ impl Post {
             set.write(Bindings { source, blurred }.list());
             Ok(set)
         };
-        let halvings = (picture.extent.height / SMALLEST_LEVEL).max(2).ilog2();
-        let count = if self.bloom.is_some() { halvings + 1 } else { 0 };
-        let level = |level: u32| {
-            let (vk::Extent2D { width, height }, scale) = (picture.extent, 1 << level.min(halvings));
-            let extent = vk::Extent2D { width: width.div_ceil(scale), height: height.div_ceil(scale) };
-            let name = format!("bloom level {level}");
+        let level = |(index, &rows): (usize, &u32)| {
+            let vk::Extent2D { width, height } = picture.extent;
+            let columns = ((rows * width + height / 2) / height).max(1);
+            let extent = vk::Extent2D { width: columns.min(width), height: rows.min(height) };
+            let name = format!("bloom level {}", index + 1);
             let texture = Texture::attachment(device, &name, LEVEL_FORMAT, extent)?;
             let set = reading(&name, texture.image, texture.image)?;
-            Ok((texture, set))
+            Ok(Level { texture, set, cell: [columns, rows].map(|cells| 1.0 / cells as f32) })
         };
-        let levels = (1..=count).map(level).collect::<Result<Vec<_>>>()?;
-        let blurred = levels.first().map_or(picture, |(texture, _)| texture.image);
+        let rows = if self.bloom.is_some() { &LEVEL_ROWS[..] } else { &[] };
+        let levels = rows.iter().enumerate().map(level).collect::<Result<Vec<_>>>()?;
+        let blurred = levels.first().map_or(picture, |level| level.texture.image);
         Ok(PostImages { picture: reading("linear picture", picture, blurred)?, levels })
     }
 
@@ -117,8 +125,8 @@ impl Post {
             commands.transition(target, COLOR, FRAGMENT_READ);
         };
         let (mut source, last) = (&images.picture, images.levels.len() - 1);
-        for (index, (level, set)) in images.levels.iter().enumerate() {
-            commands.transition(level.image, FRAGMENT_READ.discarded(), COLOR);
+        for (index, Level { texture, set, cell }) in images.levels.iter().enumerate() {
+            commands.transition(texture.image, FRAGMENT_READ.discarded(), COLOR);
             let down = if index == last {
                 &bloom.tail
             } else if index == 0 {
@@ -126,14 +134,14 @@ impl Post {
             } else {
                 &bloom.down
             };
-            filter(down, source, level.image, Load::Anything, Resample { reach: 0.75, share: 1.0 });
+            filter(down, source, texture.image, Load::Anything, Resample { cell: *cell, share: 1.0 });
             source = set;
         }
-        for (index, (level, set)) in images.levels.iter().enumerate().rev().skip(1) {
-            commands.transition(level.image, FRAGMENT_READ, COLOR);
+        for index in (0..last).rev() {
+            let (target, wider) = (images.levels[index].texture.image, &images.levels[index + 1]);
+            commands.transition(target, FRAGMENT_READ, COLOR);
             let up = if index == 0 { &bloom.last_up } else { &bloom.up };
-            filter(up, source, level.image, Load::Kept, Resample { reach: 0.5, share: radius });
-            source = set;
+            filter(up, &wider.set, target, Load::Kept, Resample { cell: wider.cell, share: radius });
         }
     }
 
