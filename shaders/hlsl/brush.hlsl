@@ -69,7 +69,7 @@ float3 brush_core(BrushStroke stroke, float3 color, float radius) {
     float true_e = 0.12;
 
     // Its radius is e of the brush's. Like a thin beam, it is widened and dimmed rather than lost between pixels.
-    float e = max(true_e, 0.8 / radius);
+    float e = max(true_e, 1.15 / radius);
 
     // It is a second brush, 1 / (r^2 + e^2)^1.5, which is peaked like the glare round a lamp.
     // Its value at r = 1 is taken off, so that it ends where the first does.
@@ -79,9 +79,15 @@ float3 brush_core(BrushStroke stroke, float3 color, float radius) {
     float peaked = (s1 * rsqrt(m + s1 * s1) - s0 * rsqrt(m + s0 * s0)) / m;
     float glow = max(peaked - (s1 - s0) * pow(1.0 + e * e, -1.5), 0.0) * e * e / 2.0;
 
-    // Its middle is whiter.
+    // Over the disc that sums to pi e (1 - c)^2 (2 + c) / 2, where c = e / sqrt(1 + e^2).
+    float c = e * rsqrt(1.0 + e * e);
+    float true_c = true_e * rsqrt(1.0 + true_e * true_e);
+    float dimming = true_e * (1.0 - true_c) * (1.0 - true_c) * (2.0 + true_c) / (e * (1.0 - c) * (1.0 - c) * (2.0 + c));
+
+    // Its middle is whiter, by e^2 / m. The mean of that over its light is (1 + 2c) / (2 + c), which must not grow either.
+    float whiteness = 0.4 * e * e / m * (1.0 + 2.0 * true_c) * (2.0 + c) / ((2.0 + true_c) * (1.0 + 2.0 * c));
     float3 white = (max(color.x, max(color.y, color.z))).xxx;
-    return glow * brush_end_on_gain(stroke, 2.0 * e) * (true_e / e) * lerp(color, white, (0.4 * e * e / m).xxx);
+    return glow * dimming * brush_end_on_gain(stroke, 2.0 * true_e) * lerp(color, white, (whiteness).xxx);
 }
 
 #endif

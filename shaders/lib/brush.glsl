@@ -59,7 +59,7 @@ vec3 brush_core(BrushStroke stroke, vec3 color, float radius) {
     float true_e = 0.12;
 
     // Its radius is e of the brush's. Like a thin beam, it is widened and dimmed rather than lost between pixels.
-    float e = max(true_e, 0.8 / radius);
+    float e = max(true_e, 1.15 / radius);
 
     // It is a second brush, 1 / (r^2 + e^2)^1.5, which is peaked like the glare round a lamp.
     // Its value at r = 1 is taken off, so that it ends where the first does.
@@ -67,9 +67,14 @@ vec3 brush_core(BrushStroke stroke, vec3 color, float radius) {
     float peaked = (s1 * inversesqrt(m + s1 * s1) - s0 * inversesqrt(m + s0 * s0)) / m;
     float glow = max(peaked - (s1 - s0) * pow(1.0 + e * e, -1.5), 0.0) * e * e / 2.0;
 
-    // Its middle is whiter.
+    // Over the disc that sums to pi e (1 - c)^2 (2 + c) / 2, where c = e / sqrt(1 + e^2).
+    float c = e * inversesqrt(1.0 + e * e), true_c = true_e * inversesqrt(1.0 + true_e * true_e);
+    float dimming = true_e * (1.0 - true_c) * (1.0 - true_c) * (2.0 + true_c) / (e * (1.0 - c) * (1.0 - c) * (2.0 + c));
+
+    // Its middle is whiter, by e^2 / m. The mean of that over its light is (1 + 2c) / (2 + c), which must not grow either.
+    float whiteness = 0.4 * e * e / m * (1.0 + 2.0 * true_c) * (2.0 + c) / ((2.0 + true_c) * (1.0 + 2.0 * c));
     vec3 white = vec3(max(color.r, max(color.g, color.b)));
-    return glow * brush_end_on_gain(stroke, 2.0 * e) * (true_e / e) * mix(color, white, 0.4 * e * e / m);
+    return glow * dimming * brush_end_on_gain(stroke, 2.0 * true_e) * mix(color, white, whiteness);
 }
 
 #endif

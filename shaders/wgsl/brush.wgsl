@@ -62,7 +62,7 @@ fn brush_core(stroke: BrushStroke, color: vec3f, radius: f32) -> vec3f {
     var true_e: f32 = 0.12;
 
     // Its radius is e of the brush's. Like a thin beam, it is widened and dimmed rather than lost between pixels.
-    let e = max(true_e, 0.8 / radius);
+    let e = max(true_e, 1.15 / radius);
 
     // It is a second brush, 1 / (r^2 + e^2)^1.5, which is peaked like the glare round a lamp.
     // Its value at r = 1 is taken off, so that it ends where the first does.
@@ -72,7 +72,13 @@ fn brush_core(stroke: BrushStroke, color: vec3f, radius: f32) -> vec3f {
     let peaked = (s1 * inverseSqrt(m + s1 * s1) - s0 * inverseSqrt(m + s0 * s0)) / m;
     let glow = max(peaked - (s1 - s0) * pow(1.0 + e * e, -1.5), 0.0) * e * e / 2.0;
 
-    // Its middle is whiter.
+    // Over the disc that sums to pi e (1 - c)^2 (2 + c) / 2, where c = e / sqrt(1 + e^2).
+    let c = e * inverseSqrt(1.0 + e * e);
+    let true_c = true_e * inverseSqrt(1.0 + true_e * true_e);
+    let dimming = true_e * (1.0 - true_c) * (1.0 - true_c) * (2.0 + true_c) / (e * (1.0 - c) * (1.0 - c) * (2.0 + c));
+
+    // Its middle is whiter, by e^2 / m. The mean of that over its light is (1 + 2c) / (2 + c), which must not grow either.
+    let whiteness = 0.4 * e * e / m * (1.0 + 2.0 * true_c) * (2.0 + c) / ((2.0 + true_c) * (1.0 + 2.0 * c));
     let white = vec3(max(color.x, max(color.y, color.z)));
-    return glow * brush_end_on_gain(stroke, 2.0 * e) * (true_e / e) * mix(color, white, vec3(0.4 * e * e / m));
+    return glow * dimming * brush_end_on_gain(stroke, 2.0 * true_e) * mix(color, white, vec3(whiteness));
 }

@@ -44,8 +44,7 @@ fn trail(keys: &str) -> Picture {
     let gun = format!(
         "burst = 1; position = [-5, 0, -10]; color = [0, 0, 0]; trail = {{ duration = 1, width = 1, color = [1, 1, 1], {keys} }}"
     );
-    // In perspective, so wide a trail would fade for being near. This view is as high as that one is there.
-    light(&format!("{CAMERA}height = {}\n{}", 20.0 * 30_f64.to_radians().tan(), emitter("e", &gun)), "")
+    light(&format!("{CAMERA}{}", emitter("e", &gun)), "")
 }
 
 #[test]
