@@ -21,7 +21,7 @@ void main() {
 
     // A beam that would be under 3 pixels wide is drawn wider, and dimmer to match.
     ThinBeam thin = thin_beam(c, a, size.x, size.y, E, color, THINNEST * pixel_at(depth_of(c)));
-    light = thin.color * thin_classic_dimming(thin);
+    light = color * thin_classic_dimming(thin);
 
     ClassicQuad quad = classic_quad(c, a, thin.w, thin.l, E);
     st = strip_corner(gl_VertexIndex);

@@ -5,20 +5,20 @@
 #include "material.glsl"
 
 layout(location = 0) in vec3 ray;
-layout(location = 1) flat in vec4 light;
+layout(location = 1) flat in vec4 color;
 layout(location = 2) flat in float D;
 layout(location = 0) out vec4 added;
 
 void main() {
-    ExactLight seen;
+    vec2 on_disc = is_orthographic() ? ray.xy : D * normalize(ray).xy;
+    vec2 across = dFdx(on_disc), down = dFdy(on_disc);
     vec3 sum = vec3(0);
     for (int nth = 0; nth < SAMPLES; nth++) {
         float solid = scene_depth(ivec2(gl_FragCoord.xy), nth);
-        seen = exact_light(ray, D, 1.0 / gl_FragCoord.w, view.near, solid, is_orthographic());
+        ExactLight seen = exact_light(ray, D, 1.0 / gl_FragCoord.w, view.near, solid, is_orthographic());
+        vec4 light = focused(color, seen.whole, across, down);
         float glow = seen.glow;
         sum += with_core(light, glow) * fog_at(seen.depth);
     }
-    vec2 on_disc = is_orthographic() ? ray.xy : D * normalize(ray).xy;
-    float focus = focusing(seen.whole, pixel_in_radii(dFdx(on_disc), dFdy(on_disc)));
-    added = vec4(sum * focus / float(SAMPLES), 0);
+    added = vec4(sum / float(SAMPLES), 0);
 }

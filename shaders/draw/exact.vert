@@ -15,7 +15,7 @@ void main() {
     ExactQuad quad = exact_quad(c, a, thin.w, thin.l, E);
     vec2 xy = 2.0 * strip_corner(gl_VertexIndex) - 1.0;
 
-    light = thin.color * thin_exact_dimming(thin);
+    light = color * thin_exact_dimming(thin);
     D = quad.D;
     if (is_orthographic()) {
         // The quad is the square round the unit disc. A beam can reach in front of the near plane

@@ -5,7 +5,6 @@
 #include "../common/fog.glsl"
 #include "occlusion.glsl"
 
-layout(constant_id = 3) const bool TEXTURED = true;
 layout(constant_id = 4) const bool FOCUSED = false;
 
 // begin shared with Rust
@@ -18,37 +17,37 @@ struct MaterialParams {
 // end shared with Rust
 
 layout(binding = 1) uniform Material { MaterialParams material; };
-layout(binding = 2) uniform sampler2D beam_texture;
-
-// The picture's top is at the head. s runs from right to left as the eye sees it, so it is flipped.
-vec2 texture_coordinates(vec2 st) { return vec2(1.0 - st.s, st.t) * material.tiling + material.offset; }
 
 float fog_at(float depth) { return fog_transmission(view.fog, max(depth, 0.0)); }
 
-// What stands in for a texture: (1 - q)^1.5, where q is the squared distance from the middle.
-vec4 round_texel(vec2 st) {
-    float inside = max(1.0 - dot(2.0 * st - 1.0, 2.0 * st - 1.0), 0.0);
-    return vec4(1, 1, 1, inside * sqrt(inside));
+// The share of a quad's light that gets past the solids and through the fog.
+float reaching_eye(vec4 frag_coord) {
+    ivec2 pixel = ivec2(frag_coord.xy);
+    float depth = is_orthographic() ? to_metres(pixel, frag_coord.z) : 1.0 / frag_coord.w;
+    return unhidden(pixel, depth, material.softness) * fog_at(depth);
 }
 
 // The core follows the fourth power of the body's brightness, so it is a narrow white centre.
 vec3 with_core(vec4 color, float glow) { return (color.rgb + color.a * glow * glow * glow) * glow; }
 
-// A factor that draws a beam's light toward its middle, and leaves the total alone. What remains outside
-// falls off smoothly, like the glare round a lamp. `glow` is the unfocused brightness.
-// `pixel` is the size of one, in the beam's radii: the middle must not get narrower than that.
-float focusing(float glow, float pixel) {
-    if (!FOCUSED) return 1.0;
-    float focus = clamp(0.5 / max(pixel * pixel, 1e-9) - 1.0, 1e-2, material.focus);
-    // The first factor makes up for what the divisor takes from the whole disc, to within 2%.
-    float divisor = 1.0 + focus * (1.0 - glow);
-    return (1.0 + 0.6 * focus + 0.2 * log(1.0 + focus)) / (divisor * divisor);
+// The focus k divides light by (1 + k(1 - glow))^2. This is 1 over the mean that the body and the core
+// then have on the disc. It is a fit, within 0.15% for the body and 0.5% for the core.
+vec2 thinning(float k) { return vec2(2.5, 7) + 1.5 * k + vec2(0.723, 3.205) * log(1.0 + vec2(0.484, 0.267) * k); }
+
+// A beam's colour where its unfocused brightness is `glow`. `across` and `down` are how a place on its unit disc
+// changes from one pixel to the next. Nothing may fall between those, so a small beam is less focused, and its
+// core spreads over its body. But the total light of each stays that of a large beam.
+vec4 focused(vec4 color, float glow, vec2 across, vec2 down) {
+    float pixel = sqrt(dot(across, across) + dot(down, down)), spread = clamp(3.0 * pixel - 1.0, 0.0, 1.0);
+    float k = FOCUSED ? clamp(0.5 / max(pixel * pixel, 1e-9) - 1.0, 0.0, material.focus) : 0.0;
+    vec2 large = thinning(FOCUSED ? material.focus : 0.0);
+    vec2 gain = thinning(k) / (2.5 * (1.0 + k * (1.0 - glow)) * (1.0 + k * (1.0 - glow)));
+    float core = mix(gain.y, gain.x / max(glow * glow * glow, 1e-20), spread) * large.x / large.y;
+    return color * vec4(gain.xxx, core);
 }
 
-// From how a place on the beam's unit disc changes with a step across the screen, and with one down it.
-float pixel_in_radii(vec2 across, vec2 down) { return sqrt(dot(across, across) + dot(down, down)); }
-
-vec3 shade_sprite(vec4 color, vec4 texel, float depth, ivec2 pixel) {
-    float soft = unhidden(pixel, depth, material.softness);
-    return with_core(vec4(color.rgb * texel.rgb, color.a), texel.a) * soft;
+// The glow of a quad without a texture is (1 - q)^1.5, where q is the squared distance from the middle.
+vec3 round_light(vec4 color, vec2 st, vec2 across, vec2 down) {
+    float inside = max(1.0 - dot(2.0 * st - 1.0, 2.0 * st - 1.0), 0.0), glow = inside * sqrt(inside);
+    return with_core(focused(color, glow, 2.0 * across, 2.0 * down), glow);
 }

@@ -13,6 +13,8 @@ const uint CLASSIC = 3;
 const uint EXACT = 4;
 // end shared with Rust
 
+layout(constant_id = 3) const bool TEXTURED = true;
+
 // Points are measured from the camera.
 struct Shape {
     vec3 c;     // centre
@@ -40,7 +42,7 @@ float dimming_of(uint technique, uint quad, ThinBeam thin) {
 Shape shape_of(uint technique, uint quad, vec3 position, vec3 velocity, vec2 size, vec4 color) {
     vec3 c = position - view.eye, a = axis_of(velocity), E = eye_for(c);
     ThinBeam thin = thin_beam(c, a, size.x, size.y, E, color, THINNEST * pixel_at(depth_of(c)));
-    return Shape(c, a, thin.w, thin.l, E, thin.color * dimming_of(technique, quad, thin));
+    return Shape(c, a, thin.w, thin.l, E, color * dimming_of(technique, quad, thin));
 }
 
 // Every technique's quad is a parallelogram: corner (s, t) is c + edges * (s - 0.5, t - 0.5).
@@ -55,4 +57,25 @@ mat2x3 edges_of(uint technique, uint quad, Shape beam) {
     ExactQuad exact = exact_quad(beam.c, beam.a, beam.w, beam.l, beam.E);
     float across = exact_surrounds_eye(exact) ? 0.0 : 2.0 * exact_reach(exact);
     return mat2x3(from_sphere(exact, exact.U) * across, from_sphere(exact, exact.V) * across);
+}
+
+// The area of a quad as the eye sees it. Its sign tells which face that is.
+float area_seen(mat2x3 edges, vec3 to_eye) { return dot(cross(edges[0], edges[1]), to_eye); }
+
+vec2 lengths_seen(mat2x3 edges, vec3 to_eye) {
+    return max(vec2(length(cross(edges[0], to_eye)), length(cross(edges[1], to_eye))), 1e-20);
+}
+
+// A quad that does not turn to the eye is thin when it is seen edge-on, however wide its beam is. So its shorter
+// edge leans out until the quad is wide enough on screen. Returns how much dimmer it must then be.
+float lean_out(uint technique, Shape beam, inout mat2x3 edges) {
+    if (technique != STRETCHED && technique != CROSSED) return 1.0;
+    vec3 to_eye = toward_eye(beam);
+    vec2 lengths = lengths_seen(edges, to_eye);
+    float area = area_seen(edges, to_eye), longer = max(lengths.s, lengths.t);
+    float drawn = max(abs(area), longer * min(THINNEST * pixel_at(depth_of(beam.c)), beam.w));
+    float lean = (area < 0.0 ? -1.0 : 1.0) * (drawn - abs(area)) / longer;
+    if (lengths.s < lengths.t) edges[0] += cross(edges[1], to_eye) / longer * lean;
+    else edges[1] += cross(to_eye, edges[0]) / longer * lean;
+    return thin_dimming(abs(area), drawn);
 }

@@ -10,7 +10,7 @@
 struct ThinBeam {
     float w;      // the width to draw
     float l;      // the length to draw
-    float4 color; // not yet dimmed
+    float4 color; // not yet dimmed. Its core is right for the round glow, without a focus or a texture
     float true_w; // the width that was asked for
     float true_l; // the length that was asked for
     float along;  // how far the eye is along the beam's axis, from its centre

@@ -4,6 +4,8 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
+layout(constant_id = 3) const bool TEXTURED = true;
+
 void main() {
     uint index = thread_index();
     if (!is_set_aside(index)) return;
@@ -14,6 +16,9 @@ void main() {
     mat2x3 screen = to_screen(offset);
     vec4 clip = to_clip(offset);
     vec2 reach = reach_of(unpackHalf2x16(instance.size), clip.w, axis * screen, vec2(length(screen[0]), length(screen[1])));
+
+    // A texture's smooth edge lies further out. A small beam has a pixel to spare on each side.
+    if (TEXTURED) reach += 0.99;
 
     // The first and the last pixel centres that it can cover. Their tiles are the same, or neighbours.
     vec2 centre = to_pixels(clip) - 0.5, last = view.viewport - 1.0;

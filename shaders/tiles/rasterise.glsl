@@ -1,6 +1,6 @@
 // Builds the same quad as a beam's vertex shader, and shades the same pixel centres as its fragment shader.
-#include "../draw/material.glsl"
 #include "../draw/shape.glsl"
+#include "../draw/texture.glsl"
 #include "../lib/random.glsl"
 
 // Over a few pixels perspective is as good as affine, so one 2 by 2 matrix maps a quad.
@@ -16,19 +16,15 @@ struct Sprite {
 // `st` is measured from the quad's middle.
 vec3 shade(uint technique, Sprite sprite, ivec2 pixel, vec2 st) {
     float depth = sprite.depth + dot(sprite.depth_edges, st);
-    float pixel_size = 2.0 * pixel_in_radii(sprite.to_quad[0], sprite.to_quad[1]);
+    vec2 across = sprite.to_quad[0], down = sprite.to_quad[1];
     if (technique == EXACT) {
         float h = sqrt(max(1.0 - 4.0 * dot(st, st), 0.0));
         float glow = SOLIDS ? chord_glow(h, -h, clamp((scene_depth(pixel, 0) - depth) / sprite.thickness, -h, h)) : h * h * h;
-        return with_core(sprite.color, glow) * focusing(h * h * h, pixel_size);
+        return with_core(focused(sprite.color, h * h * h, 2.0 * across, 2.0 * down), glow);
     }
-    vec4 texel = round_texel(st + 0.5);
-    if (TEXTURED) {
-        mat2 to_uv = matrixCompMult(sprite.to_quad, mat2(material.tiling, material.tiling));
-        texel = textureGrad(beam_texture, texture_coordinates(st + 0.5), to_uv[0], to_uv[1]);
-        if (max(abs(st.s), abs(st.t)) > 0.5) texel.a = 0.0;
-    }
-    return shade_sprite(sprite.color, texel, depth, pixel) * (TEXTURED ? 1.0 : focusing(texel.a, pixel_size));
+    float seen = unhidden(pixel, depth, material.softness);
+    if (TEXTURED) return textured_light(sprite.color, st + 0.5, across, down) * seen;
+    return round_light(sprite.color, st + 0.5, across, down) * seen;
 }
 
 // Adds the part of one quad that lies in the tile whose first pixel is `corner`.
@@ -36,6 +32,7 @@ void rasterise(uint technique, uint quad, Instance instance, ivec2 corner, float
     vec4 color = vec4(unpackHalf2x16(instance.color.x), unpackHalf2x16(instance.color.y));
     Shape beam = shape_of(technique, quad, instance.position, velocity_of(instance), unpackHalf2x16(instance.size), color);
     mat2x3 edges = edges_of(technique, quad, beam);
+    beam.color *= lean_out(technique, beam, edges);
     mat2 on_screen = transpose(to_screen(beam.c)) * edges;
     float area = abs(determinant(on_screen));
     if (area < 1e-6) return;
@@ -45,8 +42,9 @@ void rasterise(uint technique, uint quad, Instance instance, ivec2 corner, float
     color = beam.color * fog_at(clip.w);
     Sprite sprite = Sprite(color, to_pixels(clip) - 0.5, inverse(on_screen), clip.w, view.forward * edges, thickness);
 
-    // The light lies in the ellipse inside the quad. A texture's lies in the one through its corners.
-    float radius = TEXTURED && technique != EXACT ? sqrt(0.5) : 0.5;
+    // The light lies in the ellipse inside the quad. A texture's lies in the one through its corners, half a pixel out.
+    vec2 margin = 0.5 * vec2(length(on_screen[1]), length(on_screen[0])) / area;
+    float radius = TEXTURED && technique != EXACT ? length(0.5 + margin) : 0.5;
     vec2 xs = vec2(on_screen[0].x, on_screen[1].x), ys = vec2(on_screen[0].y, on_screen[1].y);
     float height = radius * length(ys), width = radius * area / length(ys), lean = dot(xs, ys) / dot(ys, ys);
 

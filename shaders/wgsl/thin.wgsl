@@ -8,7 +8,7 @@
 struct ThinBeam {
     w: f32,       // the width to draw
     l: f32,       // the length to draw
-    color: vec4f, // not yet dimmed
+    color: vec4f, // not yet dimmed. Its core is right for the round glow, without a focus or a texture
     true_w: f32,  // the width that was asked for
     true_l: f32,  // the length that was asked for
     along: f32,   // how far the eye is along the beam's axis, from its centre

@@ -39,11 +39,13 @@ fn the_light_is_rgb_times_alpha_of_twice_colour_times_tint() {
 fn a_texture_is_tiled_and_offset() {
     let texel = |u: f64, v: f64| [if u < 0.5 { 255 } else { 0 }, 128, 64, if v < 0.25 { 255 } else { 51 }];
     let texture = RgbaImage::from_fn(128, 128, |x, y| Rgba(texel(f64::from(x) / 128.0, f64::from(y) / 128.0)));
-    let wanted = Picture::trace(|ray| {
+    let seen = |ray| {
         let st = on_flat(ray).truncate();
         let [r, g, b, a] = texel((st.x * 2.0 + 0.125).fract(), (st.y + 0.5).fract()).map(|it| f64::from(it) / 255.0);
         decode_srgb(dvec3(r, g, b)) * a * f64::from(st.min_element() >= 0.0 && st.max_element() <= 1.0)
-    });
+    };
+    let quarters = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(|(x, y)| dvec3(x, y, 0.0) * PIXEL / 4.0);
+    let wanted = Picture::trace(|ray| quarters.iter().map(|quarter| seen(ray + quarter)).sum::<DVec3>() / 4.0);
     textured(&texture, FLAT, "tiling = [2, 1]\noffset = [0.125, 0.5]").assert_matches(&wanted, 0.05);
 }
 
@@ -59,8 +61,48 @@ fn an_untiled_texture_does_not_bleed_from_tail_to_head() {
 fn mipmaps_average_a_fine_texture() {
     let stripes = RgbaImage::from_fn(512, 512, |x, _| Rgba([255, 255, 255, if x / 4 % 2 == 0 { 255 } else { 0 }]));
     let picture = textured(&stripes, Beam { width: 0.7, ..FLAT }, "");
-    assert!(picture.count(is_lit) > 1000);
-    assert_eq!(picture.count(|pixel| is_lit(pixel) && (pixel.x - 0.5).abs() > 0.05), 0);
+    // The pixels of its rim are only partly covered.
+    let is_inside = |ray| {
+        (on_plane(ray, dvec3(0.0, 0.0, -8.0), DVec3::X * 0.33, DVec3::Y * 2.98).truncate()).abs().max_element() < 1.0
+    };
+    let inside = Picture::trace(|ray| f64::from(is_inside(ray)));
+    assert!(inside.count(is_lit) > 1000);
+    assert!(
+        picture
+            .pixels
+            .iter()
+            .zip(inside.pixels)
+            .all(|(pixel, inside)| !is_lit(inside) || (pixel.x - 0.5).abs() <= 0.05)
+    );
+    assert_near(picture.total(), 0.5 * 0.7 * 6.0 / (8.0 * PIXEL).powi(2), 0.005);
+}
+
+#[test]
+fn a_texture_adds_the_mean_light_of_its_texels_at_any_size() {
+    // A thin ring and a frame, on invisible green. One picture is so coarse that it is magnified, and one has odd sides.
+    for (columns, rows) in [(6, 6), (128, 128), (95, 47)] {
+        let texture = RgbaImage::from_fn(columns, rows, |x, y| {
+            let radius = (f64::from(x) / f64::from(columns) - 0.5).hypot(f64::from(y) / f64::from(rows) - 0.5);
+            let is_seen = (0.3..0.36).contains(&radius) || x == 0 || y == rows - 1;
+            Rgba(if is_seen { [255, 40, 0, 200] } else { [0, 255, 0, 0] })
+        });
+        let light_of = |texel: &Rgba<u8>| {
+            let [r, g, b, a] = texel.0.map(|it| f64::from(it) / 255.0);
+            decode_srgb(dvec3(r, g, b)) * a + 0.5 * a.powi(4)
+        };
+        let mean = texture.pixels().map(light_of).sum::<DVec3>() / f64::from(columns * rows);
+        for (pixels, way) in [(1.0, "compute"), (3.5, "quads"), (9.3, "compute"), (16.0, "quads"), (150.0, "quads")] {
+            let width = pixels * 8.0 * PIXEL;
+            let beam = Beam { width, length: width, ..FLAT }.emitter("e", "technique = 'billboard'; core = 0.5");
+            let folder = Folder::with(&format!("material.texture = 't.png'\n{CAMERA}{beam}"));
+            texture.save(folder.path("t.png")).unwrap();
+            let got = folder.render("a.exr", &format!("--small-beams {way}")).sum() / (pixels * pixels);
+            assert!(
+                (got / mean - 1.0).abs().max_element() < 0.03,
+                "{got} is not {mean}: {columns} texels on {pixels} pixels"
+            );
+        }
+    }
 }
 
 #[test]
@@ -110,4 +152,12 @@ fn a_texture_that_exact_ignores_is_warned_of() {
     image::GrayImage::new(1, 1).save(folder.path("t.png")).unwrap();
     assert_mentions(&folder.warnings("simulate scene.toml"), &["`texture` does nothing", "`exact`", "classic"]);
     assert_eq!(folder.warnings("simulate scene.toml --technique classic"), "");
+}
+
+#[test]
+fn mip_levels_refuses_pixels_that_do_not_fill_the_extent() {
+    let levels =
+        |width, bytes| homing_beams::Material::mip_levels(ash::vk::Extent2D { width, height: 3 }, &vec![0; bytes]);
+    assert!(levels(5, 59).is_err() && levels(0, 0).is_err());
+    assert_eq!(Vec::from_iter(levels(5, 60).unwrap().iter().map(Vec::len)), [15, 2, 1]);
 }

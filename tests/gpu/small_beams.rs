@@ -60,7 +60,6 @@ fn tiles_sample_a_texture_as_quads_do() {
     assert_textured_tiles_match_quads("width = 1.7; length = 1.9");
 }
 
-/// This needs a rasteriser that rounds corners more finely than SwiftShader's sixteenth of a pixel.
 #[test]
 fn tiles_match_the_hard_edges_of_quads_of_4_pixels() {
     assert_textured_tiles_match_quads("width = 0.9; length = 1.2");

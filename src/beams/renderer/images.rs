@@ -17,6 +17,7 @@ settings! {
     pub struct Material {
         /// A 2D view of a texture of yours, in the layout `SHADER_READ_ONLY_OPTIMAL`. Its top is the
         /// beam's head, and it adds rgb × alpha. Without one, a beam is a round glow.
+        /// [`Material::mip_levels`] makes its mipmaps.
         texture: Option<vk::ImageView> = None,
         /// How many times the texture repeats across the beam, and along it.
         tiling: [f32; 2] = [1.0, 1.0],
@@ -37,7 +38,7 @@ impl Material {
         check("offset", &self.offset, -1e6..=1e6)?;
         check("fade_distance", &[self.fade_distance], 0.0..=1e9)?;
         check("focus", &[self.focus], 0.0..=1e3)?;
-        Ok(MaterialParams { tiling: self.tiling, offset: self.offset, softness, focus: self.focus.max(0.01) })
+        Ok(MaterialParams { tiling: self.tiling, offset: self.offset, softness, focus: self.focus })
     }
 
     /// Repeating a texture that is shown once would only filter its tail into its head.
@@ -59,7 +60,8 @@ struct Placeholder {
 
 pub struct Images {
     texture: Option<vk::ImageView>,
-    filtered: Owned<vk::Sampler>,
+    /// It does not filter, because a texel must first be multiplied by its alpha.
+    texture_sampler: Owned<vk::Sampler>,
     pub fetched: Owned<vk::Sampler>,
     plain: Placeholder,
     multisampled: Placeholder,
@@ -77,7 +79,7 @@ impl Images {
         };
         Ok(Self {
             texture: material.texture,
-            filtered: create_sampler(device, vk::Filter::LINEAR, material.edge())?,
+            texture_sampler: create_sampler(device, vk::Filter::NEAREST, material.edge())?,
             fetched: create_sampler(device, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?,
             plain: placeholder(vk::SampleCountFlags::TYPE_1)?,
             multisampled: placeholder(vk::SampleCountFlags::TYPE_4)?,
@@ -95,7 +97,7 @@ impl Images {
     }
 
     pub fn texture(&self) -> Sampled {
-        Sampled::new(self.texture.unwrap_or(self.plain.texture.image.view), *self.filtered)
+        Sampled::new(self.texture.unwrap_or(self.plain.texture.image.view), *self.texture_sampler)
     }
 
     /// What goes in the binding for depth buffers of one kind: the host's if it is of that kind, or else a placeholder.

@@ -4,6 +4,7 @@
 mod draws;
 mod images;
 mod light;
+mod mip_levels;
 mod pipelines;
 mod prepare;
 mod tiles;

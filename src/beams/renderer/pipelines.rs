@@ -88,9 +88,13 @@ impl DrawPipelines {
             is_plain && host.layers.contains(&Layer::Beams) && config.small_beams.may_use_tiles(config.capacity);
         let study = in_host(["study.vert", "study.frag"], Some(BEAMS));
         let composite = in_host(["composite.vert", "composite.frag"], None);
+        let (sprites, classic) = match material.texture {
+            Some(_) => (["sprite.vert", "textured.frag"], ["sprite.vert", "textured.frag"]),
+            None => (["sprite.vert", "sprite.frag"], ["classic.vert", "sprite.frag"]),
+        };
         Ok(Self {
-            sprites: graphics("sprites", adding(["sprite.vert", "sprite.frag"], Some(BEAMS)))?,
-            classic: graphics("classic", adding(["classic.vert", "sprite.frag"], Some(BEAMS)))?,
+            sprites: graphics("sprites", adding(sprites, Some(BEAMS)))?,
+            classic: graphics("classic", adding(classic, Some(BEAMS)))?,
             exact: graphics("exact", adding(["exact.vert", "exact.frag"], Some(BEAMS)))?,
             trails: graphics("trails", adding(["trail.vert", "trail.frag"], Some(SEGMENTS)))?,
             composite: pipelines.graphics("composite", composite, composite::LAYOUT, &[])?,
