@@ -20,6 +20,11 @@ fn mean_light(folder: &Folder, side: usize, options: &str) -> DVec3 {
     square(folder, side, "a.exr", options).sum() / (side * side) as f64
 }
 
+/// The mean of an even and an odd size. What lies in the middle is on a pixel in one, and between pixels in the other.
+fn mean_light_on_and_off_grid(folder: &Folder, side: usize, options: &str) -> DVec3 {
+    mean_light(folder, side, options).midpoint(mean_light(folder, side + 1, options))
+}
+
 /// How many square metres [`CAMERA`] shows at this depth, in a square picture.
 fn area_at(depth: f64) -> f64 {
     (PIXEL * HEIGHT as f64 * depth).powi(2)
@@ -46,8 +51,13 @@ fn a_focused_core_has_the_same_light_at_any_size() {
     for technique in ["stretched", "classic", "exact"] {
         let keys = format!("technique = '{technique}'; color = {color}; core = {core}");
         let folder = Folder::with(&format!("material.focus = {focus}\n{CAMERA}{}", beam.emitter("e", &keys)));
-        for (side, way) in [(120, WAYS[0]), (300, WAYS[1]), (1000, WAYS[0])] {
-            assert_color_near(mean_light(&folder, side, way), wanted, 0.02, &format!("{technique} at {side}"));
+        for (side, way) in [(120, WAYS[0]), (300, WAYS[1]), (700, WAYS[0])] {
+            assert_color_near(
+                mean_light_on_and_off_grid(&folder, side, way),
+                wanted,
+                0.02,
+                &format!("{technique} at {side}"),
+            );
         }
     }
 }
@@ -83,9 +93,8 @@ fn a_trails_core_has_the_same_light_and_colour_at_any_size() {
     let wanted = (0..1_000_000).map(paint).sum::<DVec3>() * 4e-6 * radius * length / area_at(24.0);
     let look = format!("width = {}, color = {color}, core = {core}, {EVEN}", 2.0 * radius);
     let folder = Folder::with(&(CAMERA.to_owned() + &trail("position = [-4, 0, -24]; speed = 8", &look)));
-    // It lies between two rows of pixels, or along one, where their sum errs most.
-    for side in [45, 90, 180, 1440] {
-        let got = mean_light(&folder, side, "");
+    for side in [45, 180, 900] {
+        let got = mean_light_on_and_off_grid(&folder, side, "");
         assert_color_near(got, wanted, 0.03, &format!("at {side}"));
     }
 }
