@@ -86,6 +86,7 @@ struct gradient2d { gradient2d(float2, float2); };
     template<class... X> vec<E, 4> read(X...) const; \
     template<class... X> vec<E, 4> sample(X...) const; \
     uint get_width(uint = 0) const; \
+    uint get_num_mip_levels() const; \
     uint get_height(uint = 0) const; \
 };
 TEXTURE(texture2d) TEXTURE(texture2d_ms) TEXTURE(texture2d_array) TEXTURE(texture2d_ms_array) TEXTURE(texture_buffer)

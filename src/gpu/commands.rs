@@ -60,14 +60,6 @@ impl Commands<'_> {
 
     /// A barrier that also changes an image's layout.
     pub fn transition(&self, image: Image, from: Use, to: Use) {
-        self.transition_range(image, whole(image.format), from, to);
-    }
-
-    pub fn transition_level(&self, image: Image, level: u32, from: Use, to: Use) {
-        self.transition_range(image, whole(image.format).base_mip_level(level).level_count(1), from, to);
-    }
-
-    fn transition_range(&self, image: Image, range: vk::ImageSubresourceRange, from: Use, to: Use) {
         let barrier = [vk::ImageMemoryBarrier2::default()
             .src_stage_mask(from.stage)
             .src_access_mask(from.access)
@@ -78,7 +70,7 @@ impl Commands<'_> {
             .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .image(image.raw)
-            .subresource_range(range)];
+            .subresource_range(whole(image.format))];
         let info = vk::DependencyInfo::default().image_memory_barriers(&barrier);
         // SAFETY: the buffer is recording, outside a render pass, and the image is in `from.layout`.
         unsafe { self.device.synchronization2.cmd_pipeline_barrier2(self.raw, &info) };

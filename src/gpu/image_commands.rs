@@ -70,21 +70,13 @@ impl Commands<'_> {
         unsafe { self.device.cmd_copy_buffer_to_image(self.raw, *from.raw, image.raw, layout, &[region]) };
     }
 
-    /// Fills a mip level by filtering the one before it.
-    pub fn blit_level(&self, image: Image, level: u32) {
-        let corners = |level: u32| {
-            let side = |full: u32| (full >> level).max(1) as i32;
-            [vk::Offset3D::default(), vk::Offset3D { x: side(image.extent.width), y: side(image.extent.height), z: 1 }]
-        };
-        let blit = vk::ImageBlit {
-            src_subresource: color_level(level - 1),
-            src_offsets: corners(level - 1),
-            dst_subresource: color_level(level),
-            dst_offsets: corners(level),
-        };
-        let (from, to) = (sync::TRANSFER_READ.layout, sync::TRANSFER_WRITE.layout);
-        // SAFETY: the two levels exist, and are in those layouts.
-        unsafe { self.device.cmd_blit_image(self.raw, image.raw, from, image.raw, to, &[blit], vk::Filter::LINEAR) };
+    /// Fills a mip level with the buffer's pixels.
+    pub fn copy_to_level(&self, from: &Buffer, image: Image, level: u32) {
+        let [width, height] = [image.extent.width, image.extent.height].map(|side| (side >> level).max(1));
+        let (layout, extent) = (sync::TRANSFER_WRITE.layout, vk::Extent3D { width, height, depth: 1 });
+        let region = whole(image).image_subresource(color_level(level)).image_extent(extent);
+        // SAFETY: the level exists and is in that layout, and the buffer holds its pixels.
+        unsafe { self.device.cmd_copy_buffer_to_image(self.raw, *from.raw, image.raw, layout, &[region]) };
     }
 }
 

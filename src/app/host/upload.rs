@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use ash::vk::{self, ImageUsageFlags as Usage};
-use homing_beams::MemoryLocation;
-use homing_beams::gpu::sync::{COMPUTE_READ, FRAGMENT_READ, NOTHING, TRANSFER_READ, TRANSFER_WRITE};
+use homing_beams::gpu::sync::{COMPUTE_READ, FRAGMENT_READ, NOTHING, TRANSFER_WRITE};
 use homing_beams::gpu::{Buffer, Texture};
+use homing_beams::{Material, MemoryLocation};
 use image::RgbaImage;
 
 use super::{Gpu, Recorder};
@@ -12,23 +12,24 @@ use super::{Gpu, Recorder};
 /// `pixels` are sRGB with straight alpha. It waits until the texture is ready.
 pub fn texture(gpu: &Gpu, name: &str, pixels: &RgbaImage) -> Result<Texture> {
     let extent = vk::Extent2D { width: pixels.width(), height: pixels.height() };
-    let levels = extent.width.max(extent.height).ilog2() + 1;
-    let info = Texture::info(vk::Format::R8G8B8A8_SRGB, extent, Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-    let texture = Texture::new(gpu, name, info.mip_levels(levels))?;
-    let mut staging = Buffer::new(gpu, name, pixels.len(), vk::BufferUsageFlags::TRANSFER_SRC, MemoryLocation::Upload)?;
-    staging.write(0, pixels.as_raw());
+    let levels = Material::mip_levels(extent, pixels)?;
+    let info = Texture::info(vk::Format::R16G16B16A16_SFLOAT, extent, Usage::TRANSFER_DST);
+    let texture = Texture::new(gpu, name, info.mip_levels(levels.len() as u32))?;
+    let stage = |texels: Vec<[u16; 4]>| {
+        let (bytes, usage) = (size_of_val(&texels[..]), vk::BufferUsageFlags::TRANSFER_SRC);
+        let mut buffer = Buffer::new(gpu, name, bytes, usage, MemoryLocation::Upload)?;
+        buffer.write(0, &texels);
+        Ok(buffer)
+    };
+    let staging = levels.into_iter().map(stage).collect::<Result<Vec<_>>>()?;
 
     let image = texture.image;
     Recorder::run_once(gpu, "upload texture", gpu.graphics, |commands| {
         commands.transition(image, NOTHING, TRANSFER_WRITE);
-        commands.copy_to_image(&staging, 0, image, extent.into());
-        for level in 0..levels {
-            if level > 0 {
-                commands.blit_level(image, level);
-            }
-            commands.transition_level(image, level, TRANSFER_WRITE, TRANSFER_READ);
+        for (level, buffer) in (0..).zip(&staging) {
+            commands.copy_to_level(buffer, image, level);
         }
-        commands.transition(image, TRANSFER_READ, FRAGMENT_READ.and(COMPUTE_READ));
+        commands.transition(image, TRANSFER_WRITE, FRAGMENT_READ.and(COMPUTE_READ));
     })?;
     Ok(texture)
 }
