@@ -25,6 +25,7 @@ struct Lights {
     uint best_scores[LIGHT_SCORES]; // in falling order
     uint best_worths[MAX_LIGHTS];   // likewise, without luck
     uint found;
+    uvec2 more_padding;
     Light candidates[LIGHT_CANDIDATES]; // those that have one of the best scores or worths, each with its score in `intensity.a`
 };
 // end shared with Rust

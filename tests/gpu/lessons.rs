@@ -52,7 +52,8 @@ fn the_camera_of_compare_swings_from_side_on_to_end_on() {
     for ([stretched, exact], [lost, round]) in [(side_on, end_on), (later_side_on, later_end_on)] {
         assert_near(stretched.total(), exact.total(), 0.01);
         assert_near(round.total(), exact.total() * 1.2 / 4.4, 0.01);
-        assert!(lost.extent().1 <= 1.0 && round.extent().1 > 40.0);
+        // A sliver is drawn 3 pixels wide, with the light of under one.
+        assert!(lost.extent().1 <= 3.0 && lost.total() < round.total() / 40.0 && round.extent().1 > 40.0);
     }
 }
 

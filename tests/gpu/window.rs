@@ -229,7 +229,7 @@ fn the_default_size_grows_with_the_scale_factor_up_to_the_monitors_and_a_given_o
 
 #[test]
 fn on_a_dense_wayland_display_too_only_the_default_size_grows() {
-    let compositor = Compositor::new("--width=1280 --height=720 --scale=2 --use-pixman");
+    let compositor = Compositor::new("--width=1280 --height=720 --scale=2");
     let folder = compositor.serve(Folder::with(&still("")));
     for (size, wanted) in [("", [2560, 1440]), ("--size 640x400", [640, 400])] {
         folder.run(&format!("run scene.toml --frames 5 --json a.json {size}"));
