@@ -44,7 +44,7 @@ fn the_sky_runs_from_horizon_to_zenith_and_the_ground_hides_beams() {
 #[test]
 fn bloom_spreads_light_and_adds_none() {
     // It is dim enough that the tone curve leaves it alone.
-    let scene = ball("width = 3; color = [0.45, 0.45, 0.45]");
+    let scene = ball("width = 2.5; color = [0.45, 0.45, 0.45]");
     let [sharp, bloomed] =
         ["", "[bloom]\nstrength = 0.6"].map(|bloom| shown(&(scene.clone() + bloom), "").map(decode_srgb));
     sharp.assert_matches(&light(&scene, ""), 0.02);
