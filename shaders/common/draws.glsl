@@ -36,8 +36,7 @@ struct Draws {
     DrawCommand sinking[MAX_TECHNIQUES]; // those that have hit, and whose tails have yet to arrive
     DrawCommand trails;
     DrawCommand sparks;
-    DispatchCommand instance_groups; // enough for a thread for each instance
-    uint segments_wanted;            // by all the trails together
+    uint segments_wanted; // by all the trails together
 };
 // end shared with Rust
 

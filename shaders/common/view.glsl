@@ -19,6 +19,8 @@ struct ViewParams {
     uint layer;      // of the host's attachments, with multiview
     uvec2 corner;    // the host's pixel at which this view's light starts
     vec2 viewport;
+    vec2 clip_depths;   // between which quads are drawn
+    float focal_length; // the most pixels across or down that a metre covers, straight ahead at a depth of 1
     vec4 fog;
     mat3 ndc_to_ray;
     vec4 sides[4];  // the planes that bound the view, facing in

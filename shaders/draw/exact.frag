@@ -1,24 +1,22 @@
 #version 450
 // Integrates the glow from the eye to the first opaque surface. The quad's own depth says nothing
 // about the beam's, so there is no depth test. lib/exact.glsl has the integral.
+#include "added.glsl"
 #include "../lib/exact.glsl"
 #include "material.glsl"
 
 layout(location = 0) in vec3 ray;
 layout(location = 1) flat in vec4 color;
 layout(location = 2) flat in float D;
-layout(location = 0) out vec4 added;
 
 void main() {
     vec2 on_disc = is_orthographic() ? ray.xy : D * normalize(ray).xy;
-    vec2 across = dFdx(on_disc), down = dFdy(on_disc);
+    Glow glow = glow_of(color, dFdx(on_disc), dFdy(on_disc));
     vec3 sum = vec3(0);
     for (int nth = 0; nth < SAMPLES; nth++) {
         float solid = scene_depth(ivec2(gl_FragCoord.xy), nth);
         ExactLight seen = exact_light(ray, D, 1.0 / gl_FragCoord.w, view.near, solid, is_orthographic());
-        vec4 light = focused(color, seen.whole, across, down);
-        float glow = seen.glow;
-        sum += with_core(light, glow) * fog_at(seen.depth);
+        sum += light_of(glow, seen.whole, seen.glow / max(seen.whole, 1e-20)) * fog_at(seen.depth);
     }
-    added = vec4(sum / float(SAMPLES), 0);
+    add_light(sum / float(SAMPLES));
 }

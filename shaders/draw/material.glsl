@@ -27,27 +27,30 @@ float reaching_eye(vec4 frag_coord) {
     return unhidden(pixel, depth, material.softness) * fog_at(depth);
 }
 
-// The core follows the fourth power of the body's brightness, so it is a narrow white centre.
-vec3 with_core(vec4 color, float glow) { return (color.rgb + color.a * glow * glow * glow) * glow; }
-
 // The focus k divides light by (1 + k(1 - glow))^2. This is 1 over the mean that the body and the core
 // then have on the disc. It is a fit, within 0.15% for the body and 0.5% for the core.
 vec2 thinning(float k) { return vec2(2.5, 7) + 1.5 * k + vec2(0.723, 3.205) * log(1.0 + vec2(0.484, 0.267) * k); }
 
-// A beam's colour where its unfocused brightness is `glow`. `across` and `down` are how a place on its unit disc
-// changes from one pixel to the next. Nothing may fall between those, so a small beam is less focused, and its
-// core spreads over its body. But the total light of each stays that of a large beam.
-vec4 focused(vec4 color, float glow, vec2 across, vec2 down) {
+// How a beam without a texture is lit.
+struct Glow {
+    vec3 body;
+    float core;   // white light that follows the fourth power of the body's, so it is a narrow centre
+    float spread; // the part of that which follows the body's instead
+    float k;
+};
+
+// `across` and `down` are how a place on the beam's unit disc changes from one pixel to the next. Nothing may fall
+// between those, so a small beam is less focused, and its core spreads. But the total light of each stays that of a large beam.
+Glow glow_of(vec4 color, vec2 across, vec2 down) {
     float pixel = sqrt(dot(across, across) + dot(down, down)), spread = clamp(3.0 * pixel - 1.0, 0.0, 1.0);
     float k = FOCUSED ? clamp(0.5 / max(pixel * pixel, 1e-9) - 1.0, 0.0, material.focus) : 0.0;
-    vec2 large = thinning(FOCUSED ? material.focus : 0.0);
-    vec2 gain = thinning(k) / (2.5 * (1.0 + k * (1.0 - glow)) * (1.0 + k * (1.0 - glow)));
-    float core = mix(gain.y, gain.x / max(glow * glow * glow, 1e-20), spread) * large.x / large.y;
-    return color * vec4(gain.xxx, core);
+    vec2 large = thinning(FOCUSED ? material.focus : 0.0), gain = thinning(k) / 2.5;
+    float core = color.a * large.x / large.y;
+    return Glow(color.rgb * gain.x, core * gain.y * (1.0 - spread), core * gain.x * spread, k);
 }
 
-// The glow of a quad without a texture is (1 - q)^1.5, where q is the squared distance from the middle.
-vec3 round_light(vec4 color, vec2 st, vec2 across, vec2 down) {
-    float inside = max(1.0 - dot(2.0 * st - 1.0, 2.0 * st - 1.0), 0.0), glow = inside * sqrt(inside);
-    return with_core(focused(color, glow, 2.0 * across, 2.0 * down), glow);
+// The light where the unfocused brightness is `whole`, and a `share` of a ray's way through the beam is seen.
+vec3 light_of(Glow glow, float whole, float share) {
+    float cubed = share * share * share, thinner = 1.0 + glow.k * (1.0 - whole);
+    return (glow.body + glow.spread * cubed + glow.core * cubed * (whole * whole * whole)) * (whole * share / (thinner * thinner));
 }

@@ -1,9 +1,15 @@
 #version 450
 // Shades every technique but `exact`, as a round glow.
+#include "added.glsl"
 #include "material.glsl"
 
 layout(location = 0) in vec2 st;
 layout(location = 1) flat in vec4 light;
-layout(location = 0) out vec4 added;
 
-void main() { added = vec4(round_light(light, st, dFdx(st), dFdy(st)) * reaching_eye(gl_FragCoord), 0); }
+// The glow is (1 - q)^1.5, where q is the squared distance from the middle.
+void main() {
+    vec2 on_disc = 2.0 * st - 1.0;
+    float inside = max(1.0 - dot(on_disc, on_disc), 0.0);
+    Glow glow = glow_of(light, dFdx(on_disc), dFdy(on_disc));
+    add_light(light_of(glow, inside * sqrt(inside), 1.0) * reaching_eye(gl_FragCoord));
+}

@@ -4,8 +4,8 @@
 // Its sampler picks the nearest texel, because the filtering is done here.
 layout(binding = 2) uniform sampler2D beam_texture;
 
-// What one texel adds: rgb for the beam's colour, and a for its core, as in `with_core`.
-vec4 light_of(vec2 uv, int level) {
+// What one texel adds: rgb for the beam's colour, and a for its core.
+vec4 texel_light(vec2 uv, int level) {
     vec4 texel = textureLod(beam_texture, uv, level);
     return vec4(texel.rgb, texel.a * texel.a * texel.a) * texel.a;
 }
@@ -14,8 +14,8 @@ vec4 light_of(vec2 uv, int level) {
 vec4 bilinear(vec2 uv, int level) {
     vec2 size = max(textureSize(beam_texture, 0) >> level, 1), place = uv * size - 0.5, part = fract(place);
     vec2 low = (floor(place) + 0.5) / size, high = low + 1.0 / size;
-    vec4 upper = mix(light_of(low, level), light_of(vec2(high.x, low.y), level), part.x);
-    vec4 lower = mix(light_of(vec2(low.x, high.y), level), light_of(high, level), part.x);
+    vec4 upper = mix(texel_light(low, level), texel_light(vec2(high.x, low.y), level), part.x);
+    vec4 lower = mix(texel_light(vec2(low.x, high.y), level), texel_light(high, level), part.x);
     return mix(upper, lower, part.y);
 }
 

@@ -1,9 +1,9 @@
 #version 450
 // Takes the place of sprite.frag if the material has a texture.
+#include "added.glsl"
 #include "texture.glsl"
 
 layout(location = 0) in vec2 st;
 layout(location = 1) flat in vec4 light;
-layout(location = 0) out vec4 added;
 
-void main() { added = vec4(textured_light(light, st, dFdx(st), dFdy(st)) * reaching_eye(gl_FragCoord), 0); }
+void main() { add_light(textured_light(light, st, dFdx(st), dFdy(st)) * reaching_eye(gl_FragCoord)); }

@@ -1,5 +1,6 @@
 #version 450
 // One segment's part of a trail; lib/brush.glsl paints it.
+#include "added.glsl"
 #include "../lib/brush.glsl"
 #include "material.glsl"
 #include "trail.glsl"
@@ -8,7 +9,6 @@ layout(location = 0) in vec4 ends;
 layout(location = 1) flat in vec4 older_light;
 layout(location = 2) flat in vec4 newer_light;
 layout(location = 3) flat in vec4 brush;
-layout(location = 0) out vec4 added;
 
 void main() {
     BrushStroke stroke = brush_stroke(ends.xy, ends.zw, brush.x);
@@ -22,5 +22,5 @@ void main() {
 
     vec3 color = light.rgb * brush_glow(stroke);
     if (brush.y > 0.0) color += brush.y * brush_core(stroke, light.rgb, radius);
-    added = vec4(color * unhidden(ivec2(gl_FragCoord.xy), light.a, HARD_EDGE) * fog_at(light.a), 0);
+    add_light(color * unhidden(ivec2(gl_FragCoord.xy), light.a, HARD_EDGE) * fog_at(light.a));
 }

@@ -10,7 +10,12 @@
 const uint MAX_LIGHTS = 8;
 const uint LIGHT_SCORES = 9;  // theirs, and that of the best one that is left out
 const uint LIGHT_CANDIDATES = 16;
-const uint LIGHT_GROUPS = 64; // that search for them
+
+// A light's worth, and that times its luck, as the bits of floats. Those sort as the floats do, since none is negative.
+struct Merit {
+    uint worth;
+    uint score;
+};
 
 // Hosts read these too, so they never change; `Instances` documents them.
 struct Light {
@@ -48,6 +53,7 @@ layout(binding = 11) writeonly buffer Segments { Segment segments[]; };
 layout(binding = 12) writeonly buffer Sparks { Instance sparks[]; };
 layout(binding = 13) buffer LightBuffer { Lights lights; };
 layout(binding = 14) buffer SpanNeeds { float span_needs[]; }; // how many segments each span of each trail would like
+layout(binding = 15) buffer BestMerits { Merit best_merits[]; }; // for each group of write_instances.comp
 
 // The frame's time, in steps since the start of step `number`.
 float steps_since(uint number) { return float(frame.steps_done - number) - frame.lag; }

@@ -1,4 +1,5 @@
-// Leaves out what no view can see.
+// Leaves out what no view can see, and sets aside what is small in all that see it.
+#include "../common/small.glsl"
 
 layout(constant_id = 2) const bool MANY_VIEWS = true;
 
@@ -18,4 +19,13 @@ bool is_in_any_view(vec3 position, vec2 size) {
     bool seen = false;
     for (uint i = 0; i < unfixed(frame.view_count); i++) seen = seen || sides_beyond(frame.views[i], position, size.x + size.y) == 0;
     return seen;
+}
+
+bool is_small_in_all_views(vec3 position, vec2 size) {
+    if (!MANY_VIEWS) return is_small(view, position, size, 1.0);
+    bool small = true;
+    for (uint i = 0; i < unfixed(frame.view_count); i++) {
+        small = small && (is_small(frame.views[i], position, size, 1.0) || sides_beyond(frame.views[i], position, size.x + size.y) != 0);
+    }
+    return small;
 }

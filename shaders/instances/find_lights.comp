@@ -1,55 +1,77 @@
 #version 450
-// Finds the few beams and impacts that may light the host's solids. It runs twice: first to find the best
-// scores, and then to list the lights that have them. Thread order changes neither.
+// One group finds the few beams and impacts that may light the host's solids. The best beams can only be in the groups of
+// write_instances.comp that noted the best merits, so it reads those groups' beams and no others. Thread order changes nothing.
+#extension GL_EXT_control_flow_attributes : require
 #include "bindings.glsl"
 #include "lights.glsl"
-#include "look.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
-layout(constant_id = 1) const bool HAS_SCORES = false; // whether this is the second run
 
-Light impact_light(ImpactState impact) {
-    EffectParams look = looks[impact.weapon].effects;
-    float age = age_of(impact), left = max(1.0 - age / max(look.impact_seconds, 1e-9), 0.0);
-    float heat = impact.used != 0 && age >= 0.0 ? left * left * left : 0.0;
+// Both are in falling order.
+shared uint scores[LIGHT_SCORES], worths[MAX_LIGHTS];
+shared uint best_groups[LIGHT_CANDIDATES], group_count;
 
-    // It stands off the surface, which it would otherwise only graze.
-    float radius = max(0.25 * look.flash, 0.1);
-    vec3 position = impact.position + impact.velocity * age + impact.normal * radius;
-    return Light(vec4(position, radius), vec4(look.impact_color * look.impact_light * heat, 0));
+Merit to_beat() { return Merit(worths[MAX_LIGHTS - 1], scores[LIGHT_SCORES - 1]); }
+bool beats(Merit merit, Merit other) { return merit.worth > other.worth || merit.score > other.score; }
+
+// Each place keeps the better one, and the other moves on down.
+void enter(Merit merit) {
+    if (!beats(merit, to_beat())) return;
+    for (uint rank = 0; rank < LIGHT_SCORES; rank++) merit.score = min(merit.score, atomicMax(scores[rank], merit.score));
+    for (uint rank = 0; rank < MAX_LIGHTS; rank++) merit.worth = min(merit.worth, atomicMax(worths[rank], merit.worth));
 }
 
-Light beam_light(uint slot) {
-    Shown beam = show(slot);
-    float fade = beam.exists ? clamp(8.0 * (1.0 - beam.spent), 0.0, 1.0) : 0.0;
-    vec3 intensity = unpack_halves(beam.color).rgb * looks[beam.weapon].appearance.light * fade;
-    return Light(vec4(beam.position, beam.size.y / 2.0), vec4(intensity, 0));
+void fill_with(Merit merit) {
+    barrier();
+    if (gl_LocalInvocationIndex < LIGHT_SCORES) scores[gl_LocalInvocationIndex] = merit.score;
+    if (gl_LocalInvocationIndex < MAX_LIGHTS) worths[gl_LocalInvocationIndex] = merit.worth;
+    barrier();
 }
 
-// Floats that are not negative sort as their bits do. Each place keeps the better one, and the other moves on down.
-void enter(uint score, uint worth) {
-    if (score > lights.best_scores[MAX_LIGHTS]) {
-        for (uint rank = 0; rank < LIGHT_SCORES; rank++) score = min(score, atomicMax(lights.best_scores[rank], score));
+// The impacts come first, and then the beams of the best groups.
+Light contender(uint nth, out Merit merit) {
+    Light light;
+    uint key;
+    if (nth < frame.impacts) {
+        light = impact_light(impacts[nth]);
+        key = impacts[nth].key;
+    } else {
+        uint slot = best_groups[(nth - frame.impacts) / GROUP_SIZE] * GROUP_SIZE + (nth - frame.impacts) % GROUP_SIZE;
+        uint stored = min(slot, counters.drawn - 1);
+        Shown beam = show(stored);
+        beam.exists = beam.exists && slot == stored;
+        light = beam_light(beam);
+        key = key_of(stored, beam);
     }
-    if (worth > lights.best_worths[MAX_LIGHTS - 1]) {
-        for (uint rank = 0; rank < MAX_LIGHTS; rank++) worth = min(worth, atomicMax(lights.best_worths[rank], worth));
-    }
+    merit = merit_of(light, key);
+    return light;
 }
 
 void main() {
-    uint candidates = frame.impacts + counters.drawn;
-    for (uint nth = gl_GlobalInvocationID.x; nth < candidates; nth += LIGHT_GROUPS * GROUP_SIZE) {
-        uint slot = nth - frame.impacts;
-        Light light = nth < frame.impacts ? impact_light(impacts[nth]) : beam_light(slot);
+    uint lane = gl_LocalInvocationIndex, groups = (counters.drawn + GROUP_SIZE - 1) / GROUP_SIZE;
+    if (lane == 0) group_count = 0;
+    fill_with(Merit(0, 0));
+    for (uint group = lane; group < groups; group += GROUP_SIZE) enter(best_merits[group]);
+    barrier();
 
-        // Each keeps a share of luck for life, which sets apart the beams of a ring, and spreads the lights through a crowd.
-        uint key = nth < frame.impacts ? impacts[nth].key : hash(links[slot].weapon) + records[slot].id;
-        float worth = worth_of(light), score = worth / (1e-4 + random(key, 0));
-        if (!HAS_SCORES) {
-            enter(floatBitsToUint(score), floatBitsToUint(worth));
-        } else if (floatBitsToUint(score) > lights.best_scores[MAX_LIGHTS] || floatBitsToUint(worth) > lights.best_worths[MAX_LIGHTS - 1]) {
-            light.intensity.a = score;
-            lights.candidates[atomicAdd(lights.found, 1)] = light;
-        }
+    // Enough beams are as good as this to fill both lists, so only those that are better matter.
+    Merit least = to_beat();
+    for (uint group = lane; group < groups; group += GROUP_SIZE) {
+        if (beats(best_merits[group], least)) best_groups[atomicAdd(group_count, 1)] = group;
     }
+    fill_with(least);
+
+    // The first run finds the best merits, and the second lists the lights that have them. It is one loop, so that both round alike.
+    [[dont_unroll]] for (uint run = 0; run < 2; run++) {
+        for (uint nth = lane, contenders = frame.impacts + group_count * GROUP_SIZE; nth < contenders; nth += GROUP_SIZE) {
+            Merit merit;
+            Light light = contender(nth, merit);
+            light.intensity.a = uintBitsToFloat(merit.score);
+            if (run == 0) enter(merit);
+            else if (beats(merit, to_beat())) lights.candidates[atomicAdd(lights.found, 1)] = light;
+        }
+        barrier();
+    }
+    if (lane < LIGHT_SCORES) lights.best_scores[lane] = scores[lane];
+    if (lane < MAX_LIGHTS) lights.best_worths[lane] = worths[lane];
 }

@@ -26,12 +26,9 @@ void main() {
         draws.sinking[lane] = DrawCommand(4, 0, 0, lane * frame.impacts);
     }
     if (lane < MAX_LIGHTS) lights.lights[lane] = Light(vec4(0, 0, 0, 1), vec4(0));
-    if (lane < LIGHT_SCORES) lights.best_scores[lane] = 0;
-    if (lane < MAX_LIGHTS) lights.best_worths[lane] = 0;
     if (lane == 0) {
         draws.trails = DrawCommand(4, 0, 0, 0);
         draws.sparks = DrawCommand(4, 0, 0, frame.techniques * frame.impacts);
-        draws.instance_groups = groups_for(counters.drawn);
         draws.segments_wanted = 0;
         lights.count = lights.found = 0;
     }

@@ -1,15 +1,17 @@
 #version 450
 // A thread for each beam that the frame may show: cull it, see whether it is small, and write its instance.
+// Each group also notes the best light among its beams, for find_lights.comp.
 #include "bindings.glsl"
 #include "cull.glsl"
-#include "look.glsl"
-#include "../tiles/footprint.glsl"
+#include "lights.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
+layout(constant_id = 1) const bool LIGHTING = true; // whether any beam has a light
 
 // A list for each technique's beams, then one for its small ones. A group counts its beams here and
 // reserves room for all of them at once, instead of every thread contending for one counter.
 shared uint lists[2 * MAX_TECHNIQUES];
+shared Merit best;
 
 uint reserve(uint list, uint count) {
     uint technique = list % MAX_TECHNIQUES;
@@ -21,18 +23,24 @@ uint reserve(uint list, uint count) {
 void main() {
     uint lane = gl_LocalInvocationIndex;
     if (lane < lists.length()) lists[lane] = 0;
+    if (LIGHTING && lane == 0) best = Merit(0, 0);
     barrier();
 
     uint slot = min(thread_index(), counters.drawn - 1);
     Shown beam = show(slot);
     bool shown = beam.exists && slot == thread_index() && is_in_any_view(beam.position, beam.size);
-    vec4 color = unpack_halves(beam.color);
-    bool small = unfixed(frame.is_tiled) != 0 && is_small(beam.position - view.eye, beam.size, brightest(color.rgb) + color.a);
+    bool small = slot < frame.tiled_slots && is_small_in_all_views(beam.position, beam.size);
     uint list = looks[beam.weapon].appearance.technique + (small ? MAX_TECHNIQUES : 0);
     uint rank = shown ? atomicAdd(lists[list], 1) : 0;
+    if (LIGHTING) {
+        Merit merit = merit_of(beam_light(beam), key_of(slot, beam));
+        if (merit.score > 0) atomicMax(best.score, merit.score);
+        if (merit.worth > 0) atomicMax(best.worth, merit.worth);
+    }
     barrier();
 
     if (lane < lists.length() && lists[lane] > 0) lists[lane] = reserve(lane, lists[lane]);
+    if (lane == 0 && slot == thread_index()) best_merits[slot / GROUP_SIZE] = LIGHTING ? best : Merit(0, 0);
     barrier();
 
     if (shown) instances[lists[list] + rank] = instance_of(beam);

@@ -1,15 +1,16 @@
 // The second way to draw a beam, for crowds of small ones. docs/performance.md explains it.
 //
-// 1. bin_beams.comp counts the beams in each bin.
-// 2. plan_tiles.comp gives each bin its place in a list, and each tile that has beams its patches.
-// 3. sort_beams.comp fills that list.
-// 4. shade_patches.comp adds up each patch's beams in shared memory.
+// measure_solids.comp finds how near and how far each tile's solids are. Then, in each round:
+// 1. project_beams.comp turns each beam into a splat, and counts it in its bin.
+// 2. plan_tiles.comp gives each bin its place in a list, and each tile that has splats its patches.
+// 3. sort_splats.comp fills that list.
+// 4. shade_beams.comp adds up each patch's light in registers.
 // 5. tile.vert and tile.frag add the patches to the light image.
 #include "../common/draws.glsl"
-#include "footprint.glsl"
+#include "tile.glsl"
 
 // begin shared with Rust
-// A patch is a tile's worth of pixels, with the light of some of that tile's beams. Most tiles have one.
+// A patch is a tile's worth of pixels, with the light of some of that tile's splats. Most tiles have one.
 // A crowded tile has several, so that several groups share its work. All tiles together take at most this many more.
 const uint SPARE_PATCHES = 1024;
 
@@ -19,16 +20,34 @@ struct Patch {
     uint count;
 };
 
-// There is a bin for each tile, one for each edge between two, and one for each corner between four. A beam
-// goes in just one: that of the tiles that it touches. So a tile's beams are in the three by three bins round it.
+// There is a bin for each tile, one for each edge between two, and one for each corner between four. A splat
+// goes in just one: that of the tiles that it touches. So a tile's splats are in the three by three bins round it.
 struct Bin {
-    uint beams;
-    uint first; // in `sorted`
+    uint splats;
+    uint first;  // in `sorted`
+    uint is_cut; // whether a solid may hide part of one of them
+};
+
+// The depths of the solids in a bin's tiles, as bits that sort from zero up: see `depth_bits`.
+struct Solids {
+    uint not_nearest; // inverted, so that the nearest is the largest
+    uint farthest;
 };
 
 struct Place {
     uint bin;
-    uint rank; // among that bin's beams
+    uint rank; // among that bin's splats
+};
+
+// A beam's quad on screen. Over a few pixels perspective is as good as affine, so it is a parallelogram.
+struct Splat {
+    vec4 color;  // after fog
+    vec2 centre; // in pixels, whose centres are at whole numbers
+    vec2 across; // how a place on its unit disc changes from one pixel to the next
+    vec2 down;
+    vec2 slope;  // how its depth does
+    float depth;
+    float thickness; // of an `exact` beam: the depth from its centre to its skin
 };
 
 struct TileCounters {
@@ -41,28 +60,33 @@ struct TileCounters {
 layout(binding = 7) readonly buffer Instances { Instance instances[]; };
 layout(binding = 8) readonly buffer DrawBuffer { Draws draws; };
 layout(binding = 9) buffer Bins { TileCounters counters; Bin bins[]; };
-layout(binding = 10) buffer Places { Place places[]; }; // one for each instance
-layout(binding = 11) buffer Sorted { uint sorted[]; };  // the instances' indices, bin by bin
-layout(binding = 12) buffer Patches { Patch patches[]; };
-layout(binding = 13) writeonly buffer PatchLight { uvec2 patch_light[][TILE * TILE]; }; // four half floats
+layout(binding = 10) buffer SolidBuffer { Solids solids[]; }; // for each bin
+layout(binding = 11) buffer Splats { Splat splats[]; };
+layout(binding = 12) buffer Places { Place places[]; }; // for each splat
+layout(binding = 13) buffer Sorted { uint sorted[]; };  // the splats' indices, bin by bin
+layout(binding = 14) buffer Patches { Patch patches[]; };
+layout(binding = 15) writeonly buffer PatchLight { vec3 patch_light[][TILE * TILE]; };
 
-ivec2 tile_count() { return (ivec2(view.viewport) + int(TILE) - 1) / int(TILE); }
+layout(constant_id = 5) const bool IS_EXACT = false; // whether the round's technique is that, or any other
 
-// Tile (x, y) has the bin (2x + 1, 2y + 1). Those on the border stay empty.
+// A thread of a tile's group has a block of 4 by 4 pixels.
+const uint BLOCK = 4, BLOCKS_ACROSS = TILE / BLOCK, BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS;
+
+ivec2 block_corner(uint block) { return ivec2(block % BLOCKS_ACROSS, block / BLOCKS_ACROSS) * int(BLOCK); }
+ivec2 in_block(uint pixel) { return ivec2(pixel % BLOCK, pixel / BLOCK); }
+ivec2 last_pixel() { return ivec2(pushed.extent) - 1; }
+ivec2 tile_count() { return last_pixel() / int(TILE) + 1; }
+
+// Tile (x, y) has the bin (2x + 1, 2y + 1). Those on the border stay empty, so the first can stand for none.
+const uint NO_BIN = 0;
 ivec2 bin_count() { return 2 * tile_count() + 1; }
 uint bin_index(ivec2 bin) { return bin.y * bin_count().x + bin.x; }
-uint bin_round(ivec2 tile, int nth) { return bin_index(2 * tile + ivec2(nth % 3, nth / 3)); }
+uint bin_round(ivec2 tile, uint nth) { return bin_index(2 * tile + ivec2(nth % 3, nth / 3)); }
 
-bool is_small_of(uint technique, uint index) {
-    return index - draws.small[technique].first_instance < draws.small[technique].instance_count;
+uint splat_count() {
+    uint small = draws.small[pushed.technique].instance_count;
+    return min(small - min(pushed.first, small), pushed.most);
 }
 
-bool is_set_aside(uint index) {
-    bool found = false;
-    for (uint technique = 0; technique < MAX_TECHNIQUES; technique++) found = found || is_small_of(technique, index);
-    return found;
-}
-
-vec3 velocity_of(Instance instance) {
-    return vec3(unpackSnorm2x16(instance.velocity.x), unpackSnorm2x16(instance.velocity.y).x);
-}
+// Floats that are not negative sort as their bits do.
+uint depth_bits(float depth) { return floatBitsToUint(abs(max(depth - view.near, 0.0))); }

@@ -5,15 +5,11 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-// A patch of fewer would cost more to write and to read than its beams do.
-const uint FEWEST_BEAMS = 512;
+// A patch of fewer would cost more to write and to read than its splats do.
+const uint FEWEST_SPLATS = 512;
 
-// So many that the spare patches are enough, even if every beam touches four tiles.
-uint beams_per_patch() {
-    uint small = 0;
-    for (uint technique = 0; technique < MAX_TECHNIQUES; technique++) small += draws.small[technique].instance_count;
-    return max(small / (SPARE_PATCHES / 4) + 1, FEWEST_BEAMS);
-}
+// So many that the spare patches are enough, even if every splat touches four tiles.
+uint splats_per_patch() { return max(splat_count() / (SPARE_PATCHES / 4) + 1, FEWEST_SPLATS); }
 
 void main() {
     uint index = thread_index();
@@ -24,14 +20,14 @@ void main() {
         counters.groups.y = 1;
         counters.groups.z = 1;
     }
-    if (bins[index].beams > 0) bins[index].first = atomicAdd(counters.sorted, bins[index].beams);
+    if (bins[index].splats > 0) bins[index].first = atomicAdd(counters.sorted, bins[index].splats);
     if (bin != 2 * tile + 1) return;
 
-    uint beams = 0;
-    for (int nth = 0; nth < 9; nth++) beams += bins[bin_round(tile, nth)].beams;
-    if (beams == 0) return;
+    uint listed = 0;
+    for (uint nth = 0; nth < 9; nth++) listed += bins[bin_round(tile, nth)].splats;
+    if (listed == 0) return;
 
-    uint count = (beams - 1) / beams_per_patch() + 1, first = atomicAdd(counters.groups.x, count);
+    uint count = (listed - 1) / splats_per_patch() + 1, first = atomicAdd(counters.groups.x, count);
     atomicAdd(counters.draw.instance_count, count);
     for (uint nth = 0; nth < count; nth++) patches[first + nth] = Patch(tile, nth, count);
 }

@@ -33,6 +33,7 @@ pub mod passes {
     pub const SCENERY: Pass = Pass { label: "scenery", group: "stage" };
     pub const BIN: Pass = Pass { label: "bin into tiles", group: "beams" };
     pub const SHADE_TILES: Pass = Pass { label: "shade tiles", group: "beams" };
+    pub const DRAW_TILES: Pass = Pass { label: "draw tiles", group: "beams" };
     pub const DRAW_BEAMS: Pass = Pass { label: "draw beams", group: "beams" };
     pub const DRAW_TRAILS: Pass = Pass { label: "draw trails", group: "trails" };
     pub const DRAW_SPARKS: Pass = Pass { label: "draw sparks", group: "impacts" };
@@ -46,10 +47,11 @@ pub mod passes {
 
     /// The compute queue's, all of which the library times.
     pub const COMPUTE: [Pass; 5] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS, FIND_LIGHTS];
-    const GRAPHICS: [Pass; 12] = [
+    const GRAPHICS: [Pass; 13] = [
         SCENERY,
         BIN,
         SHADE_TILES,
+        DRAW_TILES,
         DRAW_BEAMS,
         DRAW_TRAILS,
         DRAW_SPARKS,

@@ -47,7 +47,15 @@ impl CheckedView {
         // This row of the inverse takes a point in NDC to its depth or, in perspective, to 1 / depth.
         let unproject = lens.offset_to_clip.inverse().transpose();
         let from_ndc = if lens.is_orthographic { unproject * lens.forward.extend(0.0) } else { unproject.w_axis };
-        let near = if lens.is_orthographic { from_ndc.w.min(from_ndc.z + from_ndc.w) } else { 0.0 };
+        let planes = glam::dvec2(from_ndc.w, from_ndc.z + from_ndc.w);
+        let (near, clip_depths) = if lens.is_orthographic {
+            // A plane that is tilted is at other depths toward the sides.
+            let tilt = from_ndc.xy().abs().element_sum();
+            (planes.min_element(), [planes.min_element() + tilt, planes.max_element() - tilt])
+        } else {
+            (0.0, [CLIP_DEPTH, f32::MAX.into()])
+        };
+        let pixels_a_metre = |row: DVec4, side: f64| row.xyz().reject_from(lens.forward).length() * side / 2.0;
 
         let z = if lens.is_orthographic { z } else { DVec4::W * CLIP_DEPTH };
         let area = pixels_of(viewport);
@@ -65,6 +73,8 @@ impl CheckedView {
             layer: 0,
             corner: [area.offset.x as u32, area.offset.y as u32],
             viewport: size.as_vec2().into(),
+            clip_depths: clip_depths.map(|depth| depth as f32),
+            focal_length: pixels_a_metre(x, size.x).max(pixels_a_metre(y, size.y)) as f32,
             fog: fog_terms(view.fog)?,
             ndc_to_ray: ndc_to_ray.as_mat3().to_cols_array(),
             sides: [w + x, w - x, w + y, w - y].map(|side| (side / side.xyz().length()).as_vec4().into()),

@@ -122,11 +122,11 @@ impl Beams {
         let device = &self.pipelines.device;
         let cameras = views.iter().map(|view| CheckedView::new(view, &device.limits)).collect::<Result<Vec<_>>>()?;
 
-        // The tiles cover one view, and a view that is for study is about quads.
-        let allows_tiles =
-            matches!(views, [View { frozen_view: None, technique: None, .. }]) && cameras[0].params.orthographic == 0;
-        let is_tiled = allows_tiles && self.config.small_beams.uses_tiles(self.most_alive(), &cameras[0].viewport);
-        let contents = FrameContents::new(&self.weapons.entries, cameras, is_tiled);
+        // A view that is for study is about quads.
+        let alive = self.most_alive();
+        let is_tiled = views.iter().all(|view| view.frozen_view.is_none() && view.technique.is_none())
+            && cameras.iter().all(|camera| self.config.small_beams.uses_tiles(alive, &camera.viewport));
+        let contents = FrameContents::new(&self.weapons.entries, cameras, if is_tiled { alive } else { 0 });
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
         let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);

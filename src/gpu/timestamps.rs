@@ -9,7 +9,7 @@ use super::{Commands, Device, Owned, Ticks, lock};
 use crate::Result;
 
 /// The most passes that are timed in a frame. Any more go untimed.
-const MOST_PASSES: u32 = 64;
+const MOST_PASSES: u32 = 256;
 
 #[derive(Clone, Copy)]
 pub struct TimedPass {

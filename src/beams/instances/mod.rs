@@ -14,7 +14,7 @@ use bytemuck::Zeroable;
 use super::checked_view::CheckedView;
 use super::shared::instances::{Bindings, LAYOUT, Offsets};
 use super::shared::{
-    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, LIGHT_GROUPS, Lights, MAX_WEAPONS, Segment,
+    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, Lights, MAX_WEAPONS, Merit, Segment,
     TRAIL_SPANS, ViewParams, WeaponAppearance,
 };
 use super::simulation::State;
@@ -28,7 +28,8 @@ use pipelines::InstancePipelines;
 
 pub struct InstanceWriter {
     pub frames: Vec<FrameInstances>,
-    _span_needs: Buffer,
+    /// What one pass leaves for the next.
+    _scratch: [Buffer; 2],
     uniforms: Uniforms,
     pipelines: InstancePipelines,
 }
@@ -49,13 +50,13 @@ pub struct FrameInstances {
 pub struct FrameContents {
     pub cameras: Vec<CheckedView>,
     pub techniques: Vec<Technique>,
-    /// Whether small beams are set aside for the tiles.
-    pub is_tiled: bool,
+    /// At most this many small beams are set aside for the tiles.
+    pub most_small: u32,
     /// Whether any weapon leaves trails, is anchored at its tip, or lights solids.
     pub has_trails: bool,
     pub has_tips: bool,
     has_lights: bool,
-    /// Whether there is one view, and no beam has a curve over its life, a tip or an inherited velocity.
+    /// Whether there is one view, and no beam has a curve over its life, a tip, an inherited velocity or a light.
     is_plain: bool,
     /// The most instances that one impact becomes; 0 if no weapon has impacts.
     pub impact_parts: u32,
@@ -69,19 +70,21 @@ pub struct ShownTime {
 }
 
 impl FrameContents {
-    pub fn new(weapons: &[Entry], cameras: Vec<CheckedView>, is_tiled: bool) -> Self {
+    pub fn new(weapons: &[Entry], cameras: Vec<CheckedView>, most_small: u32) -> Self {
         let is_used = |technique: &Technique| weapons.iter().any(|it| it.weapon.appearance.technique == *technique);
         let any = |holds: fn(&Weapon) -> bool| weapons.iter().any(|entry| holds(&entry.weapon));
         let has_tips = any(|it| it.appearance.anchor == Anchor::Tip);
         let has_curves = any(|it| it.appearance.color_over_life.is_some() || it.appearance.width_over_life.is_some());
+        let is_changing = has_tips || has_curves || weapons.iter().any(|it| it.has_inherited);
+        let has_beam_lights = any(|it| it.appearance.light > 0.0);
         Self {
-            is_plain: cameras.len() == 1 && !has_tips && !has_curves && !weapons.iter().any(|it| it.has_inherited),
+            is_plain: cameras.len() == 1 && !is_changing && !has_beam_lights,
             cameras,
             techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
-            is_tiled,
+            most_small,
             has_trails: any(|it| it.trail.is_some()),
             has_tips,
-            has_lights: any(|it| it.appearance.light > 0.0 || it.impact.is_some_and(|impact| impact.light > 0.0)),
+            has_lights: has_beam_lights || any(|it| it.impact.is_some_and(|impact| impact.light > 0.0)),
             impact_parts: weapons
                 .iter()
                 .filter_map(|it| Some(it.weapon.impact?.sparks + FLASH_PARTS))
@@ -98,6 +101,8 @@ impl InstanceWriter {
         let uniforms = Uniforms::new(device, uniform_bytes, config.frames_in_flight as usize)?;
         let spans = (config.trail_entries() * TRAIL_SPANS) as usize;
         let span_needs = Buffer::storage(device, "span needs", spans * size_of::<f32>(), Usage::empty())?;
+        let groups = config.capacity.div_ceil(GROUP_SIZE) as usize;
+        let best_merits = Buffer::storage(device, "best merits", groups * size_of::<Merit>(), Usage::empty())?;
         let frames = config.per_frame(|slot| {
             let buffer = |name: &str, count: u32, stride: usize, usage: Usage| {
                 Buffer::storage(device, &format!("{name} {slot}"), count as usize * stride, usage | Usage::TRANSFER_SRC)
@@ -129,11 +134,12 @@ impl InstanceWriter {
                 sparks: &sparks,
                 lights: &lights,
                 span_needs: &span_needs,
+                best_merits: &best_merits,
             };
             set.write(bindings.list());
             Ok(FrameInstances { draws, instances, segments, sparks, lights, looks, set })
         })?;
-        Ok(Self { frames, _span_needs: span_needs, uniforms, pipelines: InstancePipelines::new(pipelines)? })
+        Ok(Self { frames, _scratch: [span_needs, best_merits], uniforms, pipelines: InstancePipelines::new(pipelines)? })
     }
 
     /// Writes the frame's tables, and returns the passes that read them.
@@ -157,7 +163,7 @@ impl InstanceWriter {
             impact_threads: contents.impact_parts,
             spare_segments: config.trail_segments() - config.trail_entries() * TRAIL_SPANS,
             techniques: Technique::ALL.len() as u32,
-            is_tiled: contents.is_tiled.into(),
+            tiled_slots: contents.most_small,
             view_count: contents.cameras.len() as u32,
             views: std::array::from_fn(|index| {
                 contents.cameras.get(index).map_or(ViewParams::zeroed(), |it| it.params)
@@ -211,8 +217,7 @@ impl InstancePasses<'_> {
         }
         if contents.has_lights {
             timestamps.pass(commands, "find lights", || {
-                run(&pipelines.score_lights, LIGHT_GROUPS * GROUP_SIZE);
-                run(&pipelines.write_lights, LIGHT_GROUPS * GROUP_SIZE);
+                run(&pipelines.find_lights, GROUP_SIZE);
                 run(&pipelines.choose_lights, 1);
             });
         }

@@ -9,31 +9,29 @@ use crate::gpu::{Pipeline, Pipelines};
 pub struct InstancePipelines {
     pub plan_draws: Arc<Pipeline>,
     pub write_instances: Arc<Pipeline>,
-    /// A variant of `write_instances` for one view, with no curves, tips or inherited velocities. docs/performance.md shows it to pay.
+    /// A variant of `write_instances` for one view, with no curves, tips, inherited velocities or lights. docs/performance.md shows it to pay.
     pub write_plain: Arc<Pipeline>,
     pub write_sinking: Arc<Pipeline>,
     pub measure_trails: Arc<Pipeline>,
     pub write_trails: Arc<Pipeline>,
     pub write_sparks: Arc<Pipeline>,
-    pub score_lights: Arc<Pipeline>,
-    pub write_lights: Arc<Pipeline>,
+    pub find_lights: Arc<Pipeline>,
     pub choose_lights: Arc<Pipeline>,
 }
 
 impl InstancePipelines {
     pub fn new(pipelines: &Pipelines) -> Result<Self> {
-        let usual = Constants { changing: true, many_views: true, has_scores: false };
+        let usual = Constants { changing: true, many_views: true, lighting: true };
         let build = |shader, constants: Constants| pipelines.compute(shader, LAYOUT, &constants.list());
         Ok(Self {
             plan_draws: build("plan_draws.comp", usual)?,
             write_instances: build("write_instances.comp", usual)?,
-            write_plain: build("write_instances.comp", Constants { changing: false, many_views: false, ..usual })?,
+            write_plain: build("write_instances.comp", Constants { changing: false, many_views: false, lighting: false })?,
             write_sinking: build("write_sinking.comp", usual)?,
             measure_trails: build("measure_trails.comp", usual)?,
             write_trails: build("write_trails.comp", usual)?,
             write_sparks: build("write_sparks.comp", usual)?,
-            score_lights: build("find_lights.comp", usual)?,
-            write_lights: build("find_lights.comp", Constants { has_scores: true, ..usual })?,
+            find_lights: build("find_lights.comp", usual)?,
             choose_lights: build("choose_lights.comp", usual)?,
         })
     }

@@ -4,7 +4,6 @@ use std::mem::offset_of;
 use std::ops::RangeInclusive;
 
 use super::pipelines::DrawPipelines;
-use super::tiles::TileBuffers;
 use crate::beams::instances::{FrameContents, FrameInstances, draw_offset};
 use crate::beams::shared::draw::Offsets;
 use crate::beams::shared::{AXIS, Draws, EDGES_ALONG_S, EDGES_ALONG_T, Part, WHOLE_QUAD};
@@ -18,8 +17,8 @@ pub struct FrameDraws<'a> {
     pub offsets: Offsets,
     pub frame: &'a FrameInstances,
     pub contents: &'a FrameContents,
-    /// Present if this frame's small beams go through the tiles.
-    pub tiles: Option<&'a TileBuffers>,
+    /// Whether this frame's small beams go through the tiles.
+    pub is_tiled: bool,
     /// The technique that draws every beam, in place of its weapon's.
     pub technique: Option<Technique>,
 }
@@ -28,13 +27,7 @@ impl FrameDraws<'_> {
     pub fn draw(&self, layer: Layer) {
         let Self { commands, pipelines, frame, .. } = *self;
         match layer {
-            Layer::Beams => {
-                self.each_quad(None, WHOLE_QUAD..=WHOLE_QUAD);
-                if let (Some(tiles), Some(pipelines)) = (self.tiles, &pipelines.tiles) {
-                    commands.bind(&pipelines.draw, self.set, &self.offsets, &());
-                    commands.labelled("tiles", || tiles.draw(commands));
-                }
-            }
+            Layer::Beams => self.each_quad(None, WHOLE_QUAD..=WHOLE_QUAD),
             Layer::Trails => {
                 commands.bind(&pipelines.trails, self.set, &self.offsets, &());
                 commands.draw_indirect(&frame.segments, &frame.draws, offset_of!(Draws, trails));
@@ -67,7 +60,7 @@ impl FrameDraws<'_> {
     fn draw_list(&self, list: Technique, is_study: bool) {
         let FrameInstances { instances, sparks, draws, .. } = self.frame;
         self.commands.draw_indirect(instances, draws, draw_offset(offset_of!(Draws, quads), list));
-        if self.contents.is_tiled && (is_study || self.tiles.is_none()) {
+        if self.contents.most_small > 0 && (is_study || !self.is_tiled) {
             self.commands.draw_indirect(instances, draws, draw_offset(offset_of!(Draws, small), list));
         }
         if self.contents.has_tips {

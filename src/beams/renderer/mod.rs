@@ -23,7 +23,7 @@ use images::Images;
 pub use images::Material;
 use light::{Eye, LightImage};
 use pipelines::DrawPipelines;
-use tiles::{TileBuffers, TileGrid};
+use tiles::TileBuffers;
 
 /// Draws the beams of one [`Beams`] into one kind of render pass, against one depth buffer a frame.
 /// Make another for each other kind or depth buffer.
@@ -57,8 +57,8 @@ struct Prepared {
     light: Arc<LightImage>,
     /// The eye of each layer of the light image, with the place of its uniforms.
     eyes: Vec<(Eye, Offsets)>,
-    /// Present if its small beams go through the tiles.
-    grid: Option<TileGrid>,
+    /// Whether its small beams go through the tiles.
+    is_tiled: bool,
 }
 
 impl Renderer {

@@ -7,10 +7,14 @@ use ash::vk::{self, Format, ImageLayout as Layout};
 
 use super::Material;
 use crate::beams::shared::draw::{Constants, LAYOUT};
-use crate::beams::shared::{EXACT, Instance, MAX_VIEWS, Patch, Segment, composite};
+use crate::beams::shared::{Instance, MAX_VIEWS, Patch, Segment, composite};
 use crate::error::{check, require};
 use crate::gpu::{Blend, Device, Graphics, Pipeline, Pipelines, Vertices, attribute};
 use crate::{Attachments, Config, Error, Instances, Layer, Result, Technique};
+
+/// The tiles take this many splats at a time, or a quarter of it where a texture or MSAA makes each dearer. That bounds
+/// their memory, and how long a dispatch can last: Windows resets a driver after 2 s.
+const ROUND: u32 = 1 << 20;
 
 const BEAMS: Vertices = Vertices::per_instance::<Instance>(&Instances::ATTRIBUTES);
 
@@ -42,13 +46,21 @@ pub struct DrawPipelines {
 }
 
 pub struct TilePipelines {
-    pub bin: Arc<Pipeline>,
+    /// Absent without a depth buffer.
+    pub measure_solids: Option<Arc<Pipeline>>,
+    pub exact: SplatPipelines,
+    pub sprites: SplatPipelines,
     pub plan: Arc<Pipeline>,
     pub sort: Arc<Pipeline>,
-    /// A variant for the usual technique, which docs/performance.md shows to pay.
-    shade_exact: Arc<Pipeline>,
-    shade_any: Arc<Pipeline>,
     pub draw: Arc<Pipeline>,
+    /// The most splats that one round takes.
+    pub round: u32,
+}
+
+/// The two passes that depend on what is drawn.
+pub struct SplatPipelines {
+    pub project: Arc<Pipeline>,
+    pub shade: Arc<Pipeline>,
 }
 
 impl DrawPipelines {
@@ -66,26 +78,29 @@ impl DrawPipelines {
             layered: host.view_mask != 0,
             textured: material.texture.is_some(),
             focused: material.focus > 0.0,
-            techniques: u32::MAX,
+            is_exact: false,
         };
         let adding = |shaders, vertices| Graphics { vertices, ..Graphics::new(shaders, light, Blend::Add) };
         let in_host = |shaders, vertices| Graphics { attachments: *host, ..adding(shaders, vertices) };
         let graphics = |name, graphics| pipelines.graphics(name, graphics, LAYOUT, &constants.list());
         let compute = |shader, constants: Constants| pipelines.compute(shader, LAYOUT, &constants.list());
 
+        let splats = |constants| -> Result<_> {
+            let (project, shade) = (compute("project_beams.comp", constants)?, compute("shade_beams.comp", constants)?);
+            Ok(SplatPipelines { project, shade })
+        };
         let tiles = || -> Result<_> {
             Ok(TilePipelines {
-                bin: compute("bin_beams.comp", constants)?,
+                measure_solids: constants.solids.then(|| compute("measure_solids.comp", constants)).transpose()?,
+                exact: splats(Constants { is_exact: true, textured: false, ..constants })?,
+                sprites: splats(constants)?,
                 plan: compute("plan_tiles.comp", constants)?,
-                sort: compute("sort_beams.comp", constants)?,
-                shade_exact: compute("shade_patches.comp", Constants { techniques: 1 << EXACT, ..constants })?,
-                shade_any: compute("shade_patches.comp", constants)?,
+                sort: compute("sort_splats.comp", constants)?,
                 draw: graphics("tiles", adding(["tile.vert", "tile.frag"], Some(PATCHES)))?,
+                round: if constants.textured || constants.samples > 1 { ROUND / 4 } else { ROUND },
             })
         };
-        let is_plain = host.samples == vk::SampleCountFlags::TYPE_1 && host.view_mask == 0;
-        let has_tiles =
-            is_plain && host.layers.contains(&Layer::Beams) && config.small_beams.may_use_tiles(config.capacity);
+        let has_tiles = host.layers.contains(&Layer::Beams) && config.small_beams.may_use_tiles(config.capacity);
         let study = in_host(["study.vert", "study.frag"], Some(BEAMS));
         let composite = in_host(["composite.vert", "composite.frag"], None);
         let (sprites, classic) = match material.texture {
@@ -113,12 +128,6 @@ impl DrawPipelines {
             Technique::Exact => &self.exact,
             _ => &self.sprites,
         }
-    }
-}
-
-impl TilePipelines {
-    pub fn shade(&self, techniques: &[Technique]) -> &Pipeline {
-        if techniques == [Technique::Exact] { &self.shade_exact } else { &self.shade_any }
     }
 }
 

@@ -1,10 +1,10 @@
-//! What `cmd_prepare` records: the tiles' passes, and then every draw that adds light, into the light image.
+//! What `cmd_prepare` records: every draw that adds light, and the tiles' passes, into the light image.
 
 use ash::vk;
 
 use super::draws::FrameDraws;
 use super::light::{Eye, LightImage};
-use super::tiles::{TileBuffers, TileGrid};
+use super::tiles::{TileBuffers, TileGrid, TilePasses};
 use super::{Prepared, Renderer};
 use crate::beams::checked_view::within;
 use crate::beams::instances::FrameContents;
@@ -13,7 +13,7 @@ use crate::beams::shared::draw::Offsets;
 use crate::beams::shared::{composite, draw};
 use crate::error::require;
 use crate::gpu::sync::{COLOR, COMPUTE, FRAGMENT_READ, Use};
-use crate::gpu::{Commands, Load, Pipeline, Sampled};
+use crate::gpu::{Commands, Load, Sampled};
 use crate::{Beams, Error, Layer, READ_STAGES, Result};
 
 /// A query pool, and the index of one of its queries.
@@ -44,12 +44,12 @@ impl Renderer {
         let (device, eyes) = (&beams.pipelines.device, Eye::all(&self.attachments, &contents.cameras));
         let light = LightImage::fitting(device, self.light_format, &eyes, self.prepared.as_ref().map(|it| &it.light))?;
         // Small beams that the tiles cannot take are drawn as quads with the rest.
-        let has_tiles = contents.is_tiled && self.pipelines.tiles.is_some() && !contents.techniques.is_empty();
-        let grid =
-            eyes.first().filter(|_| has_tiles).and_then(|eye| TileGrid::over(&eye.camera.viewport, &device.limits));
-        if grid.is_some_and(|grid| !self.tiles.has_room_for(grid)) {
-            self.tiles = TileBuffers::new(device, grid, beams.config.capacity)?;
+        let tiles = self.pipelines.tiles.as_ref().filter(|_| contents.most_small > 0);
+        let tiles = tiles.zip(TileGrid::largest(&eyes, &device.limits));
+        if let Some((pipelines, grid)) = tiles.filter(|&(_, grid)| !self.tiles.has_room_for(grid)) {
+            self.tiles = TileBuffers::new(device, Some(grid), beams.config.capacity.min(pipelines.round) as usize)?;
         }
+        let is_tiled = tiles.is_some();
 
         // Nothing fails from here on.
         self.uniforms.begin(slot);
@@ -60,7 +60,7 @@ impl Renderer {
         };
         let eyes = eyes.into_iter().map(with_uniforms).collect();
         self.slots[slot].in_use = Some((light.clone(), self.tiles.clone()));
-        let prepared = Prepared { frame: beams.frames_recorded, slot, light, eyes, grid };
+        let prepared = Prepared { frame: beams.frames_recorded, slot, light, eyes, is_tiled };
         self.write_descriptors(beams, &prepared, depth);
 
         let (commands, timestamps) = (Commands { device, raw: commands }, self.slots[slot].timestamps.clone());
@@ -68,14 +68,9 @@ impl Renderer {
         self.images.prepare(commands);
         // On one queue this stands in for the semaphore.
         commands.barrier(COMPUTE, Use { stage: READ_STAGES, access: vk::AccessFlags2::MEMORY_READ, ..COMPUTE });
-        if let Some((grid, pipelines)) = grid.zip(self.pipelines.tiles.as_ref()) {
-            let draws = self.draws(commands, beams, contents, &prepared, 0);
-            let bind = |pipeline: &Pipeline| commands.bind(pipeline, draws.set, &draws.offsets, &());
-            self.tiles.shade(commands, &timestamps, pipelines, &bind, (draws.frame, contents), grid);
-        }
         self.add_up_light(commands, beams, contents, &prepared, apart, query);
 
-        beams.readback.also_report(RendererWork { timestamps, draws_beams, is_tiled: grid.is_some() });
+        beams.readback.also_report(RendererWork { timestamps, draws_beams, is_tiled });
         self.prepared = Some(prepared);
         Ok(())
     }
@@ -94,6 +89,8 @@ impl Renderer {
             instances: &frame.instances,
             draws: &frame.draws,
             bins: &self.tiles.bins,
+            solids: &self.tiles.solids,
+            splats: &self.tiles.splats,
             places: &self.tiles.places,
             sorted: &self.tiles.sorted,
             patches: &self.tiles.patches,
@@ -131,6 +128,15 @@ impl Renderer {
                 });
             }
         };
+        let add_tiles = || {
+            let Some(pipelines) = self.pipelines.tiles.as_ref().filter(|_| prepared.is_tiled) else { return };
+            for (nth, (eye, _)) in prepared.eyes.iter().enumerate() {
+                let (area, draws) =
+                    (eye.area(&commands.device.limits), self.draws(commands, beams, contents, prepared, nth));
+                let (light, viewport) = (prepared.light.part(nth, area.extent), within(eye.camera.viewport, area));
+                TilePasses { draws, timestamps, pipelines, buffers: &self.tiles, light, viewport }.record();
+            }
+        };
 
         // The last frame may still be adding the image to its picture. Wait for that, but keep nothing.
         commands.transition(image, FRAGMENT_READ.discarded(), COLOR);
@@ -141,10 +147,18 @@ impl Renderer {
                         render(&[(layer, label)], if nth == 0 { Load::Black } else { Load::Kept })
                     })
                 };
-                commands.queried(query.filter(|_| layer == Layer::Beams), timed);
+                if layer == Layer::Beams {
+                    commands.queried(query, || {
+                        timed();
+                        add_tiles();
+                    });
+                } else {
+                    timed();
+                }
             }
         } else {
             timestamps.pass(commands, "draw light", || render(&layers, Load::Black));
+            add_tiles();
         }
         commands.transition(image, COLOR, FRAGMENT_READ);
     }
@@ -166,7 +180,7 @@ impl Renderer {
             offsets: *offsets,
             frame: &beams.instance_writer.frames[prepared.slot],
             contents,
-            tiles: prepared.grid.map(|_| &*self.tiles),
+            is_tiled: prepared.is_tiled,
             technique: eye.camera.technique,
         }
     }

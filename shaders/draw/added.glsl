@@ -1,0 +1,8 @@
+// What a fragment shader adds to the light image.
+layout(location = 0) out vec4 added;
+
+// A pixel that is hidden, or dark, is not blended. That saves reading it and writing it.
+void add_light(vec3 light) {
+    if (light == vec3(0)) discard;
+    added = vec4(light, 0);
+}
