@@ -39,15 +39,14 @@ struct Place {
     uint rank; // among that bin's splats
 };
 
-// A beam's quad on screen. Over a few pixels perspective is as good as affine, so it is a parallelogram.
-struct Splat {
-    vec4 color;  // after fog
-    vec2 centre; // in pixels, whose centres are at whole numbers
-    vec2 across; // how a place on its unit disc changes from one pixel to the next
-    vec2 down;
-    vec2 slope;  // how its depth does
+// splat.glsl packs and unpacks it.
+struct PackedSplat {
+    uint centre;
+    uvec2 to_disc;
+    uvec2 color;
+    float dimming;
     float depth;
-    float thickness; // of an `exact` beam: the depth from its centre to its skin
+    uint slope;
 };
 
 struct TileCounters {
@@ -61,9 +60,9 @@ layout(binding = 7) readonly buffer Instances { Instance instances[]; };
 layout(binding = 8) readonly buffer DrawBuffer { Draws draws; };
 layout(binding = 9) buffer Bins { TileCounters counters; Bin bins[]; };
 layout(binding = 10) buffer SolidBuffer { Solids solids[]; }; // for each bin
-layout(binding = 11) buffer Splats { Splat splats[]; };
+layout(binding = 11) buffer Splats { PackedSplat splats[]; };
 layout(binding = 12) buffer Places { Place places[]; }; // for each splat
-layout(binding = 13) buffer Sorted { uint sorted[]; };  // the splats' indices, bin by bin
+layout(binding = 13) buffer Sorted { PackedSplat sorted[]; }; // the same, bin by bin
 layout(binding = 14) buffer Patches { Patch patches[]; };
 layout(binding = 15) writeonly buffer PatchLight { vec3 patch_light[][TILE * TILE]; };
 

@@ -2,8 +2,7 @@
 // A thread for each small beam builds the same quad as its vertex shader, and puts that on screen as a splat.
 // Unless solids hide it, it takes the next rank in its bin.
 #include "bindings.glsl"
-#include "../draw/material.glsl"
-#include "../draw/shape.glsl"
+#include "splat.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -15,9 +14,9 @@ mat3x2 to_screen(vec4 clip) {
 }
 
 // `reach` is how far its light goes each way from its centre, in pixels.
-Splat splat_of(uint technique, uint quad, Shape beam, out vec2 reach) {
+Splat splat_of(uint technique, uint quad, Shape beam, vec4 color, out vec2 reach) {
     mat2x3 edges = edges_of(technique, quad, beam);
-    float depth = depth_of(beam.c), dimming = lean_out(technique, beam, edges) * fog_at(depth);
+    float depth = depth_of(beam.c), dimming = beam.color.x * lean_out(technique, beam, edges) * fog_at(depth);
     vec4 clip = to_clip(beam.c);
     mat2 from_disc = to_screen(clip) * edges / 2.0, to_disc = inverse(from_disc);
     vec2 slope = view.forward * edges / 2.0 * to_disc;
@@ -35,7 +34,7 @@ Splat splat_of(uint technique, uint quad, Shape beam, out vec2 reach) {
 
     ExactQuad exact = exact_quad(beam.c, beam.a, beam.w, beam.l, beam.E);
     float thickness = IS_EXACT ? depth_of(from_sphere(exact, exact.W)) : 0.0;
-    return Splat(beam.color * dimming, pushed.origin + to_pixels(clip) - 0.5, to_disc[0], to_disc[1], slope, depth, thickness);
+    return Splat(pushed.origin + to_pixels(clip) - 0.5, to_disc[0], to_disc[1], color, dimming, depth, slope / pixel_at(depth), thickness / pixel_at(depth));
 }
 
 // The tiles of the first and the last pixel that it can light are the same, or neighbours.
@@ -52,8 +51,8 @@ void main() {
     vec2 size = unpackHalf2x16(instance.size), reach;
     vec3 velocity = vec3(unpackSnorm2x16(instance.velocity.x), unpackSnorm2x16(instance.velocity.y).x);
     vec4 color = vec4(unpackHalf2x16(instance.color.x), unpackHalf2x16(instance.color.y));
-    Shape beam = shape_of(technique, quad, instance.position, velocity, size, color);
-    Splat splat = splat_of(technique, quad, beam, reach);
+    Shape beam = shape_of(technique, quad, instance.position, velocity, size, vec4(1));
+    Splat splat = splat_of(technique, quad, beam, color, reach);
 
     // A beam is small in each view that sees it, so one that is not small here is out of sight.
     uint bin = is_small(view, instance.position, size, 1.01) ? bin_of(splat.centre, reach) : NO_BIN;
@@ -69,7 +68,7 @@ void main() {
     uint rank = 0;
     if (bin != NO_BIN) {
         rank = atomicAdd(bins[bin].splats, 1);
-        splats[nth] = splat;
+        splats[nth] = pack_splat(splat);
     }
     places[nth] = Place(bin, rank);
 }

@@ -7,9 +7,9 @@
 
 layout(local_size_x = BLOCKS) in;
 
-const uint BATCH = 128, WORDS = BATCH / 32;
+const uint BATCH = 256, WORDS = BATCH / 32;
 
-shared Splat batch[BATCH];
+shared PackedSplat batch[BATCH];
 shared uint masks[WORDS * BLOCKS]; // For each block, a bit for each splat of the batch that touches it.
 
 Patch own;
@@ -19,19 +19,19 @@ vec3 sums[BLOCK * BLOCK];
 float solid_depths[BLOCK * BLOCK];
 
 // The `nth` of the tile's. Once its bin has been passed, `nth` wraps round, and is too large for the rest.
-Splat listed_splat(uint nth) {
+PackedSplat listed_splat(uint nth) {
     uint place = 0;
     [[unroll]] for (uint bin = 0; bin < 9; bin++) {
         place = nth < round_it[bin].splats ? round_it[bin].first + nth : place;
         nth -= round_it[bin].splats;
     }
-    return splats[sorted[place]];
+    return sorted[place];
 }
 
 // Sets a splat's bit in each block that it touches. With a loop for each row of them, every thread would wait
 // for the widest, row after row. So one loop runs through them all.
 void mark(uint nth, Outline outline) {
-    vec2 centre = outline.centre - vec2(own.tile * TILE);
+    vec2 centre = outline.centre;
     vec2 first = max(ceil(centre - outline.reach), 0.0), last = min(floor(centre + outline.reach), TILE - 1.0);
     int row = int(first.y) / int(BLOCK) - 1, last_row = int(floor(last.y / BLOCK)), column = 0, last_column = -1;
     if (row >= last_row) return;
@@ -55,23 +55,26 @@ void add_marked(vec2 corner, bool is_cut) {
         [[unroll]] for (uint word = 0; word < WORDS; word++) if (mask[word] != 0) bits = mask[word], found = word;
         [[unroll]] for (uint word = 0; word < WORDS; word++) if (word == found) mask[word] &= bits - 1;
 
-        Splat splat = batch[32 * found + findLSB(bits)];
-        Glow glow = glow_of(splat.color, vec2(splat.across.x, 0), splat.down);
+        Splat splat = unpack_splat(batch[32 * found + findLSB(bits)], corner);
+        Glow glow = glow_of(splat.color * splat.dimming, splat.across, splat.down);
         [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) {
-            sums[pixel] += light_at(splat, glow, corner - splat.centre + in_block(pixel), is_cut, solid_depths[pixel]);
+            sums[pixel] += light_at(splat, glow, in_block(pixel) - splat.centre, is_cut, solid_depths[pixel]);
         }
     }
 }
 
-// The tile's patches take turns at its batches.
+// The tile's patches take turns at its batches. Neighbours in the list are often neighbours on screen, and would keep
+// few threads busy. So a batch is spread evenly through it.
 void add_batches(vec2 corner, bool is_cut) {
-    for (uint first = own.nth * BATCH; first < listed; first += own.count * BATCH) {
+    uint batches = (listed + BATCH - 1) / BATCH;
+    for (uint first = own.nth; first < batches; first += own.count) {
         [[unroll]] for (uint word = 0; word < WORDS; word++) masks[word * BLOCKS + gl_LocalInvocationIndex] = 0;
         barrier();
-        for (uint nth = gl_LocalInvocationIndex; nth < BATCH && first + nth < listed; nth += BLOCKS) {
-            Splat splat = listed_splat(first + nth);
+        for (uint nth = gl_LocalInvocationIndex; nth < BATCH && first + nth * batches < listed; nth += BLOCKS) {
+            PackedSplat splat = listed_splat(first + nth * batches);
+            if (!is_cut) splat.depth = 0.0, splat.slope = 0;
             batch[nth] = splat;
-            mark(nth, outline_of(splat));
+            mark(nth, outline_of(unpack_splat(splat, own.tile * TILE)));
         }
         barrier();
         add_marked(corner, is_cut);

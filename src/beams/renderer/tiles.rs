@@ -9,7 +9,7 @@ use ash::vk::{self, BufferUsageFlags as Usage};
 use super::draws::FrameDraws;
 use super::light::Eye;
 use super::pipelines::TilePipelines;
-use crate::beams::shared::{Bin, GROUP_SIZE, Patch, Place, Round, SPARE_PATCHES, Solids, Splat, TILE, TileCounters};
+use crate::beams::shared::{Bin, GROUP_SIZE, Patch, Place, Round, SPARE_PATCHES, Solids, PackedSplat, TILE, TileCounters};
 use crate::gpu::sync::{COMPUTE, FRAGMENT_READ, INDIRECT, TRANSFER_WRITE, Use, VERTICES};
 use crate::gpu::{Buffer, Device, Image, Load, Pipeline, Timestamps};
 use crate::{Result, Technique};
@@ -76,9 +76,9 @@ impl TileBuffers {
         Ok(Arc::new(Self {
             bins: buffer("bins", grid.bin_bytes(), Usage::INDIRECT_BUFFER | Usage::TRANSFER_DST)?,
             solids: buffer("solids in bins", grid.bins() * size_of::<Solids>(), Usage::TRANSFER_DST)?,
-            splats: buffer("splats", splats * size_of::<Splat>(), Usage::empty())?,
+            splats: buffer("splats", splats * size_of::<PackedSplat>(), Usage::empty())?,
             places: buffer("places in bins", splats * size_of::<Place>(), Usage::empty())?,
-            sorted: buffer("sorted splats", splats * size_of::<u32>(), Usage::empty())?,
+            sorted: buffer("sorted splats", splats * size_of::<PackedSplat>(), Usage::empty())?,
             patches: buffer("patches", patches * size_of::<Patch>(), Usage::VERTEX_BUFFER)?,
             patch_light: buffer("patches' light", patches * PATCH_BYTES, Usage::empty())?,
         }))
