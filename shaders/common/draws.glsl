@@ -5,6 +5,8 @@
 
 // begin shared with Rust
 const uint MAX_TECHNIQUES = 8;
+const uint SMALL_TRAILS = 8; // follows the techniques in `Draws::small`
+const uint SMALL_LISTS = 9;
 
 // A beam's vertex attributes. Hosts read this too, so it never changes; `Instances` documents it.
 struct Instance {
@@ -32,12 +34,16 @@ struct DrawCommand {
 
 struct Draws {
     DrawCommand quads[MAX_TECHNIQUES];
-    DrawCommand small[MAX_TECHNIQUES];   // the beams that the tiles can take
+    DrawCommand small[SMALL_LISTS];      // what the tiles can take
     DrawCommand sinking[MAX_TECHNIQUES]; // those that have hit, and whose tails have yet to arrive
     DrawCommand trails;
     DrawCommand sparks;
     uint segments_wanted; // by all the trails together
+    uint short_segments_wanted; // the same, if the thin ones are cut short for the tiles
 };
 // end shared with Rust
+
+uvec2 pack_halves(vec4 v) { return uvec2(packHalf2x16(v.xy), packHalf2x16(v.zw)); }
+vec4 unpack_halves(uvec2 halves) { return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y)); }
 
 #endif

@@ -1,5 +1,19 @@
-// What a trail's two shaders share.
+// The light that one segment of a trail adds to a pixel; lib/brush.glsl paints it.
+#include "../common/sizes.glsl"
+#include "../lib/brush.glsl"
 
-// No trail is drawn with a smaller radius, in pixels. At this one its rows of pixels sum to the same light wherever it
-// lies between them. At the 1.5 of a beam they would vary by 4% each way.
-const float LEAST_RADIUS = 1.85;
+// Returns a colour and its depth. trail.vert says what the arguments hold.
+vec4 trail_light(vec4 ends, vec4 older_light, vec4 newer_light, vec4 brush) {
+    BrushStroke stroke = brush_stroke(ends.xy, ends.zw, brush.x);
+    vec4 light = mix(older_light, newer_light, stroke.t);
+
+    // A thin trail is drawn wider, and dimmer to match. The dab that it makes end-on has grown both ways, so it is dimmed twice.
+    vec2 drawn = max(brush.zw, LEAST_RADIUS);
+    float radius = mix(drawn.x, drawn.y, stroke.t), dimming = mix(brush.z, brush.w, stroke.t) / radius;
+    stroke.share *= dimming;
+    light.rgb *= dimming;
+
+    vec3 color = light.rgb * brush_glow(stroke);
+    if (brush.y > 0.0) color += brush.y * brush_core(stroke, light.rgb, radius);
+    return vec4(color, light.a);
+}

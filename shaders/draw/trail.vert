@@ -1,7 +1,6 @@
 #version 450
 // A box on screen round one segment of a trail: two discs and what lies between them.
 #include "../common/view.glsl"
-#include "../lib/brush.glsl"
 #include "trail.glsl"
 
 layout(location = 0) in vec4 older; // position, and the segment's share of the trail

@@ -52,7 +52,7 @@ layout(binding = 11) writeonly buffer Segments { Segment segments[]; };
 // A range of `frame.impacts` sinking beams for each technique, and then the flashes and sparks.
 layout(binding = 12) writeonly buffer Sparks { Instance sparks[]; };
 layout(binding = 13) buffer LightBuffer { Lights lights; };
-layout(binding = 14) buffer SpanNeeds { float span_needs[]; }; // how many segments each span of each trail would like
+layout(binding = 14) buffer SpanNeeds { vec2 span_needs[]; }; // for each span of each trail, what `segments_needed` gives
 layout(binding = 15) buffer BestMerits { Merit best_merits[]; }; // for each group of write_instances.comp
 
 // The frame's time, in steps since the start of step `number`.
@@ -64,9 +64,6 @@ float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
 
 // A colour that is too bright for half floats is dimmed, which keeps its hue.
 vec4 within_halves(vec4 color) { return color * (65504.0 / max(max(brightest(color.rgb), color.a), 65504.0)); }
-
-uvec2 pack_halves(vec4 v) { return uvec2(packHalf2x16(v.xy), packHalf2x16(v.zw)); }
-vec4 unpack_halves(uvec2 halves) { return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y)); }
 
 // Drawing needs only the velocity's direction. Scaling its largest component to 1 makes the most
 // of 16 bits. The size is kept within what a half float holds at full precision.

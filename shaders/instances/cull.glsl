@@ -21,6 +21,16 @@ bool is_in_any_view(vec3 position, vec2 size) {
     return seen;
 }
 
+bool is_small_in_all_views(Segment segment, float width) {
+    vec3 middle = (segment.older.xyz + segment.newer.xyz) / 2.0;
+    float size = distance(segment.older.xyz, segment.newer.xyz) + width;
+    bool small = true;
+    for (uint i = 0; i < unfixed(frame.view_count); i++) {
+        small = small && (is_small(frame.views[i], segment, 1.0) || sides_beyond(frame.views[i], middle, size) != 0);
+    }
+    return small;
+}
+
 bool is_small_in_all_views(vec3 position, vec2 size) {
     if (!MANY_VIEWS) return is_small(view, position, size, 1.0);
     bool small = true;

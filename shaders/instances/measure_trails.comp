@@ -6,13 +6,13 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-float need_of(uint trail, uint span) {
-    if (trails[trail].newest == 0) return 0.0;
+vec2 need_of(uint trail, uint span) {
+    if (trails[trail].newest == 0) return vec2(0);
     uint weapon = trails[trail].weapon;
     Path path;
     vec2 times = start_walk(trail, span, looks[weapon].effects.trail_steps, path);
 
-    float need = 0.0;
+    vec2 need = vec2(0);
     bool is_seen = false;
     for (float time = times.x, end; time < times.y; time = end) {
         end = next_stretch(path, time, times);
@@ -21,13 +21,15 @@ float need_of(uint trail, uint span) {
         float reach = max(distance(middle, position_at(path, time)), distance(middle, position_at(path, end)));
         is_seen = is_seen || is_in_any_view(middle, vec2(looks[weapon].effects.widest_trail, 2.5 * reach));
     }
-    return is_seen ? need : 0.0;
+    return is_seen ? need : vec2(0);
 }
 
 void main() {
     uint span = gl_GlobalInvocationID.x;
     if (span / TRAIL_SPANS >= trails.length()) return;
-    float need = need_of(span / TRAIL_SPANS, span % TRAIL_SPANS);
+    vec2 need = need_of(span / TRAIL_SPANS, span % TRAIL_SPANS);
     span_needs[span] = need;
-    if (need > 0.0) atomicAdd(draws.segments_wanted, whole_segments(need));
+    if (need.x == 0.0) return;
+    atomicAdd(draws.segments_wanted, whole_segments(need.x));
+    atomicAdd(draws.short_segments_wanted, whole_segments(need.y));
 }

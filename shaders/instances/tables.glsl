@@ -16,6 +16,7 @@ struct FrameParams {
     uint spare_segments; // the room that is left when each span of each trail has one
     uint techniques;
     uint tiled_slots; // Small beams in this many slots are set aside for the tiles.
+    uint tiles_trails; // whether small segments are too
     uint view_count;
     ViewParams views[MAX_VIEWS];
 };

@@ -1,4 +1,5 @@
 // How many straight segments a stretch of trail needs, by how long and how bent it is on screen.
+#include "../common/small.glsl"
 #include "curves.glsl"
 #include "trail_path.glsl"
 
@@ -25,20 +26,30 @@ float distance_to_segment(vec3 point, vec3 from, vec3 to) {
     return distance(point, from + way * clamp(dot(point - from, way) / max(dot(way, way), 1e-12), 0.0, 1.0));
 }
 
-// The most that any view needs from `start` to `end`. It need not be a whole number.
-float segments_needed(Path path, uint weapon, float start, float end) {
+// How finely a trail must be cut there to fit in a tile, with some room to spare. A wide one is left to the quads.
+float cuts_a_pixel(uint i, vec3 position, float width) {
+    vec3 offset = position - frame.views[i].eye;
+    float depth = dot(offset, frame.views[i].forward), stretch = dot(offset, offset) / (depth * depth);
+    if (frame.views[i].orthographic != 0) depth = stretch = 1.0;
+    float room = 0.9 * TILE - max(width / (frame.views[i].pixel * depth), 2.0 * LEAST_RADIUS);
+    return depth > 0.0 && room > 0.5 * TILE ? min(stretch, 3.0) / room : 0.0;
+}
+
+// The most that any view needs from `start` to `end`. It need not be a whole number. The second is for the tiles.
+vec2 segments_needed(Path path, uint weapon, float start, float end) {
     vec3 first = position_at(path, start), middle = position_at(path, (start + end) / 2.0), last = position_at(path, end);
     vec2 for_fade = (has_curve(weapon, ALONG_TRAIL) ? FOR_CURVE : FOR_FADE) * (end - start) / looks[weapon].effects.trail_steps;
-    float most = for_fade.x;
+    float most = for_fade.x, for_tiles = 0.0;
     for (uint i = 0; i < unfixed(frame.view_count); i++) {
         vec4 a = seen_by(i, first), b = seen_by(i, middle), c = seen_by(i, last);
         // Cut into n, a bend lies 1 / n^2 as far from its segments.
         float for_bend = sqrt(distance_to_segment(b.xyz, a.xyz, c.xyz) / MOST_ERROR);
         float for_zoom = 2.0 * max(abs(b.w - a.w), abs(c.w - b.w)) / MOST_ZOOM;
-        float for_length = min((distance(a.xyz, b.xyz) + distance(b.xyz, c.xyz)) / SHORTEST, for_fade.y);
+        float pixels = distance(a.xyz, b.xyz) + distance(b.xyz, c.xyz), for_length = min(pixels / SHORTEST, for_fade.y);
         most = max(max(most, for_bend), max(for_zoom, for_length));
+        for_tiles = max(for_tiles, pixels * cuts_a_pixel(i, middle, looks[weapon].effects.widest_trail));
     }
-    return most;
+    return vec2(most, max(most, for_tiles));
 }
 
 // The small part that is taken off keeps rounding from adding a segment.

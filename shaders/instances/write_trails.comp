@@ -1,6 +1,7 @@
 #version 450
 // A thread for each span of each trail cuts it into straight segments, each of which meets an equal part of its need.
 #include "bindings.glsl"
+#include "cull.glsl"
 #include "trail_detail.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
@@ -19,10 +20,21 @@ uint segments_granted(float need) {
     return 1 + uint(float(whole_segments(need) - 1) * min(float(frame.spare_segments) / float(draws.segments_wanted), 1.0));
 }
 
+// Small segments fill the buffer from its back, and the rest from its front.
+uint reserve(bool is_small) {
+    if (!is_small) return atomicAdd(draws.trails.instance_count, 1);
+    atomicAdd(draws.small[SMALL_TRAILS].instance_count, 1);
+    return atomicAdd(draws.small[SMALL_TRAILS].first_instance, -1) - 1;
+}
+
 void main() {
     uint span = gl_GlobalInvocationID.x, trail = span / TRAIL_SPANS;
-    if (trail >= trails.length() || span_needs[span] == 0.0) return;
-    uint count = segments_granted(span_needs[span]), first = atomicAdd(draws.trails.instance_count, count);
+    if (trail >= trails.length() || span_needs[span].x == 0.0) return;
+
+    // Trails are cut short for the tiles only if there is room for that, so it never costs a bend its segments.
+    bool is_tiled = unfixed(frame.tiles_trails) != 0, is_short = is_tiled && draws.short_segments_wanted <= frame.spare_segments;
+    float need = is_short ? span_needs[span].y : span_needs[span].x;
+    uint count = segments_granted(need);
 
     uint weapon = trails[trail].weapon;
     EffectParams look = looks[weapon].effects;
@@ -33,16 +45,18 @@ void main() {
     vec2 stretch = times.xx, needs = vec2(0);
     vec4 older = vec4(position_at(path, times.x), times.x);
     for (uint nth = 1; nth <= count; nth++) {
-        float due = span_needs[span] * float(nth) / float(count);
+        float due = need * float(nth) / float(count);
         while ((needs.y < due || nth == count) && stretch.y < times.y) {
             stretch = vec2(stretch.y, next_stretch(path, stretch.y, times));
-            needs = vec2(needs.y, needs.y + segments_needed(path, weapon, stretch.x, stretch.y));
+            vec2 more = segments_needed(path, weapon, stretch.x, stretch.y);
+            needs = vec2(needs.y, needs.y + (is_short ? more.y : more.x));
         }
         float time = nth == count ? times.y : mix(stretch.x, stretch.y, min((due - needs.x) / max(needs.y - needs.x, 1e-20), 1.0));
         vec4 newer = vec4(position_at(path, time), time);
-        segments[first + nth - 1] = Segment(
+        Segment segment = Segment(
             vec4(older.xyz, (newer.w - older.w) / look.trail_steps), vec4(newer.xyz, look.trail_core),
             color_and_width(weapon, look, -older.w / look.trail_steps), color_and_width(weapon, look, -newer.w / look.trail_steps));
+        segments[reserve(is_tiled && is_small_in_all_views(segment, look.widest_trail))] = segment;
         older = newer;
     }
 }

@@ -1,12 +1,12 @@
-// The second way to draw a beam, for crowds of small ones. docs/performance.md explains it.
+// The second way to draw, for crowds of small beams and thin trails. docs/performance.md explains it.
 //
 // measure_solids.comp finds how near and how far each tile's solids are. Then, in each round:
-// 1. project_beams.comp turns each beam into a splat, and counts it in its bin.
+// 1. project_beams.comp or project_trails.comp puts each thing on screen as a splat, and counts that in its bin.
 // 2. plan_tiles.comp gives each bin its place in a list, and each tile that has splats its patches.
 // 3. sort_splats.comp fills that list.
-// 4. shade_beams.comp adds up each patch's light in registers.
+// 4. shade_beams.comp or shade_trails.comp adds up each patch's light in registers.
 // 5. tile.vert and tile.frag add the patches to the light image.
-#include "../common/draws.glsl"
+#include "../common/small.glsl"
 #include "tile.glsl"
 
 // begin shared with Rust
@@ -39,15 +39,8 @@ struct Place {
     uint rank; // among that bin's splats
 };
 
-// splat.glsl packs and unpacks it.
-struct PackedSplat {
-    uint centre;
-    uvec2 to_disc;
-    uvec2 color;
-    float dimming;
-    float depth;
-    uint slope;
-};
+// The size of a `PackedSplat`. beam_splat.glsl and trail_splat.glsl each have their own.
+const uint SPLAT_WORDS = 8;
 
 struct TileCounters {
     DrawCommand draw;       // an instance for each patch
@@ -56,17 +49,11 @@ struct TileCounters {
 };
 // end shared with Rust
 
-layout(binding = 7) readonly buffer Instances { Instance instances[]; };
-layout(binding = 8) readonly buffer DrawBuffer { Draws draws; };
-layout(binding = 9) buffer Bins { TileCounters counters; Bin bins[]; };
-layout(binding = 10) buffer SolidBuffer { Solids solids[]; }; // for each bin
-layout(binding = 11) buffer Splats { PackedSplat splats[]; };
-layout(binding = 12) buffer Places { Place places[]; }; // for each splat
-layout(binding = 13) buffer Sorted { PackedSplat sorted[]; }; // the same, bin by bin
-layout(binding = 14) buffer Patches { Patch patches[]; };
-layout(binding = 15) writeonly buffer PatchLight { vec3 patch_light[][TILE * TILE]; };
-
-layout(constant_id = 5) const bool IS_EXACT = false; // whether the round's technique is that, or any other
+layout(binding = 7) readonly buffer DrawBuffer { Draws draws; };
+layout(binding = 8) buffer Bins { TileCounters counters; Bin bins[]; };
+layout(binding = 9) buffer SolidBuffer { Solids solids[]; }; // for each bin
+layout(binding = 10) buffer Places { Place places[]; };      // for each splat
+layout(binding = 11) buffer Patches { Patch patches[]; };
 
 // A thread of a tile's group has a block of 4 by 4 pixels.
 const uint BLOCK = 4, BLOCKS_ACROSS = TILE / BLOCK, BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS;
@@ -82,8 +69,10 @@ ivec2 bin_count() { return 2 * tile_count() + 1; }
 uint bin_index(ivec2 bin) { return bin.y * bin_count().x + bin.x; }
 uint bin_round(ivec2 tile, uint nth) { return bin_index(2 * tile + ivec2(nth % 3, nth / 3)); }
 
+uint first_item() { return draws.small[pushed.list].first_instance + pushed.first; }
+
 uint splat_count() {
-    uint small = draws.small[pushed.technique].instance_count;
+    uint small = draws.small[pushed.list].instance_count;
     return min(small - min(pushed.first, small), pushed.most);
 }
 

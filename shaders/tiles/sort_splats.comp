@@ -4,6 +4,11 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
+struct PackedSplat { uvec4 words[SPLAT_WORDS / 4]; };
+
+layout(binding = 12) readonly buffer Splats { PackedSplat splats[]; };
+layout(binding = 13) writeonly buffer Sorted { PackedSplat sorted[]; };
+
 void main() {
     uint nth = thread_index();
     if (nth >= splat_count()) return;

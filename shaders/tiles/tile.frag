@@ -3,7 +3,7 @@
 #include "../draw/added.glsl"
 #include "tile.glsl"
 
-layout(binding = 15, scalar) readonly buffer PatchLight { vec3 patch_light[][TILE * TILE]; };
+layout(binding = 14, scalar) readonly buffer PatchLight { vec3 patch_light[][TILE * TILE]; };
 
 layout(location = 0) flat in uvec2 patches;
 

@@ -1,5 +1,6 @@
 #version 450
 // A square over each tile that has splats. There is an instance for each patch, and a tile's first draws them all.
+#include "../common/view.glsl"
 #include "tile.glsl"
 
 layout(location = 0) in uvec2 tile;

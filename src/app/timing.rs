@@ -36,6 +36,9 @@ pub mod passes {
     pub const DRAW_TILES: Pass = Pass { label: "draw tiles", group: "beams" };
     pub const DRAW_BEAMS: Pass = Pass { label: "draw beams", group: "beams" };
     pub const DRAW_TRAILS: Pass = Pass { label: "draw trails", group: "trails" };
+    pub const BIN_TRAILS: Pass = Pass { label: "bin trails", group: "trails" };
+    pub const SHADE_TRAILS: Pass = Pass { label: "shade trails", group: "trails" };
+    pub const DRAW_TRAIL_TILES: Pass = Pass { label: "draw trail tiles", group: "trails" };
     pub const DRAW_SPARKS: Pass = Pass { label: "draw sparks", group: "impacts" };
     /// Beams, trails and sparks as one render pass, in a run that makes no report.
     pub const DRAW_LIGHT: Pass = Pass { label: "draw light", group: "light" };
@@ -47,13 +50,16 @@ pub mod passes {
 
     /// The compute queue's, all of which the library times.
     pub const COMPUTE: [Pass; 5] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS, FIND_LIGHTS];
-    const GRAPHICS: [Pass; 13] = [
+    const GRAPHICS: [Pass; 16] = [
         SCENERY,
         BIN,
         SHADE_TILES,
         DRAW_TILES,
         DRAW_BEAMS,
         DRAW_TRAILS,
+        BIN_TRAILS,
+        SHADE_TRAILS,
+        DRAW_TRAIL_TILES,
         DRAW_SPARKS,
         DRAW_LIGHT,
         COMPOSITE,

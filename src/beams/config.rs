@@ -14,8 +14,8 @@ settings! {
     /// How much room there is, and how time passes. None of it can change later.
     pub struct Config {
         /// How many beams can be alive at once. Births past it are dropped, and counted. The limit is the
-        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 84 bytes, 32 more for each
-        /// frame in flight, and 12 for each renderer that draws [`SmallBeams`] by tiles.
+        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 84 bytes, and 32 more for each
+        /// frame in flight. A renderer that draws [`SmallBeams`] by tiles takes 72 for each of the first 1,048,576.
         capacity: u32 = 16_384,
         /// Steps in a second, from 1 to 10,000.
         step_rate: f64 = 60.0,

@@ -7,10 +7,11 @@ use super::instances::{FrameContents, ShownTime};
 use super::readback::BeamCopy;
 use super::shared::MAX_VIEWS;
 use super::simulation::Operation;
+use super::small_beams::SetAside;
 use super::weapon_table::Entry;
-use super::{Beams, Instances, Report, Timing, View};
+use super::{Beams, Instances, Report, SmallBeams, Timing, View};
 use crate::error::check;
-use crate::gpu::Commands;
+use crate::gpu::{Commands, pixels_of};
 use crate::{Error, Result};
 
 /// How far the present frame has got.
@@ -123,10 +124,15 @@ impl Beams {
         let cameras = views.iter().map(|view| CheckedView::new(view, &device.limits)).collect::<Result<Vec<_>>>()?;
 
         // A view that is for study is about quads.
-        let alive = self.most_alive();
-        let is_tiled = views.iter().all(|view| view.frozen_view.is_none() && view.technique.is_none())
-            && cameras.iter().all(|camera| self.config.small_beams.uses_tiles(alive, &camera.viewport));
-        let contents = FrameContents::new(&self.weapons.entries, cameras, if is_tiled { alive } else { 0 });
+        let is_study = views.iter().any(|view| view.frozen_view.is_some() || view.technique.is_some());
+        let crowd = cameras.iter().map(|it| SmallBeams::crowd(pixels_of(it.viewport).extent)).fold(0, u32::max);
+        let with_trails = self.unaccounted(|entry| entry.weapon.trail.is_some());
+        let set_aside = if is_study {
+            SetAside::default()
+        } else {
+            SetAside::new(&self.config, crowd, self.most_alive(), with_trails)
+        };
+        let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside);
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
         let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);

@@ -247,8 +247,8 @@ impl BeamCopy {
 
 fn count_quads(draws: &Draws, is_tiled: bool) -> u64 {
     let quads = |&technique: &Technique| {
-        let [large, small, sinking] =
-            [draws.quads, draws.small, draws.sinking].map(|draws| u64::from(draws[technique as usize].instance_count));
+        let [large, small, sinking] = [&draws.quads[..], &draws.small, &draws.sinking]
+            .map(|draws| u64::from(draws[technique as usize].instance_count));
         u64::from(technique.quads()) * (large + sinking + if is_tiled { 0 } else { small })
     };
     Technique::ALL.iter().map(quads).sum()

@@ -1,7 +1,8 @@
-//! When small beams are drawn by the tiles, instead of as quads.
+//! When small beams and thin trails are drawn by the tiles, instead of as quads.
 
 use ash::vk;
 
+use super::Config;
 use super::shared::TILE;
 
 /// The tiles cost a few dispatches, and then a write, a read and a blend for each pixel of each tile that has a
@@ -9,19 +10,22 @@ use super::shared::TILE;
 const CROWD: u32 = 4096;
 const CROWD_FOR_EACH_TILE: u32 = 16;
 
-/// Which way small beams are drawn. Larger ones are always quads, and so are all of them where the view does
-/// not allow the other way.
+/// A trail has about as many segments, each of which is a quad.
+const BEAMS_FOR_EACH_TRAIL: u32 = 16;
+
+/// Which way small beams and thin trails are drawn. Larger ones are always quads, and so are all of them in a frame in which
+/// a view has a `frozen_view` or a `technique`.
 ///
-/// A beam is small if its length is under a twentieth of its depth, and on screen it fits in 31 pixels
-/// and covers under 256. One that is brighter than 1,000, colour and core together, stays a quad.
+/// A beam is small if its length is under a twentieth of its depth, and it fits in 31 pixels in each view that sees it.
+/// A trail is thin if it is under about 12 pixels wide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SmallBeams {
-    /// By quads, until a [crowd](Self::crowd) of beams is alive.
+    /// By quads, until a [crowd](Self::crowd) of beams is alive. For trails, a sixteenth of that is enough.
     Auto,
     /// By quads.
     Quads,
-    /// By the tiles: compute shaders sort them into squares of the screen, and add them up there. That takes 12 more bytes a beam.
+    /// By the tiles: compute shaders sort them into squares of the screen, and add them up there.
     Compute,
 }
 
@@ -31,14 +35,31 @@ impl SmallBeams {
         let tiles = extent.width.div_ceil(TILE).saturating_mul(extent.height.div_ceil(TILE));
         CROWD_FOR_EACH_TILE.saturating_mul(tiles).saturating_add(CROWD)
     }
+}
 
-    /// Whether that can happen in any view.
-    pub(super) fn may_use_tiles(self, capacity: u32) -> bool {
-        self.uses_tiles(capacity, &vk::Viewport::default().width(1.0).height(1.0))
+/// The most beams, and segments of trails, that a frame sets aside for the tiles.
+#[derive(Clone, Copy, Default)]
+pub struct SetAside {
+    pub beams: u32,
+    pub segments: u32,
+}
+
+impl SetAside {
+    /// For a frame with at most this many beams `alive`, of which some are `with_trails`.
+    pub fn new(config: &Config, crowd: u32, alive: u32, with_trails: u64) -> Self {
+        let is_tiled = |count: u32| match config.small_beams {
+            SmallBeams::Auto => count >= crowd,
+            way => way == SmallBeams::Compute,
+        };
+        let trails = with_trails.min(config.trails.min(alive).into()) as u32;
+        Self {
+            beams: if is_tiled(alive) { alive.max(1) } else { 0 },
+            segments: if is_tiled(trails * BEAMS_FOR_EACH_TRAIL) { config.trail_segments() } else { 0 },
+        }
     }
 
-    pub(super) fn uses_tiles(self, alive: u32, viewport: &vk::Viewport) -> bool {
-        let extent = vk::Extent2D { width: viewport.width as u32, height: viewport.height as u32 };
-        self == Self::Compute || self == Self::Auto && alive >= Self::crowd(extent)
+    /// The most that any frame can.
+    pub fn most(config: &Config) -> Self {
+        Self::new(config, CROWD, config.capacity, u64::MAX)
     }
 }

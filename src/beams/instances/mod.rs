@@ -14,10 +14,11 @@ use bytemuck::Zeroable;
 use super::checked_view::CheckedView;
 use super::shared::instances::{Bindings, LAYOUT, Offsets};
 use super::shared::{
-    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, Lights, MAX_WEAPONS, Merit, Segment,
-    TRAIL_SPANS, ViewParams, WeaponAppearance,
+    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, Lights, MAX_WEAPONS, Merit, Segment, TRAIL_SPANS,
+    ViewParams, WeaponAppearance,
 };
 use super::simulation::State;
+use super::small_beams::SetAside;
 use super::weapon_table::Entry;
 use super::{Anchor, Config, Technique, Weapon};
 use crate::gpu::sync::COMPUTE;
@@ -50,8 +51,7 @@ pub struct FrameInstances {
 pub struct FrameContents {
     pub cameras: Vec<CheckedView>,
     pub techniques: Vec<Technique>,
-    /// At most this many small beams are set aside for the tiles.
-    pub most_small: u32,
+    pub set_aside: SetAside,
     /// Whether any weapon leaves trails, is anchored at its tip, or lights solids.
     pub has_trails: bool,
     pub has_tips: bool,
@@ -70,7 +70,7 @@ pub struct ShownTime {
 }
 
 impl FrameContents {
-    pub fn new(weapons: &[Entry], cameras: Vec<CheckedView>, most_small: u32) -> Self {
+    pub fn new(weapons: &[Entry], cameras: Vec<CheckedView>, set_aside: SetAside) -> Self {
         let is_used = |technique: &Technique| weapons.iter().any(|it| it.weapon.appearance.technique == *technique);
         let any = |holds: fn(&Weapon) -> bool| weapons.iter().any(|entry| holds(&entry.weapon));
         let has_tips = any(|it| it.appearance.anchor == Anchor::Tip);
@@ -81,7 +81,7 @@ impl FrameContents {
             is_plain: cameras.len() == 1 && !is_changing && !has_beam_lights,
             cameras,
             techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
-            most_small,
+            set_aside,
             has_trails: any(|it| it.trail.is_some()),
             has_tips,
             has_lights: has_beam_lights || any(|it| it.impact.is_some_and(|impact| impact.light > 0.0)),
@@ -100,7 +100,7 @@ impl InstanceWriter {
         let uniform_bytes = Uniforms::room_for::<ViewParams>(1) + Uniforms::room_for::<FrameParams>(1);
         let uniforms = Uniforms::new(device, uniform_bytes, config.frames_in_flight as usize)?;
         let spans = (config.trail_entries() * TRAIL_SPANS) as usize;
-        let span_needs = Buffer::storage(device, "span needs", spans * size_of::<f32>(), Usage::empty())?;
+        let span_needs = Buffer::storage(device, "span needs", spans * size_of::<[f32; 2]>(), Usage::empty())?;
         let groups = config.capacity.div_ceil(GROUP_SIZE) as usize;
         let best_merits = Buffer::storage(device, "best merits", groups * size_of::<Merit>(), Usage::empty())?;
         let frames = config.per_frame(|slot| {
@@ -139,7 +139,12 @@ impl InstanceWriter {
             set.write(bindings.list());
             Ok(FrameInstances { draws, instances, segments, sparks, lights, looks, set })
         })?;
-        Ok(Self { frames, _scratch: [span_needs, best_merits], uniforms, pipelines: InstancePipelines::new(pipelines)? })
+        Ok(Self {
+            frames,
+            _scratch: [span_needs, best_merits],
+            uniforms,
+            pipelines: InstancePipelines::new(pipelines)?,
+        })
     }
 
     /// Writes the frame's tables, and returns the passes that read them.
@@ -163,7 +168,8 @@ impl InstanceWriter {
             impact_threads: contents.impact_parts,
             spare_segments: config.trail_segments() - config.trail_entries() * TRAIL_SPANS,
             techniques: Technique::ALL.len() as u32,
-            tiled_slots: contents.most_small,
+            tiled_slots: contents.set_aside.beams,
+            tiles_trails: (contents.set_aside.segments > 0).into(),
             view_count: contents.cameras.len() as u32,
             views: std::array::from_fn(|index| {
                 contents.cameras.get(index).map_or(ViewParams::zeroed(), |it| it.params)

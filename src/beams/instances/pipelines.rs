@@ -26,7 +26,10 @@ impl InstancePipelines {
         Ok(Self {
             plan_draws: build("plan_draws.comp", usual)?,
             write_instances: build("write_instances.comp", usual)?,
-            write_plain: build("write_instances.comp", Constants { changing: false, many_views: false, lighting: false })?,
+            write_plain: build(
+                "write_instances.comp",
+                Constants { changing: false, many_views: false, lighting: false },
+            )?,
             write_sinking: build("write_sinking.comp", usual)?,
             measure_trails: build("measure_trails.comp", usual)?,
             write_trails: build("write_trails.comp", usual)?,

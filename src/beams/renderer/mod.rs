@@ -57,7 +57,7 @@ struct Prepared {
     light: Arc<LightImage>,
     /// The eye of each layer of the light image, with the place of its uniforms.
     eyes: Vec<(Eye, Offsets)>,
-    /// Whether its small beams go through the tiles.
+    /// Whether what it has set aside goes through the tiles.
     is_tiled: bool,
 }
 

@@ -8,12 +8,13 @@ use ash::vk::{self, Format, ImageLayout as Layout};
 use super::Material;
 use crate::beams::shared::draw::{Constants, LAYOUT};
 use crate::beams::shared::{Instance, MAX_VIEWS, Patch, Segment, composite};
+use crate::beams::small_beams::SetAside;
 use crate::error::{check, require};
 use crate::gpu::{Blend, Device, Graphics, Pipeline, Pipelines, Vertices, attribute};
 use crate::{Attachments, Config, Error, Instances, Layer, Result, Technique};
 
-/// The tiles take this many splats at a time, or a quarter of it where a texture or MSAA makes each dearer. That bounds
-/// their memory, and how long a dispatch can last: Windows resets a driver after 2 s.
+/// The tiles take this many splats at a time, or a quarter of it where each is dearer: with a texture, MSAA or trails.
+/// That bounds their memory, and how long a dispatch can last: Windows resets a driver after 2 s.
 const ROUND: u32 = 1 << 20;
 
 const BEAMS: Vertices = Vertices::per_instance::<Instance>(&Instances::ATTRIBUTES);
@@ -48,19 +49,21 @@ pub struct DrawPipelines {
 pub struct TilePipelines {
     /// Absent without a depth buffer.
     pub measure_solids: Option<Arc<Pipeline>>,
-    pub exact: SplatPipelines,
-    pub sprites: SplatPipelines,
+    /// Each is absent if there can never be a crowd of its kind.
+    pub exact: Option<SplatPipelines>,
+    pub sprites: Option<SplatPipelines>,
+    pub trails: Option<SplatPipelines>,
     pub plan: Arc<Pipeline>,
     pub sort: Arc<Pipeline>,
     pub draw: Arc<Pipeline>,
-    /// The most splats that one round takes.
-    pub round: u32,
 }
 
 /// The two passes that depend on what is drawn.
 pub struct SplatPipelines {
     pub project: Arc<Pipeline>,
     pub shade: Arc<Pipeline>,
+    /// The most splats that one round takes.
+    pub round: u32,
 }
 
 impl DrawPipelines {
@@ -85,22 +88,27 @@ impl DrawPipelines {
         let graphics = |name, graphics| pipelines.graphics(name, graphics, LAYOUT, &constants.list());
         let compute = |shader, constants: Constants| pipelines.compute(shader, LAYOUT, &constants.list());
 
-        let splats = |constants| -> Result<_> {
-            let (project, shade) = (compute("project_beams.comp", constants)?, compute("shade_beams.comp", constants)?);
-            Ok(SplatPipelines { project, shade })
+        let most = SetAside::most(config);
+        let tiles_beams = most.beams > 0 && host.layers.contains(&Layer::Beams);
+        let tiles_trails = most.segments > 0 && host.layers.contains(&Layer::Trails);
+        let splats = |[project, shade]: [&'static str; 2], constants: Constants, is_dear: bool| -> Result<_> {
+            let round = if is_dear || constants.samples > 1 { ROUND / 4 } else { ROUND };
+            Ok(SplatPipelines { project: compute(project, constants)?, shade: compute(shade, constants)?, round })
         };
         let tiles = || -> Result<_> {
+            let (beams, trails) =
+                (["project_beams.comp", "shade_beams.comp"], ["project_trails.comp", "shade_trails.comp"]);
+            let exact = Constants { is_exact: true, textured: false, ..constants };
             Ok(TilePipelines {
                 measure_solids: constants.solids.then(|| compute("measure_solids.comp", constants)).transpose()?,
-                exact: splats(Constants { is_exact: true, textured: false, ..constants })?,
-                sprites: splats(constants)?,
+                exact: tiles_beams.then(|| splats(beams, exact, false)).transpose()?,
+                sprites: tiles_beams.then(|| splats(beams, constants, constants.textured)).transpose()?,
+                trails: tiles_trails.then(|| splats(trails, constants, true)).transpose()?,
                 plan: compute("plan_tiles.comp", constants)?,
                 sort: compute("sort_splats.comp", constants)?,
                 draw: graphics("tiles", adding(["tile.vert", "tile.frag"], Some(PATCHES)))?,
-                round: if constants.textured || constants.samples > 1 { ROUND / 4 } else { ROUND },
             })
         };
-        let has_tiles = host.layers.contains(&Layer::Beams) && config.small_beams.may_use_tiles(config.capacity);
         let study = in_host(["study.vert", "study.frag"], Some(BEAMS));
         let composite = in_host(["composite.vert", "composite.frag"], None);
         let (sprites, classic) = match material.texture {
@@ -118,7 +126,7 @@ impl DrawPipelines {
                 Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..study },
             )?,
             overdraw: graphics("overdraw", study)?,
-            tiles: has_tiles.then(tiles).transpose()?,
+            tiles: (tiles_beams || tiles_trails).then(tiles).transpose()?,
         })
     }
 
@@ -128,6 +136,15 @@ impl DrawPipelines {
             Technique::Exact => &self.exact,
             _ => &self.sprites,
         }
+    }
+}
+
+impl TilePipelines {
+    /// How many splats a round of this frame may need, or of one with more beams.
+    pub fn room_for(&self, config: &Config, set_aside: SetAside) -> u32 {
+        let room = |splats: &Option<SplatPipelines>, most: u32| splats.as_ref().map_or(0, |it| it.round.min(most));
+        let beams = if set_aside.beams > 0 { config.capacity } else { 0 };
+        room(&self.exact, beams).max(room(&self.trails, set_aside.segments))
     }
 }
 

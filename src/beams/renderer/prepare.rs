@@ -4,7 +4,7 @@ use ash::vk;
 
 use super::draws::FrameDraws;
 use super::light::{Eye, LightImage};
-use super::tiles::{TileBuffers, TileGrid, TilePasses};
+use super::tiles::{TileGrid, TilePasses};
 use super::{Prepared, Renderer};
 use crate::beams::checked_view::within;
 use crate::beams::instances::FrameContents;
@@ -43,13 +43,13 @@ impl Renderer {
 
         let (device, eyes) = (&beams.pipelines.device, Eye::all(&self.attachments, &contents.cameras));
         let light = LightImage::fitting(device, self.light_format, &eyes, self.prepared.as_ref().map(|it| &it.light))?;
-        // Small beams that the tiles cannot take are drawn as quads with the rest.
-        let tiles = self.pipelines.tiles.as_ref().filter(|_| contents.most_small > 0);
-        let tiles = tiles.zip(TileGrid::largest(&eyes, &device.limits));
-        if let Some((pipelines, grid)) = tiles.filter(|&(_, grid)| !self.tiles.has_room_for(grid)) {
-            self.tiles = TileBuffers::new(device, Some(grid), beams.config.capacity.min(pipelines.round) as usize)?;
+        // What the tiles cannot take is drawn as quads with the rest.
+        let splats = self.pipelines.tiles.as_ref().map_or(0, |tiles| tiles.room_for(&beams.config, contents.set_aside));
+        let grid = TileGrid::largest(&eyes, &device.limits).filter(|_| splats > 0);
+        if let Some(grid) = grid {
+            self.tiles = self.tiles.fitting(device, grid, splats as usize)?;
         }
-        let is_tiled = tiles.is_some();
+        let is_tiled = grid.is_some();
 
         // Nothing fails from here on.
         self.uniforms.begin(slot);
@@ -87,6 +87,7 @@ impl Renderer {
             layered_depth: depth(false, true),
             multisampled_layered_depth: depth(true, true),
             instances: &frame.instances,
+            segments: &frame.segments,
             draws: &frame.draws,
             bins: &self.tiles.bins,
             solids: &self.tiles.solids,
@@ -128,13 +129,13 @@ impl Renderer {
                 });
             }
         };
-        let add_tiles = || {
+        let add_tiles = |layer: Layer| {
             let Some(pipelines) = self.pipelines.tiles.as_ref().filter(|_| prepared.is_tiled) else { return };
             for (nth, (eye, _)) in prepared.eyes.iter().enumerate() {
                 let (area, draws) =
                     (eye.area(&commands.device.limits), self.draws(commands, beams, contents, prepared, nth));
                 let (light, viewport) = (prepared.light.part(nth, area.extent), within(eye.camera.viewport, area));
-                TilePasses { draws, timestamps, pipelines, buffers: &self.tiles, light, viewport }.record();
+                TilePasses { draws, timestamps, pipelines, buffers: &self.tiles, light, viewport }.record(layer);
             }
         };
 
@@ -142,23 +143,15 @@ impl Renderer {
         commands.transition(image, FRAGMENT_READ.discarded(), COLOR);
         if apart && !layers.is_empty() {
             for (nth, &(layer, label)) in layers.iter().enumerate() {
-                let timed = || {
-                    timestamps.time(commands, label, || {
-                        render(&[(layer, label)], if nth == 0 { Load::Black } else { Load::Kept })
-                    })
-                };
-                if layer == Layer::Beams {
-                    commands.queried(query, || {
-                        timed();
-                        add_tiles();
-                    });
-                } else {
-                    timed();
-                }
+                let load = if nth == 0 { Load::Black } else { Load::Kept };
+                commands.queried(query.filter(|_| layer == Layer::Beams), || {
+                    timestamps.time(commands, label, || render(&[(layer, label)], load));
+                    add_tiles(layer);
+                });
             }
         } else {
             timestamps.pass(commands, "draw light", || render(&layers, Load::Black));
-            add_tiles();
+            layers.iter().for_each(|&(layer, _)| add_tiles(layer));
         }
         commands.transition(image, COLOR, FRAGMENT_READ);
     }

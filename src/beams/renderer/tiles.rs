@@ -1,4 +1,4 @@
-//! The second way to draw a beam, for crowds of small ones: compute shaders sort them into tiles of the screen,
+//! The second way to draw, for crowds of small beams and thin trails: compute shaders sort them into tiles of the screen,
 //! and add up each tile's in registers. `shaders/tiles/bindings.glsl` lists the passes.
 
 use std::mem::offset_of;
@@ -8,18 +8,21 @@ use ash::vk::{self, BufferUsageFlags as Usage};
 
 use super::draws::FrameDraws;
 use super::light::Eye;
-use super::pipelines::TilePipelines;
-use crate::beams::shared::{Bin, GROUP_SIZE, Patch, Place, Round, SPARE_PATCHES, Solids, PackedSplat, TILE, TileCounters};
+use super::pipelines::{SplatPipelines, TilePipelines};
+use crate::beams::shared::{
+    Bin, GROUP_SIZE, Patch, Place, Round, SMALL_TRAILS, SPARE_PATCHES, SPLAT_WORDS, Solids, TILE, TileCounters,
+};
 use crate::gpu::sync::{COMPUTE, FRAGMENT_READ, INDIRECT, TRANSFER_WRITE, Use, VERTICES};
 use crate::gpu::{Buffer, Device, Image, Load, Pipeline, Timestamps};
-use crate::{Result, Technique};
+use crate::{Layer, Result, Technique};
 
+const SPLAT_BYTES: usize = SPLAT_WORDS as usize * size_of::<u32>();
 const PATCH_BYTES: usize = (TILE * TILE) as usize * size_of::<[f32; 3]>();
 
 const DRAWING: Use = INDIRECT.and(VERTICES).and(FRAGMENT_READ);
 
 /// How many tiles cover a picture, across and down.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub struct TileGrid([usize; 2]);
 
 impl TileGrid {
@@ -32,7 +35,8 @@ impl TileGrid {
     pub fn largest(eyes: &[Eye], limits: &vk::PhysicalDeviceLimits) -> Option<Self> {
         let grid = eyes.iter().map(|eye| Self::over(eye.area(limits).extent)).reduce(Self::max)?;
         let most = (limits.max_storage_buffer_range as usize / PATCH_BYTES).min(65_534);
-        let is_true = |Eye { camera, .. }: &Eye| camera.params.viewport == [camera.viewport.width, camera.viewport.height];
+        let is_true =
+            |Eye { camera, .. }: &Eye| camera.params.viewport == [camera.viewport.width, camera.viewport.height];
         (grid.most_patches() <= most && eyes.iter().all(is_true)).then_some(grid)
     }
 
@@ -76,16 +80,19 @@ impl TileBuffers {
         Ok(Arc::new(Self {
             bins: buffer("bins", grid.bin_bytes(), Usage::INDIRECT_BUFFER | Usage::TRANSFER_DST)?,
             solids: buffer("solids in bins", grid.bins() * size_of::<Solids>(), Usage::TRANSFER_DST)?,
-            splats: buffer("splats", splats * size_of::<PackedSplat>(), Usage::empty())?,
+            splats: buffer("splats", splats * SPLAT_BYTES, Usage::empty())?,
             places: buffer("places in bins", splats * size_of::<Place>(), Usage::empty())?,
-            sorted: buffer("sorted splats", splats * size_of::<PackedSplat>(), Usage::empty())?,
+            sorted: buffer("sorted splats", splats * SPLAT_BYTES, Usage::empty())?,
             patches: buffer("patches", patches * size_of::<Patch>(), Usage::VERTEX_BUFFER)?,
             patch_light: buffer("patches' light", patches * PATCH_BYTES, Usage::empty())?,
         }))
     }
 
-    pub fn has_room_for(&self, grid: TileGrid) -> bool {
-        grid.bin_bytes() <= self.bins.size && grid.most_patches() * PATCH_BYTES <= self.patch_light.size
+    /// These if they have room for this grid and this many splats, or else larger ones.
+    pub fn fitting(self: &Arc<Self>, device: &Arc<Device>, grid: TileGrid, splats: usize) -> Result<Arc<Self>> {
+        let had = self.splats.size / SPLAT_BYTES;
+        let has_room = grid.bin_bytes() <= self.bins.size && grid.most_patches() * PATCH_BYTES <= self.patch_light.size;
+        if has_room && splats <= had { Ok(self.clone()) } else { Self::new(device, Some(grid), splats.max(had)) }
     }
 }
 
@@ -101,26 +108,40 @@ pub struct TilePasses<'a> {
 }
 
 impl TilePasses<'_> {
-    /// Adds the small beams to the light image, with rounds for each quad of each technique.
-    pub fn record(&self) {
-        let (contents, vk::Extent2D { width, height }) = (self.draws.contents, self.light.extent);
-        let (extent, origin) = ([width, height], [self.viewport.x, self.viewport.y]);
+    /// Adds what the frame has set aside of one layer to the light image.
+    pub fn record(&self, layer: Layer) {
+        let (contents, pipelines) = (self.draws.contents, self.pipelines);
         let mut is_first = true;
-        for &technique in &contents.techniques {
-            for quad in 0..technique.quads() {
-                for first in (0..contents.most_small).step_by(self.pipelines.round as usize) {
-                    let most = (contents.most_small - first).min(self.pipelines.round);
-                    let round = Round { extent, origin, technique: technique as u32, quad, first, most };
-                    self.round(&round, std::mem::take(&mut is_first));
+        let mut rounds = |splats: &Option<SplatPipelines>, list: u32, quad: u32, count: u32| {
+            let Some(splats) = splats else { return };
+            let (extent, origin) = (self.light.extent, [self.viewport.x, self.viewport.y]);
+            for first in (0..count).step_by(splats.round as usize) {
+                let most = splats.round.min(count - first);
+                let round = Round { extent: [extent.width, extent.height], origin, list, quad, first, most };
+                self.round(splats, &round, std::mem::take(&mut is_first));
+            }
+        };
+        match layer {
+            Layer::Beams => {
+                for &technique in &contents.techniques {
+                    let splats = if technique == Technique::Exact { &pipelines.exact } else { &pipelines.sprites };
+                    for quad in 0..technique.quads() {
+                        rounds(splats, technique as u32, quad, contents.set_aside.beams);
+                    }
                 }
             }
+            Layer::Trails => rounds(&pipelines.trails, SMALL_TRAILS, 0, contents.set_aside.segments),
+            _ => {}
         }
     }
 
-    fn round(&self, round: &Round, is_first: bool) {
+    fn round(&self, splats: &SplatPipelines, round: &Round, is_first: bool) {
         let Self { timestamps, pipelines, buffers, .. } = *self;
         let (commands, grid) = (self.draws.commands, TileGrid::over(self.light.extent));
-        let splats = if round.technique == Technique::Exact as u32 { &pipelines.exact } else { &pipelines.sprites };
+        let [bin, shade, draw] = match round.list {
+            SMALL_TRAILS => ["bin trails", "shade trails", "draw trail tiles"],
+            _ => ["bin into tiles", "shade tiles", "draw tiles"],
+        };
         let bind = |pipeline: &Pipeline| commands.bind(pipeline, self.draws.set, &self.draws.offsets, round);
         let run = |pipeline: &Pipeline, groups: u32| {
             commands.barrier(COMPUTE, COMPUTE);
@@ -129,7 +150,7 @@ impl TilePasses<'_> {
         };
         let measure_solids = pipelines.measure_solids.as_ref().filter(|_| is_first);
 
-        timestamps.pass(commands, "bin into tiles", || {
+        timestamps.pass(commands, bin, || {
             // The last round may still be drawing from these buffers.
             commands.barrier(DRAWING.and(COMPUTE), TRANSFER_WRITE);
             commands.zero(&buffers.bins, 0..grid.bin_bytes());
@@ -144,13 +165,13 @@ impl TilePasses<'_> {
             run(&pipelines.plan, (grid.bins() as u32).div_ceil(GROUP_SIZE));
             run(&pipelines.sort, round.most.div_ceil(GROUP_SIZE));
         });
-        timestamps.pass(commands, "shade tiles", || {
+        timestamps.pass(commands, shade, || {
             commands.barrier(COMPUTE, COMPUTE.and(INDIRECT));
             bind(&splats.shade);
             commands.dispatch_indirect(&buffers.bins, offset_of!(TileCounters, groups));
             commands.barrier(COMPUTE, DRAWING);
         });
-        timestamps.pass(commands, "draw tiles", || {
+        timestamps.pass(commands, draw, || {
             commands.render_over(self.light, Load::Kept, || {
                 bind(&pipelines.draw);
                 commands.draw_indirect(&buffers.patches, &buffers.bins, offset_of!(TileCounters, draw));

@@ -1,0 +1,63 @@
+// A beam's splat is its quad on screen. Over a few pixels perspective is as good as affine, so that is a parallelogram.
+#include "../draw/shape.glsl"
+#include "../draw/texture.glsl"
+#include "outline.glsl"
+
+layout(constant_id = 5) const bool IS_EXACT = false; // whether the round's technique is that, or any other
+
+// A tile knows roughly where its splats are, so their centres wrap round after this many pixels.
+const float WRAP = 4.0 * TILE;
+
+struct PackedSplat {
+    uint centre;   // two 16-bit fractions of WRAP
+    uint across;   // These three are pairs of half floats. `exact` has its thickness in place of `across.y`.
+    uint down;
+    uint slope;
+    uvec2 color;   // its instance's
+    float dimming; // by widening and by fog
+    float depth;
+};
+
+struct Splat {
+    vec2 centre; // in pixels, whose centres are at whole numbers
+    vec2 across; // how a place on its unit disc changes from one pixel to the next. Only a texture needs `across.y`.
+    vec2 down;
+    vec2 slope;  // how its depth does
+    float depth;
+    float thickness; // of an `exact` beam: the depth from its centre to its skin
+    vec4 color;
+    Glow glow;
+};
+
+// Its centre is measured from the pixel `corner`. Slope and thickness are stored in the size of a pixel, which suits half floats.
+Splat unpack_splat(PackedSplat stored, vec2 corner) {
+    vec2 centre = (fract(unpackUnorm2x16(stored.centre) + fract(0.5 - corner / WRAP)) - 0.5) * WRAP;
+    vec2 pair = unpackHalf2x16(stored.across), across = vec2(pair.x, TEXTURED ? pair.y : 0.0), down = unpackHalf2x16(stored.down);
+    vec4 color = unpack_halves(stored.color) * stored.dimming;
+    float pixel = pixel_at(stored.depth);
+    return Splat(centre, across, down, unpackHalf2x16(stored.slope) * pixel, stored.depth, pair.y * pixel, color, glow_of(color, across, down));
+}
+
+// A glow lies in the ellipse inside its quad, and a texture in the one through its corners, half a pixel out.
+Outline outline_of(Splat splat) {
+    vec2 a = splat.across, d = splat.down;
+    float radius = TEXTURED ? length(1.0 + 0.5 * sqrt(a * a + d * d)) : 1.0;
+    vec2 reach = radius * vec2(length(d), length(a)) / abs(a.x * d.y - a.y * d.x);
+    return Outline(splat.centre, reach, -dot(a, d) / dot(a, a), radius / length(a));
+}
+
+// What its fragment shader would add. Unless `is_cut`, it is known to be in front of the depth `solid`.
+vec3 light_at(Splat splat, vec2 pixel, bool is_cut, float solid) {
+    vec2 offset = pixel - splat.centre, place = splat.down * offset.y;
+    place.x += splat.across.x * offset.x;
+    float inside = max(1.0 - place.y * place.y - place.x * place.x, 0.0), h = sqrt(inside);
+    float gap = solid - splat.depth - dot(splat.slope, offset);
+    if (IS_EXACT) {
+        float share = is_cut ? chord_glow(1.0, -1.0, clamp(gap / max(splat.thickness * h, 1e-20), -1.0, 1.0)) : 1.0;
+        return light_of(splat.glow, inside * h, share);
+    }
+    float seen = is_cut ? clamp(material.softness * gap, 0.0, 1.0) : 1.0;
+    if (!TEXTURED) return light_of(splat.glow, inside * h, 1.0) * seen;
+    place.y += splat.across.y * offset.x;
+    return textured_light(splat.color, 0.5 + place / 2.0, splat.across / 2.0, splat.down / 2.0) * seen;
+}

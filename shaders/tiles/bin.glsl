@@ -1,0 +1,24 @@
+// Counts a splat in its bin, unless no pixel can show it. Include the file that has its `PackedSplat` first.
+
+layout(binding = 12) writeonly buffer Splats { PackedSplat splats[]; };
+
+// Its light goes `reach` each way from `centre`, or nowhere if that is negative. A solid in front of `depths.x` hides all of it,
+// and one behind `depths.y` none.
+void bin_splat(uint nth, PackedSplat splat, vec2 centre, vec2 reach, vec2 depths) {
+    // The tiles of the first and the last pixel that it can light are the same, or neighbours.
+    bool is_drawn = reach.x >= 0.0;
+    reach = min(reach, float(TILE) / 2.0 + 0.49);
+    vec2 first = max(ceil(centre - reach), vec2(0)), last = min(floor(centre + reach), vec2(last_pixel()));
+    uint bin = is_drawn && all(lessThanEqual(first, last)) ? bin_index(ivec2(first) / int(TILE) + ivec2(last) / int(TILE) + 1) : NO_BIN;
+    if (SOLIDS) {
+        Solids round_it = solids[bin];
+        if (depth_bits(depths.x) > round_it.farthest) bin = NO_BIN;
+        if (bin != NO_BIN && depth_bits(depths.y) >= ~round_it.not_nearest) bins[bin].is_cut = 1;
+    }
+    uint rank = 0;
+    if (bin != NO_BIN) {
+        rank = atomicAdd(bins[bin].splats, 1);
+        splats[nth] = splat;
+    }
+    places[nth] = Place(bin, rank);
+}
