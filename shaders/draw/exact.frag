@@ -16,7 +16,8 @@ void main() {
     for (int nth = 0; nth < SAMPLES; nth++) {
         float solid = scene_depth(ivec2(gl_FragCoord.xy), nth);
         ExactLight seen = exact_light(ray, D, 1.0 / gl_FragCoord.w, view.near, solid, is_orthographic());
-        sum += light_of(glow, seen.whole, seen.glow / max(seen.whole, 1e-20)) * fog_at(seen.depth);
+        float share = seen.glow / max(seen.whole, 1e-20);
+        sum += light_of(glow, seen.whole, share) * fog_at(seen.depth);
     }
     add_light(sum / float(SAMPLES));
 }

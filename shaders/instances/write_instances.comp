@@ -34,8 +34,8 @@ void main() {
     uint rank = shown ? atomicAdd(lists[list], 1) : 0;
     if (LIGHTING) {
         Merit merit = merit_of(beam_light(beam), key_of(slot, beam));
-        if (merit.score > 0) atomicMax(best.score, merit.score);
-        if (merit.worth > 0) atomicMax(best.worth, merit.worth);
+        if (merit.score > best.score) atomicMax(best.score, merit.score);
+        if (merit.worth > best.worth) atomicMax(best.worth, merit.worth);
     }
     barrier();
 

@@ -6,6 +6,7 @@
 // 3. sort_splats.comp fills that list.
 // 4. shade_beams.comp or shade_trails.comp adds up each patch's light in registers.
 // 5. tile.vert and tile.frag add the patches to the light image.
+#extension GL_EXT_control_flow_attributes : require
 #include "../common/small.glsl"
 #include "tile.glsl"
 

@@ -14,7 +14,7 @@ void main() {
 
     ivec2 tile = ivec2(gl_WorkGroupID.x % tile_count().x, gl_WorkGroupID.x / tile_count().x);
     vec2 range = vec2(3e38, -3e38);
-    for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) {
+    [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) {
         for (int nth = 0; nth < SAMPLES; nth++) {
             float solid = scene_depth(min(tile * int(TILE) + block_corner(lane) + in_block(pixel), last_pixel()), nth);
             range = vec2(min(range.x, solid), max(range.y, solid));

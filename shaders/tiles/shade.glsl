@@ -1,6 +1,5 @@
 // A group for each patch, and a thread for each block of its pixels. That thread alone adds to them, so their sums
 // stay in its registers. The group takes its splats a batch at a time. Include the file that has its `Splat` first.
-#extension GL_EXT_control_flow_attributes : require
 
 layout(local_size_x = BLOCKS) in;
 layout(binding = 13) readonly buffer Sorted { PackedSplat sorted[]; };

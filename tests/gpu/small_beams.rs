@@ -44,9 +44,10 @@ fn cloud(technique: &str, keys: &str) -> String {
 #[test]
 fn tiles_make_the_same_picture_as_quads() {
     let stage = target("t", dvec3(3.0, 0.0, -48.0), 9.0) + "[fog]\nmode = 'exponential'\ndensity = 0.01\n";
+    let materials = ["", "[material]\nfocus = 20\nfade_distance = 3\n"];
     let empty = light(&format!("{CAMERA}{stage}"), "");
-    for technique in TECHNIQUES {
-        let scene = cloud(technique, "core = 1") + &stage;
+    for (technique, material) in TECHNIQUES.into_iter().flat_map(|it| materials.map(|material| (it, material))) {
+        let scene = cloud(technique, "core = 1") + &stage + material;
         let [quads, compute] =
             ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")).minus(&empty));
         assert!(quads != compute);
@@ -148,7 +149,7 @@ fn long_beams_of_every_technique_cross_tiles_without_a_seam() {
         let folder = Folder::with(&scene.replace("fov = 6", &format!("fov = {fov}")));
         folder.run(&format!("render scene.toml --size {width}x{height} --time 1 --small-beams compute --out a.exr"));
         let larger = Picture::open(&folder.path("a.exr"));
-        // A patch holds half floats, which round a bright pixel by a thousandth of its light.
+        // A splat holds half floats, which can round either way.
         let error = |(n, &pixel): (usize, &DVec3)| {
             ((larger.at(n % WIDTH + 16, n / WIDTH + 16) - pixel).abs() / (1.0 + pixel)).max_element()
         };
@@ -170,6 +171,39 @@ fn a_pile_on_the_corner_of_four_tiles_loses_no_beam() {
     for count in [513, 200_000] {
         pile(count).assert_matches(&one.map(|pixel| pixel * f64::from(count)), 0.002);
     }
+}
+
+#[test]
+fn a_bright_pile_of_millions_on_one_pixel_keeps_its_light() {
+    // It takes three rounds, and is far past what half floats hold.
+    let centre = dvec3(2.5 * PIXEL, 1.5 * PIXEL, -1.0) * DEPTH;
+    let pile = |count: u32| {
+        let keys = format!("burst = {count}; position = {centre}; speed = 0; width = 0.1; color = [1200, 300, 0.5]");
+        light(&format!("capacity = {count}\n{CAMERA}{}", emitter("e", &keys)), "--time 0.02 --small-beams compute")
+    };
+    let (got, wanted) = (pile(2_200_000), pile(1).map(|pixel| pixel * 2.2e6));
+    got.assert_matches(&wanted, 0.001);
+    assert_near(got.sum().z, wanted.sum().z, 0.001);
+}
+
+#[test]
+fn tiles_misplace_under_half_a_percent_of_the_light_of_dots_and_streaks() {
+    // These are 0.8 pixels across, and 4.6 by 13.7.
+    for size in ["width = 0.155; length = 0.155", "width = 0.9; length = 2.66"] {
+        let scene = telephoto(&[&format!("burst = 3000; {size}")]);
+        let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
+        assert!(quads != compute);
+        compute.assert_matches(&quads, 0.005);
+    }
+}
+
+#[test]
+fn a_tile_whose_beams_are_hidden_is_not_drawn() {
+    let quads = |z: i32| {
+        let wall = format!("[[target]]\nname = 'wall'\nposition = [0, 0, {z}]\nsize = [900, 900, 1]\n");
+        quads_drawn(&(telephoto(&["width = 0.9; length = 2.66"]) + &wall), "--small-beams compute")
+    };
+    assert!(quads(-600) > 50.0 && quads(-400) == 0.0);
 }
 
 #[test]

@@ -126,28 +126,3 @@ fn a_trail_lies_on_the_path_in_every_view_and_the_wall_hides_it() {
         assert!(seen[0] > 0.8 && seen[1..] == [0.0; 2], "{name}: {seen:?}");
     }
 }
-
-#[test]
-fn small_beams_are_the_same_by_either_path_in_every_view() {
-    let gpu = Gpu::with_one_queue();
-    let canvas = Canvas::new(&gpu, with_depth());
-    let pictures = |way: SmallBeams| {
-        let mut host = Host::new(&gpu, Config::default().small_beams(way));
-        let look = Appearance::default().width(0.1).length(0.3).color([1.0, 0.5, 0.2]);
-        let weapon = host.add_weapon(bullet().speed([1.0, 5.0]).appearance(look)).unwrap();
-        host.fire(weapon, &Volley::default().count(3000).spread(180.0)).unwrap();
-        host.run(60);
-        let mut renderer = canvas.renderer(&host);
-        let inset = plain_view().viewport(plain_view().viewport.x(40.0).width(120.0).y(20.0).height(90.0));
-        let views = projections().into_iter().map(|(_, view)| view).chain([inset]);
-        let draw = |view: View| {
-            host.draw(0.0, &[view], |commands, beams| canvas.draw(commands, beams, &mut renderer, &[view]));
-            host.finish();
-            canvas.read(0)
-        };
-        views.map(draw).collect::<Vec<_>>()
-    };
-    for (compute, quads) in pictures(SmallBeams::Compute).iter().zip(&pictures(SmallBeams::Quads)) {
-        compute.assert_matches(quads, 0.02);
-    }
-}

@@ -47,3 +47,17 @@ fn a_near_light_is_kept_among_hundreds_that_are_farther_off() {
     let lights = lights(&Gpu::with_one_queue(), &[(near + Vec3::Z * 60.0, 3000), (near, 1)], &[EYE]);
     assert!(lights.iter().any(|&(place, red)| place == near && (1.0..1.2).contains(&red)), "{lights:?}");
 }
+
+#[test]
+fn the_brightest_are_found_wherever_they_lie_among_the_beams() {
+    // Each is far nearer than the crowd. They lie side by side in one group of threads, or each in a group of its own.
+    let (gpu, far) = (Gpu::with_one_queue(), Vec3::Z * 9e4);
+    let near = |nth: usize| (EYE + DVec3::NEG_Z * (1.0 + nth as f64 / 10.0)).as_vec3();
+    for between in [0, 50, 1500] {
+        let crowds = Vec::from_iter((0..7).flat_map(|nth| [(far, between), (near(nth), 1)]).chain([(far, 300)]));
+        let lights = lights(&gpu, &crowds, &[EYE]);
+        for nth in 0..7 {
+            assert!(lights.iter().any(|&(place, red)| place == near(nth) && red > 0.99), "{between}: {lights:?}");
+        }
+    }
+}

@@ -19,6 +19,7 @@ mod random_calls;
 mod render_passes;
 mod support;
 mod targets;
+mod tiles;
 mod trails;
 mod volleys;
 mod weapons;

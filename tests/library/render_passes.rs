@@ -67,21 +67,6 @@ fn a_report_counts_the_quads_that_the_tiles_left() {
 }
 
 #[test]
-fn small_beams_fall_back_to_quads_under_msaa() {
-    let gpu = Gpu::with_one_queue();
-    let [compute, quads] = [SmallBeams::Compute, SmallBeams::Quads].map(|way| {
-        let mut host = Host::new(&gpu, Config::default().small_beams(way));
-        [0.1, 2.0]
-            .map(|size| Ellipsoid { width: size, length: size, ..BEAMS[2] })
-            .iter()
-            .for_each(|it| it.fire(&mut host, Technique::Exact));
-        host.step();
-        host.photograph(&Canvas::new(&gpu, Attachments::default().samples(FOUR)), &[plain_view()])
-    });
-    compute.assert_matches(&quads, 1e-3);
-}
-
-#[test]
 fn two_viewports_of_one_frame_each_get_their_own_view() {
     let half = plain_view().viewport.width(96.0).height(72.0);
     let views = [

@@ -95,7 +95,7 @@ impl<'a> Canvas<'a> {
 
     /// With multiview each view has a layer, and otherwise they share the one.
     pub fn draw(&self, commands: vk::CommandBuffer, beams: &Beams, renderer: &mut Renderer, views: &[View]) {
-        let depth = self.attachments.sampled_depth.map(|layout| self.draw_wall(commands, views, layout));
+        let depth = self.draw_wall(commands, views);
         let draws = if self.attachments.view_mask == 0 { views.len() } else { 1 };
         // SAFETY: the depth is readable, and the render pass is of the renderer's kind.
         unsafe {
@@ -104,7 +104,9 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    fn draw_wall(&self, commands: vk::CommandBuffer, views: &[View], layout: Layout) -> vk::ImageView {
+    /// Returns the depth buffer, if there is one.
+    pub fn draw_wall(&self, commands: vk::CommandBuffer, views: &[View]) -> Option<vk::ImageView> {
+        let layout = self.attachments.sampled_depth?;
         let (gpu, drawn) = (self.gpu, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
         self.depth.transition(commands, Layout::UNDEFINED, drawn);
         let views_a_layer = if self.attachments.view_mask == 0 { views.len() } else { 1 };
@@ -132,7 +134,7 @@ impl<'a> Canvas<'a> {
             unsafe { gpu.rendering.cmd_end_rendering(commands) };
         }
         self.depth.transition(commands, drawn, layout);
-        self.depth.whole()
+        Some(self.depth.whole())
     }
 
     /// A render pass that starts with the sky, and the copy of its result for [`Self::read`].

@@ -1,0 +1,117 @@
+//! The tiles draw what quads do, in every kind of view. What solids hide costs neither of them a blend.
+
+use crate::cameras::projections;
+use crate::support::*;
+
+const FOUR: vk::SampleCountFlags = vk::SampleCountFlags::TYPE_4;
+
+/// A ball of small beams, or of thin trails, that the wall cuts through.
+fn crowd(gpu: &Gpu, way: SmallBeams, layer: Layer) -> Host<'_> {
+    let mut host = Host::new(gpu, Config::default().small_beams(way));
+    let look = Appearance::default().width(0.1).length(0.3).color([1.0, 0.5, 0.2]).core(1.0);
+    let trail = Trail::default().duration(0.8).width(0.1).color([0.2, 0.5, 1.0]).core(1.0);
+    let weapon = bullet().speed([1.0, 5.0]);
+    let (weapon, count) = match layer {
+        Layer::Beams => (weapon.appearance(look), 3000),
+        _ => (weapon.appearance(look.color([0.0; 3])).trail(Some(trail)), 200),
+    };
+    let weapon = host.add_weapon(weapon).unwrap();
+    host.fire(weapon, &Volley::default().count(count).spread(180.0)).unwrap();
+    host.run(60);
+    host
+}
+
+/// Each frame is some views. The tiles may misplace half a percent of the light.
+fn assert_tiles_match_quads(attachments: Attachments, frames: &[(&str, Vec<View>)]) {
+    let gpu = Gpu::with_one_queue();
+    let canvas = Canvas::new(&gpu, attachments);
+    for layer in [Layer::Beams, Layer::Trails] {
+        let [quads, tiles] = [SmallBeams::Quads, SmallBeams::Compute].map(|way| {
+            let mut host = crowd(&gpu, way, layer);
+            let mut renderer = canvas.renderer(&host);
+            let draw = |(name, views): &(&str, Vec<View>)| {
+                host.draw(0.0, views, |commands, beams| canvas.draw(commands, beams, &mut renderer, views));
+                host.finish();
+                let quads = host.reports.last().unwrap().quads;
+                assert!(way == SmallBeams::Quads || quads < 300, "{name}: {quads} quads");
+                Vec::from_iter((0..attachments.view_mask.count_ones().max(1)).map(|eye| canvas.read(eye as usize)))
+            };
+            Vec::from_iter(frames.iter().map(draw))
+        });
+        for (((name, _), quads), tiles) in frames.iter().zip(quads).zip(tiles) {
+            for (quads, tiles) in quads.iter().zip(tiles) {
+                let misplaced = tiles.misplaced(quads);
+                assert!(misplaced > 1e-5 && misplaced <= 0.005, "{layer:?}, {name}: {misplaced}");
+            }
+        }
+    }
+}
+
+#[test]
+fn tiles_match_quads_in_every_projection_and_viewport() {
+    let (view, whole) = (plain_view(), plain_view().viewport);
+    let half = whole.width(96.0).height(72.0);
+    let flat = view_of(camera(dvec3(-9.0, 5.0, 8.0)), orthographic(0.0, 90.0));
+    // It looks away from the crowd, from just beside it.
+    let turned = view_of(DMat4::from_translation(DVec3::Z * 5.5), perspective(0.0, 0.1));
+    let mut frames = Vec::from_iter(projections().into_iter().map(|(name, view)| (name, vec![view])));
+    frames.extend([
+        ("inset", vec![view.viewport(whole.x(40.0).width(120.0).y(20.0).height(90.0))]),
+        ("between pixels", vec![view.viewport(whole.x(10.25).width(160.5).y(3.75).height(120.375))]),
+        ("past the corner", vec![view.viewport(whole.x(-50.0).y(-37.0))]),
+        ("split screen", vec![view.viewport(half), flat.viewport(half.x(96.0).y(60.0)), turned.viewport(half.y(72.0))]),
+    ]);
+    assert_tiles_match_quads(with_depth(), &frames);
+}
+
+#[test]
+fn tiles_match_quads_in_stereo_and_with_msaa() {
+    let eyes =
+        [-0.4, 0.4].map(|side| view_of(DMat4::from_translation(DVec3::X * side) * camera(EYE), perspective(0.0, 0.1)));
+    assert_tiles_match_quads(with_depth().samples(FOUR), &[("MSAA", vec![plain_view()])]);
+    assert_tiles_match_quads(with_depth().view_mask(0b11), &[("stereo", eyes.into())]);
+    assert_tiles_match_quads(with_depth().view_mask(0b11).samples(FOUR), &[("both", eyes.into())]);
+}
+
+/// The samples that pass into the light image. Without a precise query, only 0 and more can be told apart.
+fn blends(host: &mut Host, canvas: &Canvas, view: View) -> u64 {
+    let (device, mut renderer) = (&host.gpu.device, canvas.renderer(host));
+    let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::OCCLUSION).query_count(1);
+    let mut passed = [0_u64];
+    // SAFETY: the query is reset, begun and ended outside a render pass, and read once the frame has finished.
+    unsafe {
+        let pool = device.create_query_pool(&info, None).unwrap();
+        host.draw(0.0, &[view], |commands, beams| {
+            let depth = canvas.draw_wall(commands, &[view]);
+            device.cmd_reset_query_pool(commands, pool, 0, 1);
+            device.cmd_begin_query(commands, pool, 0, vk::QueryControlFlags::empty());
+            renderer.cmd_prepare(commands, beams, depth).unwrap();
+            device.cmd_end_query(commands, pool, 0);
+        });
+        host.finish();
+        device.get_query_pool_results(pool, 0, &mut passed, vk::QueryResultFlags::TYPE_64).unwrap();
+        device.destroy_query_pool(pool, None);
+    }
+    passed[0]
+}
+
+#[test]
+fn what_the_wall_hides_blends_nothing() {
+    let gpu = Gpu::with_one_queue();
+    let canvas = Canvas::new(&gpu, with_depth());
+    let through_wall = WALL.iter().sum::<DVec3>() / 3.0 - EYE;
+    for way in [SmallBeams::Quads, SmallBeams::Compute] {
+        let [before, behind] = [0.7, 1.5].map(|share| {
+            let mut host = Host::new(&gpu, Config::default().small_beams(way));
+            for technique in [Technique::Exact, Technique::Classic] {
+                let look = Appearance::default().width(0.1).length(0.3).technique(technique);
+                let weapon = bullet().speed([1.0; 2]).appearance(look).trail(Some(Trail::default().width(0.1)));
+                let (weapon, muzzle) = (host.add_weapon(weapon).unwrap(), (EYE + through_wall * share).as_vec3());
+                host.fire(weapon, &Volley::default().count(20).spread(180.0).muzzle(muzzle.into())).unwrap();
+            }
+            host.run(30);
+            blends(&mut host, &canvas, plain_view())
+        });
+        assert!(before > 0 && behind == 0, "{way:?}: {before} and {behind}");
+    }
+}
