@@ -26,7 +26,7 @@ fn main() {
     let mut host = Host::new(&gpu, Config::default().capacity(BEAMS).timings(true));
     let look = Appearance::default().width(3.42).length(10.2).color([0.02, 0.05, 0.1]);
     let weapon = host.add_weapon(bullet().speed([1.0, 2.0]).appearance(look)).unwrap();
-    host.fire(weapon, &Volley::default().count(BEAMS).spread(180.0).radius(260.0)).unwrap();
+    host.fire(weapon, &Volley::default().count(BEAMS).direction([0.0, 0.0, 1.0]).spread(180.0).radius(260.0)).unwrap();
     host.run(1);
 
     let mut ways = [(0b11, vec![eye(-3.0), eye(3.0)]), (0, vec![eye(0.0)])].map(|(view_mask, views)| {

@@ -22,7 +22,7 @@ bool is_small(ViewParams one, vec3 position, vec2 size, float slack) {
     float pixels_a_metre = one.focal_length * (is_flat ? 1.0 : length(offset) / (depth * depth));
     float across = (drawn.y + 0.42 * drawn.x) * pixels_a_metre;
     bool is_unclipped = depth - drawn.y > one.clip_depths.x && depth + drawn.y < one.clip_depths.y;
-    return across < float(TILE - 1) && is_unclipped && (is_flat || size.y < MOST_ANGLE * depth * slack);
+    return across < float(TILE - 1) && is_unclipped && (is_flat || drawn.y < MOST_ANGLE * depth);
 }
 
 // A small segment is also too far from the eye to fade.

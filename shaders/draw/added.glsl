@@ -1,7 +1,6 @@
-// What a fragment shader adds to the light image.
+// What a fragment shader adds to the light image. A pixel that is hidden or dark is not blended, which saves reading it and writing it.
 layout(location = 0) out vec4 added;
 
-// A pixel that is hidden, or dark, is not blended. That saves reading it and writing it.
 void add_light(vec3 light) {
     if (light == vec3(0)) discard;
     added = vec4(light, 0);

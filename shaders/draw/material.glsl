@@ -1,7 +1,5 @@
-// The additive material: how much light a point of a beam adds.
-//
-// Unity's shader forms rgba = 2 * colour * tint * texture, and adds rgb * alpha. All but the
-// texture is the same across a beam, and arrives multiplied out in its colour.
+// The additive material: how much light a point of a beam adds. Unity's shader forms rgba = 2 * colour * tint * texture,
+// and adds rgb * alpha. All but the texture is the same across a beam, and arrives multiplied out in its colour.
 #include "../common/fog.glsl"
 #include "occlusion.glsl"
 

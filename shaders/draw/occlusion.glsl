@@ -27,10 +27,6 @@ float to_metres(ivec2 pixel, float stored) {
 // The depth of the first solid, at the `nth` sample of a pixel.
 float scene_depth(ivec2 pixel, int nth) { return SOLIDS ? to_metres(pixel, stored_depth(pixel, nth)) : 1e10; }
 
-// begin shared with Rust
-const float HARD_EDGE = 1e9; // a softness so steep that it is a depth test
-// end shared with Rust
-
 // How much of the light from this depth is seen. Light adds, so giving every sample the mean
 // resolves to the same picture as shading each one.
 float unhidden(ivec2 pixel, float depth, float softness) {

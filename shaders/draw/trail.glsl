@@ -2,6 +2,10 @@
 #include "../common/sizes.glsl"
 #include "../lib/brush.glsl"
 
+// begin shared with Rust
+const float HARD_EDGE = 1e9; // a softness so steep that it is a depth test
+// end shared with Rust
+
 // Returns a colour and its depth. trail.vert says what the arguments hold.
 vec4 trail_light(vec4 ends, vec4 older_light, vec4 newer_light, vec4 brush) {
     BrushStroke stroke = brush_stroke(ends.xy, ends.zw, brush.x);

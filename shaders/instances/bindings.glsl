@@ -65,11 +65,14 @@ float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
 // A colour that is too bright for half floats is dimmed, which keeps its hue.
 vec4 within_halves(vec4 color) { return color * (65504.0 / max(max(brightest(color.rgb), color.a), 65504.0)); }
 
+// A size is kept within what a half float holds at full precision.
+vec2 stored_size(vec2 size) { return clamp(size, 6.2e-5, 65504.0); }
+
 // Drawing needs only the velocity's direction. Scaling its largest component to 1 makes the most
-// of 16 bits. The size is kept within what a half float holds at full precision.
+// of 16 bits.
 Instance pack_instance(vec3 position, vec3 velocity, vec2 size, uvec2 color, float spent) {
     float largest = max(abs(velocity.x), max(abs(velocity.y), abs(velocity.z)));
     vec4 heading = vec4(largest > 1e-9 ? velocity / largest : vec3(0), spent);
-    uint halves = packHalf2x16(clamp(size, 6.2e-5, 65504.0));
+    uint halves = packHalf2x16(stored_size(size));
     return Instance(position, halves, uvec2(packSnorm2x16(heading.xy), packSnorm2x16(heading.zw)), color);
 }

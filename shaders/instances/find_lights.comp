@@ -1,6 +1,6 @@
 #version 450
 // One group finds the few beams and impacts that may light the host's solids. The best beams can only be in the groups of
-// write_instances.comp that noted the best merits, so it reads those groups' beams and no others. Thread order changes nothing.
+// write_instances.comp that noted the best merits, so it reads those groups' beams and no others. Thread order does not change which it finds.
 #extension GL_EXT_control_flow_attributes : require
 #include "bindings.glsl"
 #include "lights.glsl"
@@ -54,7 +54,8 @@ void main() {
     for (uint group = lane; group < groups; group += GROUP_SIZE) enter(best_merits[group]);
     barrier();
 
-    // Enough beams are as good as this to fill both lists, so only those that are better matter.
+    // Enough beams are as good as this to fill both lists, so only those that are better matter. At most 8 have a
+    // better score, and 7 a better worth.
     Merit least = to_beat();
     for (uint group = lane; group < groups; group += GROUP_SIZE) {
         if (beats(best_merits[group], least)) best_groups[atomicAdd(group_count, 1)] = group;

@@ -27,8 +27,8 @@ void main() {
     }
     if (lane < MAX_LIGHTS) lights.lights[lane] = Light(vec4(0, 0, 0, 1), vec4(0));
     if (lane == 0) {
-        draws.trails = DrawCommand(4, 0, 0, 0);
-        draws.small[SMALL_TRAILS] = DrawCommand(4, 0, 0, segments.length());
+        draws.trails = DrawCommand(4, 0, 0, segments.length());
+        draws.small[SMALL_TRAILS] = DrawCommand(4, 0, 0, 0);
         draws.sparks = DrawCommand(4, 0, 0, frame.techniques * frame.impacts);
         draws.segments_wanted = draws.short_segments_wanted = 0;
         lights.count = lights.found = 0;

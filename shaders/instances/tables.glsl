@@ -15,7 +15,7 @@ struct FrameParams {
     uint impact_threads; // FLASH_PARTS, and one for each spark of the weapon that has most
     uint spare_segments; // the room that is left when each span of each trail has one
     uint techniques;
-    uint tiled_slots; // Small beams in this many slots are set aside for the tiles.
+    uint tiles_beams;  // whether small beams are set aside for the tiles
     uint tiles_trails; // whether small segments are too
     uint view_count;
     ViewParams views[MAX_VIEWS];

@@ -29,7 +29,7 @@ void main() {
     uint slot = min(thread_index(), counters.drawn - 1);
     Shown beam = show(slot);
     bool shown = beam.exists && slot == thread_index() && is_in_any_view(beam.position, beam.size);
-    bool small = slot < frame.tiled_slots && is_small_in_all_views(beam.position, beam.size);
+    bool small = unfixed(frame.tiles_beams) != 0 && is_small_in_all_views(beam.position, stored_size(beam.size));
     uint list = looks[beam.weapon].appearance.technique + (small ? MAX_TECHNIQUES : 0);
     uint rank = shown ? atomicAdd(lists[list], 1) : 0;
     if (LIGHTING) {

@@ -20,21 +20,22 @@ uint segments_granted(float need) {
     return 1 + uint(float(whole_segments(need) - 1) * min(float(frame.spare_segments) / float(draws.segments_wanted), 1.0));
 }
 
-// Small segments fill the buffer from its back, and the rest from its front.
-uint reserve(bool is_small) {
-    if (!is_small) return atomicAdd(draws.trails.instance_count, 1);
-    atomicAdd(draws.small[SMALL_TRAILS].instance_count, 1);
-    return atomicAdd(draws.small[SMALL_TRAILS].first_instance, -1) - 1;
+// Small segments fill the buffer from its front, and the rest from its back.
+uint reserve_small() { return atomicAdd(draws.small[SMALL_TRAILS].instance_count, 1); }
+
+uint reserve_quads(uint count) {
+    atomicAdd(draws.trails.instance_count, count);
+    return atomicAdd(draws.trails.first_instance, -count) - count;
 }
 
 void main() {
     uint span = gl_GlobalInvocationID.x, trail = span / TRAIL_SPANS;
     if (trail >= trails.length() || span_needs[span].x == 0.0) return;
 
-    // Trails are cut short for the tiles only if there is room for that, so it never costs a bend its segments.
+    // Trails are cut short for the tiles only if there is room for that, so it never costs a bend its segments, and all are granted.
     bool is_tiled = unfixed(frame.tiles_trails) != 0, is_short = is_tiled && draws.short_segments_wanted <= frame.spare_segments;
     float need = is_short ? span_needs[span].y : span_needs[span].x;
-    uint count = segments_granted(need);
+    uint count = segments_granted(need), first = is_tiled ? 0 : reserve_quads(count);
 
     uint weapon = trails[trail].weapon;
     EffectParams look = looks[weapon].effects;
@@ -56,7 +57,9 @@ void main() {
         Segment segment = Segment(
             vec4(older.xyz, (newer.w - older.w) / look.trail_steps), vec4(newer.xyz, look.trail_core),
             color_and_width(weapon, look, -older.w / look.trail_steps), color_and_width(weapon, look, -newer.w / look.trail_steps));
-        segments[reserve(is_tiled && is_small_in_all_views(segment, look.widest_trail))] = segment;
+        uint place = first + nth - 1;
+        if (is_tiled) place = is_small_in_all_views(segment, look.widest_trail) ? reserve_small() : reserve_quads(1);
+        segments[place] = segment;
         older = newer;
     }
 }

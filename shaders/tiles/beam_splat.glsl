@@ -3,7 +3,7 @@
 #include "../draw/texture.glsl"
 #include "outline.glsl"
 
-layout(constant_id = 5) const bool IS_EXACT = false; // whether the round's technique is that, or any other
+layout(constant_id = 5) const bool IS_EXACT = false; // whether the beams are `exact`, or of one of the other techniques
 
 // A tile knows roughly where its splats are, so their centres wrap round after this many pixels.
 const float WRAP = 4.0 * TILE;

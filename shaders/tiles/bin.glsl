@@ -11,9 +11,9 @@ void bin_splat(uint nth, PackedSplat splat, vec2 centre, vec2 reach, vec2 depths
     vec2 first = max(ceil(centre - reach), vec2(0)), last = min(floor(centre + reach), vec2(last_pixel()));
     uint bin = is_drawn && all(lessThanEqual(first, last)) ? bin_index(ivec2(first) / int(TILE) + ivec2(last) / int(TILE) + 1) : NO_BIN;
     if (SOLIDS) {
-        Solids round_it = solids[bin];
-        if (depth_bits(depths.x) > round_it.farthest) bin = NO_BIN;
-        if (bin != NO_BIN && depth_bits(depths.y) >= ~round_it.not_nearest) bins[bin].is_cut = 1;
+        Solids in_bin = solids[bin];
+        if (depth_bits(depths.x) > in_bin.farthest) bin = NO_BIN;
+        if (bin != NO_BIN && depth_bits(depths.y) >= ~in_bin.not_nearest) bins[bin].is_cut = 1;
     }
     uint rank = 0;
     if (bin != NO_BIN) {

@@ -22,7 +22,7 @@ struct Patch {
 };
 
 // There is a bin for each tile, one for each edge between two, and one for each corner between four. A splat
-// goes in just one: that of the tiles that it touches. So a tile's splats are in the three by three bins round it.
+// goes in just one: that of the tiles that it touches. So a tile's splats are in the three by three bins about it.
 struct Bin {
     uint splats;
     uint first;  // in `sorted`
@@ -68,7 +68,7 @@ ivec2 tile_count() { return last_pixel() / int(TILE) + 1; }
 const uint NO_BIN = 0;
 ivec2 bin_count() { return 2 * tile_count() + 1; }
 uint bin_index(ivec2 bin) { return bin.y * bin_count().x + bin.x; }
-uint bin_round(ivec2 tile, uint nth) { return bin_index(2 * tile + ivec2(nth % 3, nth / 3)); }
+uint bin_near(ivec2 tile, uint nth) { return bin_index(2 * tile + ivec2(nth % 3, nth / 3)); }
 
 uint first_item() { return draws.small[pushed.list].first_instance + pushed.first; }
 

@@ -1,5 +1,5 @@
 #version 450
-// A group for each tile finds its nearest solid and its farthest, and tells the bins round it.
+// A group for each tile finds its nearest solid and its farthest, and tells the bins about it.
 #include "bindings.glsl"
 #include "../draw/occlusion.glsl"
 
@@ -25,7 +25,7 @@ void main() {
     barrier();
 
     if (lane < 9) {
-        atomicMax(solids[bin_round(tile, lane)].not_nearest, not_nearest);
-        atomicMax(solids[bin_round(tile, lane)].farthest, farthest);
+        atomicMax(solids[bin_near(tile, lane)].not_nearest, not_nearest);
+        atomicMax(solids[bin_near(tile, lane)].farthest, farthest);
     }
 }

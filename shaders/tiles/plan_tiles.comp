@@ -24,7 +24,7 @@ void main() {
     if (bin != 2 * tile + 1) return;
 
     uint listed = 0;
-    for (uint nth = 0; nth < 9; nth++) listed += bins[bin_round(tile, nth)].splats;
+    for (uint nth = 0; nth < 9; nth++) listed += bins[bin_near(tile, nth)].splats;
     if (listed == 0) return;
 
     uint count = (listed - 1) / splats_per_patch() + 1, first = atomicAdd(counters.groups.x, count);

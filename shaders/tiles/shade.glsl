@@ -11,7 +11,7 @@ shared PackedSplat batch[BATCH];
 shared uint masks[WORDS * BLOCKS]; // For each block, a bit for each splat of the batch that touches it.
 
 Patch own;
-Bin round_it[9];
+Bin neighbours[9];
 uint listed = 0;
 vec3 sums[BLOCK * BLOCK];
 float solid_depths[BLOCK * BLOCK];
@@ -20,8 +20,8 @@ float solid_depths[BLOCK * BLOCK];
 PackedSplat listed_splat(uint nth) {
     uint place = 0;
     [[unroll]] for (uint bin = 0; bin < 9; bin++) {
-        place = nth < round_it[bin].splats ? round_it[bin].first + nth : place;
-        nth -= round_it[bin].splats;
+        place = nth < neighbours[bin].splats ? neighbours[bin].first + nth : place;
+        nth -= neighbours[bin].splats;
     }
     return sorted[place];
 }
@@ -47,15 +47,22 @@ void mark(uint nth, Outline outline) {
 // Adds the batch's splats that touch this thread's block, in one loop for the same reason.
 void add_marked(vec2 corner, bool is_cut) {
     uint mask[WORDS], left = 0;
-    [[unroll]] for (uint word = 0; word < WORDS; word++) left += bitCount(mask[word] = masks[word * BLOCKS + gl_LocalInvocationIndex]);
+    [[unroll]] for (uint word = 0; word < WORDS; word++) {
+        mask[word] = masks[word * BLOCKS + gl_LocalInvocationIndex];
+        left += bitCount(mask[word]);
+    }
     for (; left > 0; left--) {
+        // Registers cannot be indexed, so these look at every word to take one bit.
         uint bits = 0, found = 0;
-        [[unroll]] for (uint word = 0; word < WORDS; word++) if (mask[word] != 0) bits = mask[word], found = word;
+        [[unroll]] for (uint word = 0; word < WORDS; word++) {
+            bits = mask[word] != 0 ? mask[word] : bits;
+            found = mask[word] != 0 ? word : found;
+        }
         [[unroll]] for (uint word = 0; word < WORDS; word++) if (word == found) mask[word] &= bits - 1;
 
         Splat splat = unpack_splat(batch[32 * found + findLSB(bits)], corner);
         [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) {
-            sums[pixel] += light_at(splat, in_block(pixel), is_cut, solid_depths[pixel]);
+            sums[pixel] += light_at(splat, in_block(pixel), is_cut, is_cut ? solid_depths[pixel] : 0.0);
         }
     }
 }
@@ -82,12 +89,12 @@ void main() {
     own = patches[gl_WorkGroupID.x];
     bool is_cut = false;
     [[unroll]] for (uint bin = 0; bin < 9; bin++) {
-        round_it[bin] = bins[bin_round(ivec2(own.tile), bin)];
-        listed += round_it[bin].splats;
-        is_cut = is_cut || SOLIDS && round_it[bin].is_cut != 0;
+        neighbours[bin] = bins[bin_near(ivec2(own.tile), bin)];
+        listed += neighbours[bin].splats;
+        is_cut = is_cut || SOLIDS && neighbours[bin].is_cut != 0;
     }
     ivec2 within = block_corner(gl_LocalInvocationIndex), corner = ivec2(own.tile * TILE) + within;
-    [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) sums[pixel] = vec3(solid_depths[pixel] = 0.0);
+    [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) sums[pixel] = vec3(0);
 
     // Most tiles need no depths. The others add all their splats once for each sample.
     if (!is_cut) add_batches(corner, false);

@@ -10,7 +10,7 @@ struct Round {
     uint list;    // in `Draws::small`
     uint quad;    // 0, but for the second and third quads of `crossed`
     uint first;   // in that list
-    uint most;
+    uint most;    // that it takes from there
 };
 // end shared with Rust
 

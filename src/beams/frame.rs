@@ -5,7 +5,7 @@ use ash::vk;
 use super::checked_view::CheckedView;
 use super::instances::{FrameContents, ShownTime};
 use super::readback::BeamCopy;
-use super::shared::MAX_VIEWS;
+use super::shared::{MAX_TECHNIQUES, MAX_VIEWS};
 use super::simulation::Operation;
 use super::small_beams::SetAside;
 use super::weapon_table::Entry;
@@ -57,9 +57,10 @@ impl Beams {
     /// next frame. Each frame's come once and in order. Those of the last 16 frames are kept.
     ///
     /// They are those of these passes that the frame had: `simulate`, `write instances`, `write trails`,
-    /// `write sparks` and `find lights`, and then for each renderer `bin into tiles`, `shade tiles`, `draw beams`,
-    /// `draw trails` and `draw sparks`. Without [`time_draws`](crate::Attachments#structfield.time_draws), the last three
-    /// are one, `draw light`. What goes into your own render pass is yours to time.
+    /// `write sparks` and `find lights`, and then for each renderer `draw beams`, `draw trails` and `draw sparks`. Without
+    /// [`time_draws`](crate::Attachments#structfield.time_draws), those three are one, `draw light`. Each round of the
+    /// [tiles](crate::SmallBeams) adds `bin into tiles`, `shade tiles` and `draw tiles` or, for trails, `bin trails`,
+    /// `shade trails` and `draw trail tiles`. So a name can come more than once. What goes into your own render pass is yours to time.
     pub fn take_timings(&mut self) -> Option<Vec<Timing>> {
         self.readback.take_timings()
     }
@@ -126,13 +127,10 @@ impl Beams {
         // A view that is for study is about quads.
         let is_study = views.iter().any(|view| view.frozen_view.is_some() || view.technique.is_some());
         let crowd = cameras.iter().map(|it| SmallBeams::crowd(pixels_of(it.viewport).extent)).fold(0, u32::max);
-        let with_trails = self.unaccounted(|entry| entry.weapon.trail.is_some());
-        let set_aside = if is_study {
-            SetAside::default()
-        } else {
-            SetAside::new(&self.config, crowd, self.most_alive(), with_trails)
-        };
-        let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside);
+        let with_trails = self.unaccounted(|entry| entry.weapon.trail.is_some()).min(u32::MAX.into()) as u32;
+        let set_aside = SetAside::new(&self.config, crowd, self.most_alive(), with_trails);
+        let set_aside = if is_study { SetAside::default() } else { set_aside };
+        let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside, self.most_drawn());
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
         let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);
@@ -173,6 +171,18 @@ impl Beams {
 
     fn most_alive(&self) -> u32 {
         self.unaccounted(|_| true).min(self.config.capacity.into()) as u32
+    }
+
+    /// For each technique, an upper bound on the beams that this frame draws.
+    fn most_drawn(&self) -> [u32; MAX_TECHNIQUES as usize] {
+        let mut most = [0; MAX_TECHNIQUES as usize];
+        for ((entry, counts), &ended) in
+            self.weapons.entries.iter().zip(&self.readback.counts).zip(&self.readback.ended)
+        {
+            most[entry.weapon.appearance.technique as usize] +=
+                counts.alive + u64::from(ended) + (entry.stepped - counts.fired);
+        }
+        most.map(|beams| beams.min(self.config.capacity.into()) as u32)
     }
 
     /// An upper bound on the hits in the steps that have yet to be recorded.

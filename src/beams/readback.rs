@@ -25,6 +25,8 @@ pub struct Readback {
     owner: u32,
     /// For each weapon, as of the last frame collected.
     pub counts: Vec<Counts>,
+    /// For each weapon, the beams that had ended in the last step that was reported. They are drawn until the next.
+    pub ended: Vec<u32>,
     /// Each frame in flight has its own timestamps, and its own copy of the counters.
     pub timestamps: Vec<Timestamps>,
     /// Of the frames that have been reported, oldest first.
@@ -74,6 +76,7 @@ impl Readback {
         Ok(Self {
             owner,
             counts: vec![Counts::default(); MAX_WEAPONS as usize],
+            ended: vec![0; MAX_WEAPONS as usize],
             timestamps: config
                 .per_frame(|slot| Timestamps::new(device, &format!("compute times {slot}"), config.timings))?,
             counters: config.per_frame(|slot| {
@@ -148,6 +151,7 @@ impl Readback {
         for ((counts, &fired), &tally) in self.counts.iter_mut().zip(&frame.fired).zip(&counters.tallies) {
             counts.update(fired, tally);
         }
+        self.ended.copy_from_slice(&counters.ended);
         let hits_since = self.counts.iter().map(|counts| counts.hit).sum::<u64>() - hits_before;
 
         let hits = self.read_hits(&frame, &hit_logs[frame.slot], counters.hits as usize, config, origin);

@@ -10,18 +10,18 @@ use super::shared::TILE;
 const CROWD: u32 = 4096;
 const CROWD_FOR_EACH_TILE: u32 = 16;
 
-/// A trail has about as many segments, each of which is a quad.
+/// A trail has about this many segments, each of which is a quad.
 const BEAMS_FOR_EACH_TRAIL: u32 = 16;
 
 /// Which way small beams and thin trails are drawn. Larger ones are always quads, and so are all of them in a frame in which
 /// a view has a `frozen_view` or a `technique`.
 ///
 /// A beam is small if its length is under a twentieth of its depth, and it fits in 31 pixels in each view that sees it.
-/// A trail is thin if it is under about 12 pixels wide.
+/// So is a segment of a trail that fits in 31 pixels. A trail that is under about 12 pixels wide is cut into such segments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SmallBeams {
-    /// By quads, until a [crowd](Self::crowd) of beams is alive. For trails, a sixteenth of that is enough.
+    /// By quads, until a [crowd](Self::crowd) of beams is alive. For trails a sixteenth of that is enough, if `Config::trails` has room for so many.
     Auto,
     /// By quads.
     Quads,
@@ -37,29 +37,25 @@ impl SmallBeams {
     }
 }
 
-/// The most beams, and segments of trails, that a frame sets aside for the tiles.
+/// Whether a frame sets aside its small beams for the tiles, and the small segments of its trails.
 #[derive(Clone, Copy, Default)]
 pub struct SetAside {
-    pub beams: u32,
-    pub segments: u32,
+    pub beams: bool,
+    pub trails: bool,
 }
 
 impl SetAside {
     /// For a frame with at most this many beams `alive`, of which some are `with_trails`.
-    pub fn new(config: &Config, crowd: u32, alive: u32, with_trails: u64) -> Self {
+    pub fn new(config: &Config, crowd: u32, alive: u32, with_trails: u32) -> Self {
         let is_tiled = |count: u32| match config.small_beams {
             SmallBeams::Auto => count >= crowd,
             way => way == SmallBeams::Compute,
         };
-        let trails = with_trails.min(config.trails.min(alive).into()) as u32;
-        Self {
-            beams: if is_tiled(alive) { alive.max(1) } else { 0 },
-            segments: if is_tiled(trails * BEAMS_FOR_EACH_TRAIL) { config.trail_segments() } else { 0 },
-        }
+        Self { beams: is_tiled(alive), trails: is_tiled(with_trails.min(config.trails) * BEAMS_FOR_EACH_TRAIL) }
     }
 
-    /// The most that any frame can.
-    pub fn most(config: &Config) -> Self {
-        Self::new(config, CROWD, config.capacity, u64::MAX)
+    /// What any frame can.
+    pub fn ever(config: &Config) -> Self {
+        Self::new(config, CROWD, config.capacity, config.capacity)
     }
 }

@@ -44,7 +44,7 @@ fn cloud(technique: &str, keys: &str) -> String {
 #[test]
 fn tiles_make_the_same_picture_as_quads() {
     let stage = target("t", dvec3(3.0, 0.0, -48.0), 9.0) + "[fog]\nmode = 'exponential'\ndensity = 0.01\n";
-    let materials = ["", "[material]\nfocus = 20\nfade_distance = 3\n"];
+    let materials = ["", "[material]\nfocus = 20\nsoftness = 0.3\n"];
     let empty = light(&format!("{CAMERA}{stage}"), "");
     for (technique, material) in TECHNIQUES.into_iter().flat_map(|it| materials.map(|material| (it, material))) {
         let scene = cloud(technique, "core = 1") + &stage + material;
@@ -120,7 +120,7 @@ fn a_pile_of_faint_beams_shows_as_bright_either_way() {
 
 /// Through a long lens, where a beam's size on screen decides, and its depth does not.
 fn telephoto(emitters: &[&str]) -> String {
-    let cloud = "burst = 300; position = [0, 0, -500]; radius = 35; spread = 180; speed = 1; color = [2, 1, 0.3]";
+    let cloud = "burst = 300; position = [0, 0, -500]; direction = [0, 0, 1]; radius = 35; spread = 180; speed = 1; color = [2, 1, 0.3]";
     let emitters = emitters.iter().map(|keys| emitter(&keys.replace(['\'', ';'], ""), &format!("{cloud}; {keys}")));
     format!("{CAMERA}fov = 6\n{}", emitters.collect::<String>())
 }
@@ -198,7 +198,7 @@ fn tiles_misplace_under_half_a_percent_of_the_light_of_dots_and_streaks() {
 }
 
 #[test]
-fn a_tile_whose_beams_are_hidden_is_not_drawn() {
+fn a_tile_whose_beams_are_hidden_is_not_drawn_by_the_count_of_invocations() {
     let quads = |z: i32| {
         let wall = format!("[[target]]\nname = 'wall'\nposition = [0, 0, {z}]\nsize = [900, 900, 1]\n");
         quads_drawn(&(telephoto(&["width = 0.9; length = 2.66"]) + &wall), "--small-beams compute")
@@ -227,4 +227,13 @@ fn auto_tiles_only_a_crowd_by_the_count_of_invocations() {
     let streaks = |keys: &str| quads_drawn(&telephoto(&[keys]), "--small-beams compute");
     assert!(streaks("burst = 5000; width = 0.2; length = 5") < 300.0, "long beams are tiled");
     assert!(streaks("burst = 1; radius = 0; width = 0.9; length = 2.66") <= 4.0, "empty tiles are skipped");
+}
+
+#[test]
+fn a_beam_under_the_least_size_is_drawn_either_way() {
+    let keys =
+        "burst = 1; position = [0, 0, -0.03]; speed = 0; width = 1e-4; length = 1e-4; width_over_life = [0.2, 0.2]";
+    let scene = format!("{CAMERA}fov = 0.15\n{}", emitter("e", keys));
+    let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
+    compute.assert_matches(&quads, 0.005);
 }

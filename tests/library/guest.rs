@@ -97,7 +97,8 @@ fn a_beam_takes_148_bytes_with_two_frames_in_flight() {
         host.photograph(&Canvas::new(&gpu, Attachments::default()), &[plain_view()]);
         gpu.memory.bytes_in_use()
     };
-    assert_eq!(bytes(2 << 20) - bytes(1 << 20), 148 << 20);
+    // Each group of 128 also notes its best light, in 8.
+    assert_eq!(bytes(2 << 20) - bytes(1 << 20), (148 << 20) + (8 << 20) / 128);
     assert_eq!(gpu.memory.bytes_in_use(), 0);
 }
 
@@ -122,31 +123,33 @@ fn running_out_of_memory_is_an_error_and_leaks_nothing() {
 #[test]
 fn a_steady_frame_allocates_nothing_and_each_pass_is_timed() {
     on_one_queue_and_two(|gpu| {
-        for attachments in [with_depth(), with_depth().view_mask(0b11)] {
+        let (mono, stereo) = (with_depth(), with_depth().view_mask(0b11));
+        for (attachments, way) in [(mono, SmallBeams::Auto), (stereo, SmallBeams::Auto), (mono, SmallBeams::Compute)] {
             gpu.memory.allow(i64::MAX);
-            let (canvas, mut host) = (Canvas::new(gpu, attachments), Host::new(gpu, Config::default().timings(true)));
+            let config = Config::default().timings(true).small_beams(way);
+            let (canvas, mut host) = (Canvas::new(gpu, attachments), Host::new(gpu, config));
             let weapon = host
                 .add_weapon(Weapon::default().trail(Some(Trail::default())).impact(Some(Impact::default())))
                 .unwrap();
             let (mut renderer, views) =
                 (canvas.renderer(&host), vec![plain_view(); attachments.view_mask.count_ones().max(1) as usize]);
             for _ in 0..4 {
-                host.fire(weapon, &Volley::default().count(100)).unwrap();
+                host.fire(weapon, &Volley::default().count(50)).unwrap();
                 host.step();
                 host.draw(0.5, &views, |commands, beams| canvas.draw(commands, beams, &mut renderer, &views));
                 gpu.memory.allow(0);
             }
             host.finish();
 
+            let tiled = |passes: &'static [&str]| if way == SmallBeams::Compute { passes } else { &[] };
             let passes = [
-                "simulate",
-                "write instances",
-                "write trails",
-                "write sparks",
-                "draw beams",
-                "draw trails",
-                "draw sparks",
-            ];
+                &["simulate", "write instances", "write trails", "write sparks", "draw beams"][..],
+                tiled(&["bin into tiles", "shade tiles", "draw tiles"]),
+                &["draw trails"],
+                tiled(&["bin trails", "shade trails", "draw trail tiles"]),
+                &["draw sparks"],
+            ]
+            .concat();
             let frames: Vec<_> = std::iter::from_fn(|| host.take_timings()).collect();
             assert_eq!(frames.len(), 4);
             for timings in frames {

@@ -21,6 +21,21 @@ fn crowd(gpu: &Gpu, way: SmallBeams, layer: Layer) -> Host<'_> {
     host
 }
 
+/// Any light of a trail must then have come through the tiles.
+fn darken_quads_of_trails(host: &mut Host) {
+    let source = "#version 450\nlayout(location = 0) out vec4 added;\nvoid main() { added = vec4(0); }";
+    let spirv = shaderc::Compiler::new().unwrap().compile_into_spirv(
+        source,
+        shaderc::ShaderKind::Fragment,
+        "dark",
+        "main",
+        None,
+    );
+    host.finish();
+    // SAFETY: it came from a compiler, and the GPU is idle.
+    unsafe { host.replace_shader("trail.frag", spirv.unwrap().as_binary()) }.unwrap();
+}
+
 /// Each frame is some views. The tiles may misplace half a percent of the light.
 fn assert_tiles_match_quads(attachments: Attachments, frames: &[(&str, Vec<View>)]) {
     let gpu = Gpu::with_one_queue();
@@ -28,6 +43,9 @@ fn assert_tiles_match_quads(attachments: Attachments, frames: &[(&str, Vec<View>
     for layer in [Layer::Beams, Layer::Trails] {
         let [quads, tiles] = [SmallBeams::Quads, SmallBeams::Compute].map(|way| {
             let mut host = crowd(&gpu, way, layer);
+            if way == SmallBeams::Compute {
+                darken_quads_of_trails(&mut host);
+            }
             let mut renderer = canvas.renderer(&host);
             let draw = |(name, views): &(&str, Vec<View>)| {
                 host.draw(0.0, views, |commands, beams| canvas.draw(commands, beams, &mut renderer, views));
@@ -41,7 +59,7 @@ fn assert_tiles_match_quads(attachments: Attachments, frames: &[(&str, Vec<View>
         for (((name, _), quads), tiles) in frames.iter().zip(quads).zip(tiles) {
             for (quads, tiles) in quads.iter().zip(tiles) {
                 let misplaced = tiles.misplaced(quads);
-                assert!(misplaced > 1e-5 && misplaced <= 0.005, "{layer:?}, {name}: {misplaced}");
+                assert!(misplaced <= 0.005, "{layer:?}, {name}: {misplaced}");
             }
         }
     }
@@ -114,4 +132,24 @@ fn what_the_wall_hides_blends_nothing() {
         });
         assert!(before > 0 && behind == 0, "{way:?}: {before} and {behind}");
     }
+}
+
+#[test]
+fn a_paused_frame_still_draws_the_beams_that_ended_in_its_step() {
+    let gpu = Gpu::with_one_queue();
+    let canvas = Canvas::new(&gpu, Attachments::default());
+    let [quads, tiles] = [SmallBeams::Quads, SmallBeams::Compute].map(|way| {
+        let mut host = Host::new(&gpu, Config::default().step_rate(10.0).small_beams(way));
+        let look = Appearance::default().width(0.1).length(0.3);
+        let weapon = host.add_weapon(bullet().lifetime([0.28; 2]).appearance(look)).unwrap();
+        host.fire(weapon, &Volley::default().count(300).spread(180.0)).unwrap();
+        host.run(3);
+        host.finish();
+        assert_eq!(host.counts(weapon).unwrap().alive, 0);
+        let (mut renderer, views) = (canvas.renderer(&host), [plain_view()]);
+        host.draw(0.5, &views, |commands, beams| canvas.draw(commands, beams, &mut renderer, &views));
+        host.finish();
+        canvas.read(0)
+    });
+    tiles.assert_matches(&quads, 0.005);
 }

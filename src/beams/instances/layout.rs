@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use ash::vk::{self, Format};
 
 use crate::Technique;
-use crate::beams::shared::{DrawCommand, Draws, Instance};
+use crate::beams::shared::{DrawCommand, Draws, Instance, SMALL_TRAILS};
 use crate::gpu::attribute;
 
 /// The stages at which drawing reads what [`Beams::cmd_write_instances`](crate::Beams::cmd_write_instances)
@@ -78,3 +78,6 @@ impl Instances {
 pub fn draw_offset(list: usize, technique: Technique) -> usize {
     list + technique as usize * size_of::<DrawCommand>()
 }
+
+/// Where the command for the small segments of trails lies.
+pub const SMALL_SEGMENTS: usize = offset_of!(Draws, small) + SMALL_TRAILS as usize * size_of::<DrawCommand>();

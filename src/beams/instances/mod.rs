@@ -14,8 +14,8 @@ use bytemuck::Zeroable;
 use super::checked_view::CheckedView;
 use super::shared::instances::{Bindings, LAYOUT, Offsets};
 use super::shared::{
-    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, Lights, MAX_WEAPONS, Merit, Segment, TRAIL_SPANS,
-    ViewParams, WeaponAppearance,
+    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, Lights, MAX_TECHNIQUES, MAX_WEAPONS, Merit,
+    Segment, TRAIL_SPANS, ViewParams, WeaponAppearance,
 };
 use super::simulation::State;
 use super::small_beams::SetAside;
@@ -24,7 +24,7 @@ use super::{Anchor, Config, Technique, Weapon};
 use crate::gpu::sync::COMPUTE;
 use crate::gpu::{Buffer, Commands, DescriptorSet, Pipeline, Pipelines, Timestamps, Uniforms};
 use crate::{MemoryLocation, Result};
-pub use layout::{Instances, READ_STAGES, draw_offset};
+pub use layout::{Instances, READ_STAGES, SMALL_SEGMENTS, draw_offset};
 use pipelines::InstancePipelines;
 
 pub struct InstanceWriter {
@@ -52,6 +52,8 @@ pub struct FrameContents {
     pub cameras: Vec<CheckedView>,
     pub techniques: Vec<Technique>,
     pub set_aside: SetAside,
+    /// The most beams that each technique has.
+    pub most_beams: [u32; MAX_TECHNIQUES as usize],
     /// Whether any weapon leaves trails, is anchored at its tip, or lights solids.
     pub has_trails: bool,
     pub has_tips: bool,
@@ -70,7 +72,12 @@ pub struct ShownTime {
 }
 
 impl FrameContents {
-    pub fn new(weapons: &[Entry], cameras: Vec<CheckedView>, set_aside: SetAside) -> Self {
+    pub fn new(
+        weapons: &[Entry],
+        cameras: Vec<CheckedView>,
+        set_aside: SetAside,
+        most_beams: [u32; MAX_TECHNIQUES as usize],
+    ) -> Self {
         let is_used = |technique: &Technique| weapons.iter().any(|it| it.weapon.appearance.technique == *technique);
         let any = |holds: fn(&Weapon) -> bool| weapons.iter().any(|entry| holds(&entry.weapon));
         let has_tips = any(|it| it.appearance.anchor == Anchor::Tip);
@@ -82,6 +89,7 @@ impl FrameContents {
             cameras,
             techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
             set_aside,
+            most_beams,
             has_trails: any(|it| it.trail.is_some()),
             has_tips,
             has_lights: has_beam_lights || any(|it| it.impact.is_some_and(|impact| impact.light > 0.0)),
@@ -168,8 +176,8 @@ impl InstanceWriter {
             impact_threads: contents.impact_parts,
             spare_segments: config.trail_segments() - config.trail_entries() * TRAIL_SPANS,
             techniques: Technique::ALL.len() as u32,
-            tiled_slots: contents.set_aside.beams,
-            tiles_trails: (contents.set_aside.segments > 0).into(),
+            tiles_beams: contents.set_aside.beams.into(),
+            tiles_trails: contents.set_aside.trails.into(),
             view_count: contents.cameras.len() as u32,
             views: std::array::from_fn(|index| {
                 contents.cameras.get(index).map_or(ViewParams::zeroed(), |it| it.params)

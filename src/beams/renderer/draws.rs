@@ -4,9 +4,9 @@ use std::mem::offset_of;
 use std::ops::RangeInclusive;
 
 use super::pipelines::DrawPipelines;
-use crate::beams::instances::{FrameContents, FrameInstances, draw_offset};
+use crate::beams::instances::{FrameContents, FrameInstances, SMALL_SEGMENTS, draw_offset};
 use crate::beams::shared::draw::Offsets;
-use crate::beams::shared::{AXIS, DrawCommand, Draws, EDGES_ALONG_S, EDGES_ALONG_T, Part, SMALL_TRAILS, WHOLE_QUAD};
+use crate::beams::shared::{AXIS, Draws, EDGES_ALONG_S, EDGES_ALONG_T, Part, WHOLE_QUAD};
 use crate::gpu::{Commands, DescriptorSet, Pipeline};
 use crate::{Layer, Technique};
 
@@ -31,9 +31,8 @@ impl FrameDraws<'_> {
             Layer::Trails => {
                 commands.bind(&pipelines.trails, self.set, &self.offsets, &());
                 commands.draw_indirect(&frame.segments, &frame.draws, offset_of!(Draws, trails));
-                if self.contents.set_aside.segments > 0 && !self.is_tiled {
-                    let small = offset_of!(Draws, small) + SMALL_TRAILS as usize * size_of::<DrawCommand>();
-                    commands.draw_indirect(&frame.segments, &frame.draws, small);
+                if self.contents.set_aside.trails && !self.is_tiled {
+                    commands.draw_indirect(&frame.segments, &frame.draws, SMALL_SEGMENTS);
                 }
             }
             Layer::Impacts => {
@@ -64,7 +63,7 @@ impl FrameDraws<'_> {
     fn draw_list(&self, list: Technique, is_study: bool) {
         let FrameInstances { instances, sparks, draws, .. } = self.frame;
         self.commands.draw_indirect(instances, draws, draw_offset(offset_of!(Draws, quads), list));
-        if self.contents.set_aside.beams > 0 && (is_study || !self.is_tiled) {
+        if self.contents.set_aside.beams && (is_study || !self.is_tiled) {
             self.commands.draw_indirect(instances, draws, draw_offset(offset_of!(Draws, small), list));
         }
         if self.contents.has_tips {

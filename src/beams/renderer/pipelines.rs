@@ -13,9 +13,9 @@ use crate::error::{check, require};
 use crate::gpu::{Blend, Device, Graphics, Pipeline, Pipelines, Vertices, attribute};
 use crate::{Attachments, Config, Error, Instances, Layer, Result, Technique};
 
-/// The tiles take this many splats at a time, or a quarter of it where each is dearer: with a texture, MSAA or trails.
-/// That bounds their memory, and how long a dispatch can last: Windows resets a driver after 2 s.
-const ROUND: u32 = 1 << 20;
+/// A round of the tiles takes this many splats, and fewer of those that cost more: trails, textures and samples.
+/// That bounds its memory, and how long a dispatch can last. Windows resets a driver after 2 s.
+const MOST_SPLATS: u32 = 1 << 20;
 
 const BEAMS: Vertices = Vertices::per_instance::<Instance>(&Instances::ATTRIBUTES);
 
@@ -63,7 +63,7 @@ pub struct SplatPipelines {
     pub project: Arc<Pipeline>,
     pub shade: Arc<Pipeline>,
     /// The most splats that one round takes.
-    pub round: u32,
+    pub most_splats: u32,
 }
 
 impl DrawPipelines {
@@ -88,12 +88,12 @@ impl DrawPipelines {
         let graphics = |name, graphics| pipelines.graphics(name, graphics, LAYOUT, &constants.list());
         let compute = |shader, constants: Constants| pipelines.compute(shader, LAYOUT, &constants.list());
 
-        let most = SetAside::most(config);
-        let tiles_beams = most.beams > 0 && host.layers.contains(&Layer::Beams);
-        let tiles_trails = most.segments > 0 && host.layers.contains(&Layer::Trails);
-        let splats = |[project, shade]: [&'static str; 2], constants: Constants, is_dear: bool| -> Result<_> {
-            let round = if is_dear || constants.samples > 1 { ROUND / 4 } else { ROUND };
-            Ok(SplatPipelines { project: compute(project, constants)?, shade: compute(shade, constants)?, round })
+        let ever = SetAside::ever(config);
+        let tiles_beams = ever.beams && host.layers.contains(&Layer::Beams);
+        let tiles_trails = ever.trails && host.layers.contains(&Layer::Trails);
+        let splats = |[project, shade]: [&'static str; 2], constants: Constants, cost: u32| -> Result<_> {
+            let (project, shade) = (compute(project, constants)?, compute(shade, constants)?);
+            Ok(SplatPipelines { project, shade, most_splats: MOST_SPLATS / cost / constants.samples })
         };
         let tiles = || -> Result<_> {
             let (beams, trails) =
@@ -101,9 +101,11 @@ impl DrawPipelines {
             let exact = Constants { is_exact: true, textured: false, ..constants };
             Ok(TilePipelines {
                 measure_solids: constants.solids.then(|| compute("measure_solids.comp", constants)).transpose()?,
-                exact: tiles_beams.then(|| splats(beams, exact, false)).transpose()?,
-                sprites: tiles_beams.then(|| splats(beams, constants, constants.textured)).transpose()?,
-                trails: tiles_trails.then(|| splats(trails, constants, true)).transpose()?,
+                exact: tiles_beams.then(|| splats(beams, exact, 1)).transpose()?,
+                sprites: tiles_beams
+                    .then(|| splats(beams, constants, if constants.textured { 4 } else { 1 }))
+                    .transpose()?,
+                trails: tiles_trails.then(|| splats(trails, constants, 2)).transpose()?,
                 plan: compute("plan_tiles.comp", constants)?,
                 sort: compute("sort_splats.comp", constants)?,
                 draw: graphics("tiles", adding(["tile.vert", "tile.frag"], Some(PATCHES)))?,
@@ -142,9 +144,14 @@ impl DrawPipelines {
 impl TilePipelines {
     /// How many splats a round of this frame may need, or of one with more beams.
     pub fn room_for(&self, config: &Config, set_aside: SetAside) -> u32 {
-        let room = |splats: &Option<SplatPipelines>, most: u32| splats.as_ref().map_or(0, |it| it.round.min(most));
-        let beams = if set_aside.beams > 0 { config.capacity } else { 0 };
-        room(&self.exact, beams).max(room(&self.trails, set_aside.segments))
+        let room = |splats: &Option<SplatPipelines>, is_used: bool, most: u32| {
+            splats.as_ref().filter(|_| is_used).map_or(0, |it| it.most_splats.min(most))
+        };
+        room(&self.exact, set_aside.beams, config.capacity).max(room(
+            &self.trails,
+            set_aside.trails,
+            config.trail_segments(),
+        ))
     }
 }
 

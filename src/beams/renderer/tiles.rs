@@ -10,7 +10,7 @@ use super::draws::FrameDraws;
 use super::light::Eye;
 use super::pipelines::{SplatPipelines, TilePipelines};
 use crate::beams::shared::{
-    Bin, GROUP_SIZE, Patch, Place, Round, SMALL_TRAILS, SPARE_PATCHES, SPLAT_WORDS, Solids, TILE, TileCounters,
+    Bin, GROUP_SIZE, Patch, Place, Round, SMALL_TRAILS, SPARE_PATCHES, SPLAT_WORDS, Segment, Solids, TILE, TileCounters,
 };
 use crate::gpu::sync::{COMPUTE, FRAGMENT_READ, INDIRECT, TRANSFER_WRITE, Use, VERTICES};
 use crate::gpu::{Buffer, Device, Image, Load, Pipeline, Timestamps};
@@ -34,10 +34,11 @@ impl TileGrid {
     /// multiview stretches an eye over a viewport of another size, in which its small beams may not be small.
     pub fn largest(eyes: &[Eye], limits: &vk::PhysicalDeviceLimits) -> Option<Self> {
         let grid = eyes.iter().map(|eye| Self::over(eye.area(limits).extent)).reduce(Self::max)?;
+        // A group for each patch must also fit in one row of a dispatch.
         let most = (limits.max_storage_buffer_range as usize / PATCH_BYTES).min(65_534);
-        let is_true =
+        let has_own_viewport =
             |Eye { camera, .. }: &Eye| camera.params.viewport == [camera.viewport.width, camera.viewport.height];
-        (grid.most_patches() <= most && eyes.iter().all(is_true)).then_some(grid)
+        (grid.most_patches() <= most && eyes.iter().all(has_own_viewport)).then_some(grid)
     }
 
     fn max(self, other: Self) -> Self {
@@ -111,26 +112,27 @@ impl TilePasses<'_> {
     /// Adds what the frame has set aside of one layer to the light image.
     pub fn record(&self, layer: Layer) {
         let (contents, pipelines) = (self.draws.contents, self.pipelines);
+        let segments = (self.draws.frame.segments.size / size_of::<Segment>()) as u32;
         let mut is_first = true;
         let mut rounds = |splats: &Option<SplatPipelines>, list: u32, quad: u32, count: u32| {
             let Some(splats) = splats else { return };
             let (extent, origin) = (self.light.extent, [self.viewport.x, self.viewport.y]);
-            for first in (0..count).step_by(splats.round as usize) {
-                let most = splats.round.min(count - first);
+            for first in (0..count).step_by(splats.most_splats as usize) {
+                let most = splats.most_splats.min(count - first);
                 let round = Round { extent: [extent.width, extent.height], origin, list, quad, first, most };
                 self.round(splats, &round, std::mem::take(&mut is_first));
             }
         };
         match layer {
-            Layer::Beams => {
+            Layer::Beams if contents.set_aside.beams => {
                 for &technique in &contents.techniques {
                     let splats = if technique == Technique::Exact { &pipelines.exact } else { &pipelines.sprites };
                     for quad in 0..technique.quads() {
-                        rounds(splats, technique as u32, quad, contents.set_aside.beams);
+                        rounds(splats, technique as u32, quad, contents.most_beams[technique as usize]);
                     }
                 }
             }
-            Layer::Trails => rounds(&pipelines.trails, SMALL_TRAILS, 0, contents.set_aside.segments),
+            Layer::Trails if contents.set_aside.trails => rounds(&pipelines.trails, SMALL_TRAILS, 0, segments),
             _ => {}
         }
     }
@@ -157,7 +159,7 @@ impl TilePasses<'_> {
             if measure_solids.is_some() {
                 commands.zero(&buffers.solids, 0..grid.bins() * size_of::<Solids>());
             }
-            commands.barrier(TRANSFER_WRITE.and(COMPUTE).and(DRAWING), COMPUTE);
+            commands.barrier(TRANSFER_WRITE.and(DRAWING), COMPUTE);
             if let Some(pipeline) = measure_solids {
                 run(pipeline, grid.tiles() as u32);
             }
