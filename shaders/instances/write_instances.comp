@@ -32,7 +32,7 @@ void main() {
     bool small = unfixed(frame.tiles_beams) != 0 && is_small_in_all_views(beam.position, stored_size(beam.size));
     uint list = looks[beam.weapon].appearance.technique + (small ? MAX_TECHNIQUES : 0);
     uint rank = shown ? atomicAdd(lists[list], 1) : 0;
-    if (LIGHTING) {
+    if (LIGHTING && looks[beam.weapon].appearance.light > 0.0) {
         Merit merit = merit_of(beam_light(beam), key_of(slot, beam));
         if (merit.score > best.score) atomicMax(best.score, merit.score);
         if (merit.worth > best.worth) atomicMax(best.worth, merit.worth);

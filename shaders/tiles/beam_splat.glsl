@@ -38,12 +38,18 @@ Splat unpack_splat(PackedSplat stored, vec2 corner) {
     return Splat(centre, across, down, unpackHalf2x16(stored.slope) * pixel, stored.depth, pair.y * pixel, color, glow_of(color, across, down));
 }
 
-// A glow lies in the ellipse inside its quad, and a texture in the one through its corners, half a pixel out.
+// How far a texture's light goes along each axis of the disc: to the quad's edge, and half a pixel more.
+vec2 textured_extent(Splat splat) { return 1.0 + 0.5 * sqrt(splat.across * splat.across + splat.down * splat.down); }
+
+// A glow lies in the ellipse inside its quad. A texture fills the quad, whose longer sides are the strip.
 Outline outline_of(Splat splat) {
-    vec2 a = splat.across, d = splat.down;
-    float radius = TEXTURED ? length(1.0 + 0.5 * sqrt(a * a + d * d)) : 1.0;
-    vec2 reach = radius * vec2(length(d), length(a)) / abs(a.x * d.y - a.y * d.x);
-    return Outline(splat.centre, reach, -dot(a, d) / dot(a, a), radius / length(a));
+    vec2 a = splat.across, d = splat.down, extent = textured_extent(splat);
+    float area = abs(a.x * d.y - a.y * d.x);
+    if (!TEXTURED) return Outline(splat.centre, vec2(length(d), length(a)) / area, -dot(a, d) / dot(a, a), 1.0 / length(a));
+
+    vec3 strip = extent.x > extent.y ? vec3(a.x, d.x, extent.x) : vec3(a.y, d.y, extent.y);
+    if (abs(strip.x) < 1e-4) strip.x = 1e-4;
+    return Outline(splat.centre, vec2(dot(abs(d.yx), extent), dot(abs(a.yx), extent)) / area, -strip.y / strip.x, strip.z / abs(strip.x));
 }
 
 // What its fragment shader would add. Unless `is_cut`, it is known to be in front of the depth `solid`.
@@ -59,5 +65,6 @@ vec3 light_at(Splat splat, vec2 pixel, bool is_cut, float solid) {
     float seen = is_cut ? clamp(material.softness * gap, 0.0, 1.0) : 1.0;
     if (!TEXTURED) return light_of(splat.glow, inside * h, 1.0) * seen;
     place.y += splat.across.y * offset.x;
+    if (any(greaterThan(abs(place), textured_extent(splat))) || seen == 0.0) return vec3(0);
     return textured_light(splat.color, 0.5 + place / 2.0, splat.across / 2.0, splat.down / 2.0) * seen;
 }
