@@ -2,6 +2,8 @@
 #include "../common/sizes.glsl"
 #include "../lib/brush.glsl"
 
+layout(constant_id = 6) const bool CORED = true; // whether any trail has a core
+
 // begin shared with Rust
 const float HARD_EDGE = 1e9; // a softness so steep that it is a depth test
 // end shared with Rust
@@ -18,6 +20,6 @@ vec4 trail_light(vec4 ends, vec4 older_light, vec4 newer_light, vec4 brush) {
     light.rgb *= dimming;
 
     vec3 color = light.rgb * brush_glow(stroke);
-    if (brush.y > 0.0) color += brush.y * brush_core(stroke, light.rgb, radius);
+    if (CORED && brush.y > 0.0) color += brush.y * brush_core(stroke, light.rgb, radius);
     return vec4(color, light.a);
 }

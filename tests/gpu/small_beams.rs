@@ -237,3 +237,15 @@ fn a_beam_under_the_least_size_is_drawn_either_way() {
     let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
     compute.assert_matches(&quads, 0.005);
 }
+
+#[test]
+fn thin_trails_are_the_same_either_way_with_a_core_and_without() {
+    let fog = "[fog]\nmode = 'exponential'\ndensity = 0.01\n";
+    for core in [0, 1] {
+        let trail = format!("trail = {{ duration = 0.8, width = 0.3, color = [1, 2, 3], core = {core} }}");
+        let scene = cloud("exact", &format!("burst = 300; color = [0, 0, 0]; {trail}")) + fog;
+        let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
+        assert!(quads != compute);
+        compute.assert_matches(&quads, 0.005);
+    }
+}

@@ -58,6 +58,7 @@ pub struct FrameContents {
     pub has_trails: bool,
     pub has_tips: bool,
     has_lights: bool,
+    pub has_trail_cores: bool,
     /// Whether there is one view, and no beam has a curve over its life, a tip, an inherited velocity or a light.
     is_plain: bool,
     /// The most instances that one impact becomes; 0 if no weapon has impacts.
@@ -91,6 +92,7 @@ impl FrameContents {
             set_aside,
             most_beams,
             has_trails: any(|it| it.trail.is_some()),
+            has_trail_cores: any(|it| it.trail.is_some_and(|trail| trail.core > 0.0)),
             has_tips,
             has_lights: has_beam_lights || any(|it| it.impact.is_some_and(|impact| impact.light > 0.0)),
             impact_parts: weapons

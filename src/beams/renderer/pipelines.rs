@@ -53,6 +53,8 @@ pub struct TilePipelines {
     pub exact: Option<SplatPipelines>,
     pub sprites: Option<SplatPipelines>,
     pub trails: Option<SplatPipelines>,
+    /// A variant for trails without a core, which saves a branch at each pixel.
+    pub plain_trails: Option<SplatPipelines>,
     pub plan: Arc<Pipeline>,
     pub sort: Arc<Pipeline>,
     pub draw: Arc<Pipeline>,
@@ -82,6 +84,7 @@ impl DrawPipelines {
             textured: material.texture.is_some(),
             focused: material.focus > 0.0,
             is_exact: false,
+            cored: true,
         };
         let adding = |shaders, vertices| Graphics { vertices, ..Graphics::new(shaders, light, Blend::Add) };
         let in_host = |shaders, vertices| Graphics { attachments: *host, ..adding(shaders, vertices) };
@@ -106,6 +109,9 @@ impl DrawPipelines {
                     .then(|| splats(beams, constants, if constants.textured { 4 } else { 1 }))
                     .transpose()?,
                 trails: tiles_trails.then(|| splats(trails, constants, 2)).transpose()?,
+                plain_trails: tiles_trails
+                    .then(|| splats(trails, Constants { cored: false, ..constants }, 2))
+                    .transpose()?,
                 plan: compute("plan_tiles.comp", constants)?,
                 sort: compute("sort_splats.comp", constants)?,
                 draw: graphics("tiles", adding(["tile.vert", "tile.frag"], Some(PATCHES)))?,

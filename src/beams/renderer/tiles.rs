@@ -132,7 +132,10 @@ impl TilePasses<'_> {
                     }
                 }
             }
-            Layer::Trails if contents.set_aside.trails => rounds(&pipelines.trails, SMALL_TRAILS, 0, segments),
+            Layer::Trails if contents.set_aside.trails => {
+                let splats = if contents.has_trail_cores { &pipelines.trails } else { &pipelines.plain_trails };
+                rounds(splats, SMALL_TRAILS, 0, segments)
+            }
             _ => {}
         }
     }
