@@ -16,6 +16,7 @@ mod law;
 mod readback;
 mod renderer;
 mod report;
+mod set_aside;
 mod shared;
 mod simulation;
 mod small_beams;

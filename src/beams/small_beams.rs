@@ -2,16 +2,12 @@
 
 use ash::vk;
 
-use super::Config;
 use super::shared::TILE;
 
 /// The tiles cost a few dispatches, and then a write, a read and a blend for each pixel of each tile that has a
 /// beam. These are about as many quads as a GPU draws in those times.
-const CROWD: u32 = 4096;
+pub const CROWD: u32 = 4096;
 const CROWD_FOR_EACH_TILE: u32 = 16;
-
-/// A trail has about this many segments, each of which is a quad.
-const BEAMS_FOR_EACH_TRAIL: u32 = 16;
 
 /// Which way small beams and thin trails are drawn. Larger ones are always quads, and so are all of them in a frame in which
 /// a view has a `frozen_view` or a `technique`.
@@ -34,28 +30,5 @@ impl SmallBeams {
     pub fn crowd(extent: vk::Extent2D) -> u32 {
         let tiles = extent.width.div_ceil(TILE).saturating_mul(extent.height.div_ceil(TILE));
         CROWD_FOR_EACH_TILE.saturating_mul(tiles).saturating_add(CROWD)
-    }
-}
-
-/// Whether a frame sets aside its small beams for the tiles, and the small segments of its trails.
-#[derive(Clone, Copy, Default)]
-pub struct SetAside {
-    pub beams: bool,
-    pub trails: bool,
-}
-
-impl SetAside {
-    /// For a frame with at most this many beams `alive`, of which some are `with_trails`.
-    pub fn new(config: &Config, crowd: u32, alive: u32, with_trails: u32) -> Self {
-        let is_tiled = |count: u32| match config.small_beams {
-            SmallBeams::Auto => count >= crowd,
-            way => way == SmallBeams::Compute,
-        };
-        Self { beams: is_tiled(alive), trails: is_tiled(with_trails.min(config.trails) * BEAMS_FOR_EACH_TRAIL) }
-    }
-
-    /// What any frame can.
-    pub fn ever(config: &Config) -> Self {
-        Self::new(config, CROWD, config.capacity, config.capacity)
     }
 }

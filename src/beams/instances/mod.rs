@@ -12,13 +12,13 @@ use ash::vk::BufferUsageFlags as Usage;
 use bytemuck::Zeroable;
 
 use super::checked_view::CheckedView;
+use super::set_aside::SetAside;
 use super::shared::instances::{Bindings, LAYOUT, Offsets};
 use super::shared::{
     Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, Lights, MAX_TECHNIQUES, MAX_WEAPONS, Merit,
     Segment, TRAIL_SPANS, ViewParams, WeaponAppearance,
 };
 use super::simulation::State;
-use super::small_beams::SetAside;
 use super::weapon_table::Entry;
 use super::{Anchor, Config, Technique, Weapon};
 use crate::gpu::sync::COMPUTE;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use ash::vk::{self, Format, ImageLayout as Layout};
 
 use super::Material;
+use crate::beams::set_aside::SetAside;
 use crate::beams::shared::draw::{Constants, LAYOUT};
 use crate::beams::shared::{Instance, MAX_VIEWS, Patch, Segment, composite};
-use crate::beams::small_beams::SetAside;
 use crate::error::{check, require};
 use crate::gpu::{Blend, Device, Graphics, Pipeline, Pipelines, Vertices, attribute};
 use crate::{Attachments, Config, Error, Instances, Layer, Result, Technique};
