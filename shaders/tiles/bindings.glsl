@@ -57,7 +57,10 @@ layout(binding = 10) buffer Places { Place places[]; };      // for each splat
 layout(binding = 11) buffer Patches { Patch patches[]; };
 
 // A thread of a tile's group has a block of 4 by 4 pixels.
-const uint BLOCK = 4, BLOCKS_ACROSS = TILE / BLOCK, BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS;
+// begin shared with Rust
+const uint BLOCK = 4;
+// end shared with Rust
+const uint BLOCKS_ACROSS = TILE / BLOCK, BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS;
 
 ivec2 block_corner(uint block) { return ivec2(block % BLOCKS_ACROSS, block / BLOCKS_ACROSS) * int(BLOCK); }
 ivec2 in_block(uint pixel) { return ivec2(pixel % BLOCK, pixel / BLOCK); }

@@ -7,6 +7,10 @@ layout(binding = 14) writeonly buffer PatchLight { vec3 patch_light[][TILE * TIL
 
 const uint BATCH = 256, WORDS = BATCH / 32;
 
+// A workaround for SwiftShader, which takes minutes to compile the two largest loops if it unrolls them. It leaves alone
+// a loop whose length is a specialization constant. Other drivers put the value in first.
+layout(constant_id = 7) const uint BLOCK_PIXELS = 16;
+
 shared PackedSplat batch[BATCH];
 shared uint masks[WORDS * BLOCKS]; // For each block, a bit for each splat of the batch that touches it.
 
@@ -61,7 +65,7 @@ void add_marked(vec2 corner, bool is_cut) {
         [[unroll]] for (uint word = 0; word < WORDS; word++) if (word == found) mask[word] &= bits - 1;
 
         Splat splat = unpack_splat(batch[32 * found + findLSB(bits)], corner);
-        [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) {
+        [[unroll]] for (uint pixel = 0; pixel < BLOCK_PIXELS; pixel++) {
             sums[pixel] += light_at(splat, in_block(pixel), is_cut, is_cut ? solid_depths[pixel] : 0.0);
         }
     }
@@ -99,7 +103,7 @@ void main() {
     // Most tiles need no depths. The others add all their splats once for each sample.
     if (!is_cut) add_batches(corner, false);
     for (int nth = 0; is_cut && nth < SAMPLES; nth++) {
-        [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) solid_depths[pixel] = scene_depth(min(corner + in_block(pixel), last_pixel()), nth);
+        [[unroll]] for (uint pixel = 0; pixel < BLOCK_PIXELS; pixel++) solid_depths[pixel] = scene_depth(min(corner + in_block(pixel), last_pixel()), nth);
         add_batches(corner, true);
     }
     [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) {

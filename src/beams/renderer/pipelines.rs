@@ -8,7 +8,7 @@ use ash::vk::{self, Format, ImageLayout as Layout};
 use super::Material;
 use crate::beams::set_aside::SetAside;
 use crate::beams::shared::draw::{Constants, LAYOUT};
-use crate::beams::shared::{Instance, MAX_VIEWS, Patch, Segment, composite};
+use crate::beams::shared::{BLOCK, Instance, MAX_VIEWS, Patch, Segment, composite};
 use crate::error::{check, require};
 use crate::gpu::{Blend, Device, Graphics, Pipeline, Pipelines, Vertices, attribute};
 use crate::{Attachments, Config, Error, Instances, Layer, Result, Technique};
@@ -85,6 +85,7 @@ impl DrawPipelines {
             focused: material.focus > 0.0,
             is_exact: false,
             cored: true,
+            block_pixels: BLOCK * BLOCK,
         };
         let adding = |shaders, vertices| Graphics { vertices, ..Graphics::new(shaders, light, Blend::Add) };
         let in_host = |shaders, vertices| Graphics { attachments: *host, ..adding(shaders, vertices) };
