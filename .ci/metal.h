@@ -53,7 +53,7 @@ template<bool B, class T = void> using enable_if_t = T;
 #define F2(f) template<class T> T f(T, T); float f(float, float);
 #define F3(f) template<class T> T f(T, T, T); float f(float, float, float);
 F1(abs) F1(sqrt) F1(rsqrt) F1(exp) F1(log) F1(log2) F1(fract) F1(floor) F1(ceil) F1(round) F1(sin) F1(cos)
-F1(dfdx) F1(dfdy) F1(fwidth) F1(ctz) F1(normalize)
+F1(dfdx) F1(dfdy) F1(fwidth) F1(ctz) F1(popcount) F1(normalize)
 F2(min) F2(max) F2(cross) F2(powr) F2(pow) F2(step) F2(reflect) F2(fmod)
 F3(clamp) F3(mix) F3(smoothstep)
 namespace fast { F1(normalize) F2(min) F2(max) F3(clamp) }
@@ -66,6 +66,8 @@ template<class T> bool any(T);
 template<class T> bool all(T);
 uint pack_float_to_snorm2x16(float2);
 float2 unpack_snorm2x16_to_float(uint);
+uint pack_float_to_unorm2x16(float2);
+float2 unpack_unorm2x16_to_float(uint);
 float4 unpack_unorm4x8_to_float(uint);
 void discard_fragment();
 
