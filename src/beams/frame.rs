@@ -163,10 +163,14 @@ impl Beams {
         ((self.frames_recorded - 1) % u64::from(self.config.frames_in_flight)) as usize
     }
 
-    /// Of some weapons, the beams that were alive at the last report, and all that were fired since.
+    /// For each weapon, the beams that were alive at the last report, and all that were fired since.
+    fn each_unaccounted(&self) -> impl Iterator<Item = (&Entry, u64)> {
+        let weapons = self.weapons.entries.iter().zip(&self.readback.counts);
+        weapons.map(|(entry, counts)| (entry, counts.alive + (entry.stepped - counts.fired)))
+    }
+
     fn unaccounted(&self, counts_in: fn(&Entry) -> bool) -> u64 {
-        let weapons = self.weapons.entries.iter().zip(&self.readback.counts).filter(|(entry, _)| counts_in(entry));
-        weapons.map(|(entry, counts)| counts.alive + (entry.stepped - counts.fired)).sum()
+        self.each_unaccounted().filter(|(entry, _)| counts_in(entry)).map(|(_, beams)| beams).sum()
     }
 
     fn most_alive(&self) -> u32 {
@@ -176,11 +180,8 @@ impl Beams {
     /// For each technique, an upper bound on the beams that this frame draws.
     fn most_drawn(&self) -> [u32; MAX_TECHNIQUES as usize] {
         let mut most = [0; MAX_TECHNIQUES as usize];
-        for ((entry, counts), &ended) in
-            self.weapons.entries.iter().zip(&self.readback.counts).zip(&self.readback.ended)
-        {
-            most[entry.weapon.appearance.technique as usize] +=
-                counts.alive + u64::from(ended) + (entry.stepped - counts.fired);
+        for ((entry, beams), &ended) in self.each_unaccounted().zip(&self.readback.ended) {
+            most[entry.weapon.appearance.technique as usize] += beams + u64::from(ended);
         }
         most.map(|beams| beams.min(self.config.capacity.into()) as u32)
     }

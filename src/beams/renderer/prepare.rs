@@ -117,24 +117,24 @@ impl Renderer {
         layers.extend((contents.impact_parts > 0).then_some((Layer::Impacts, "draw sparks")));
         layers.retain(|(layer, _)| self.attachments.layers.contains(layer));
 
-        // A render pass for each eye.
+        // For each eye: its draws, its part of the light image, and its viewport in that.
+        let eyes = prepared.eyes.iter().enumerate().map(|(nth, (eye, _))| {
+            let (area, draws) =
+                (eye.area(&commands.device.limits), self.draws(commands, beams, contents, prepared, nth));
+            (draws, prepared.light.part(nth, area.extent), within(eye.camera.viewport, area))
+        });
         let render = |layers: &[(Layer, &str)], load: Load| {
-            for (nth, (eye, _)) in prepared.eyes.iter().enumerate() {
-                let (area, draws) =
-                    (eye.area(&commands.device.limits), self.draws(commands, beams, contents, prepared, nth));
-                commands.render_over(prepared.light.part(nth, area.extent), load, || {
-                    commands.set_viewport(within(eye.camera.viewport, area));
-                    commands.set_scissor(area.extent.into());
+            for (draws, light, viewport) in eyes.clone() {
+                commands.render_over(light, load, || {
+                    commands.set_viewport(viewport);
+                    commands.set_scissor(light.extent.into());
                     layers.iter().for_each(|&(layer, label)| commands.labelled(label, || draws.draw(layer)));
                 });
             }
         };
         let add_tiles = |layer: Layer| {
             let Some(pipelines) = self.pipelines.tiles.as_ref().filter(|_| prepared.is_tiled) else { return };
-            for (nth, (eye, _)) in prepared.eyes.iter().enumerate() {
-                let (area, draws) =
-                    (eye.area(&commands.device.limits), self.draws(commands, beams, contents, prepared, nth));
-                let (light, viewport) = (prepared.light.part(nth, area.extent), within(eye.camera.viewport, area));
+            for (draws, light, viewport) in eyes.clone() {
                 TilePasses { draws, timestamps, pipelines, buffers: &self.tiles, light, viewport }.record(layer);
             }
         };
