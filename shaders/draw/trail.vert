@@ -45,7 +45,8 @@ void main() {
     End A = project(past.x < 0.0 ? past.x / (past.x - past.y) : 0.0);
     End B = project(past.y < 0.0 ? past.x / (past.x - past.y) : 1.0);
 
-    vec2 pixel = brush_corner(A.centre, A.drawn, B.centre, B.drawn, strip_corner(gl_VertexIndex));
+    // A rasteriser may round a corner to a sixteenth of a pixel. Rounding it first keeps `ends` true.
+    vec2 pixel = round(16.0 * brush_corner(A.centre, A.drawn, B.centre, B.drawn, strip_corner(gl_VertexIndex))) / 16.0;
     ends = vec4((A.centre - pixel) / A.drawn, (B.centre - pixel) / B.drawn);
     older_light = A.light;
     newer_light = B.light;
