@@ -1,21 +1,14 @@
-//! The tiles draw what quads do, in every kind of view. What solids hide costs neither of them a blend.
+//! The tiles draw the right picture in every kind of view. What solids hide costs neither them nor quads a blend.
 
 use crate::cameras::projections;
 use crate::support::*;
 
 const FOUR: vk::SampleCountFlags = vk::SampleCountFlags::TYPE_4;
 
-/// A ball of small beams, or of thin trails, that the wall cuts through.
-fn crowd(gpu: &Gpu, way: SmallBeams, layer: Layer) -> Host<'_> {
+/// A ball of beams that the wall cuts through.
+fn crowd(gpu: &Gpu, way: SmallBeams, weapon: Weapon, count: u32) -> Host<'_> {
     let mut host = Host::new(gpu, Config::default().small_beams(way));
-    let look = Appearance::default().width(0.1).length(0.3).color([1.0, 0.5, 0.2]).core(1.0);
-    let trail = Trail::default().duration(0.8).width(0.1).color([0.2, 0.5, 1.0]).core(1.0);
-    let weapon = bullet().speed([1.0, 5.0]);
-    let (weapon, count) = match layer {
-        Layer::Beams => (weapon.appearance(look), 3000),
-        _ => (weapon.appearance(look.color([0.0; 3])).trail(Some(trail)), 200),
-    };
-    let weapon = host.add_weapon(weapon).unwrap();
+    let weapon = host.add_weapon(weapon.speed([1.0, 5.0])).unwrap();
     host.fire(weapon, &Volley::default().count(count).spread(180.0)).unwrap();
     host.run(60);
     host
@@ -37,36 +30,50 @@ fn darken_quads_of_trails(host: &mut Host) {
 }
 
 /// Each frame is some views. The tiles may misplace half a percent of the light.
-fn assert_tiles_match_quads(attachments: Attachments, frames: &[(&str, Vec<View>)]) {
+///
+/// Beams are judged by traced rays. Quads of a few pixels would be a poorer judge, since a rasteriser may round their corners.
+fn assert_tiles_are_right(attachments: Attachments, frames: &[(&str, Vec<View>)]) {
     let gpu = Gpu::with_one_queue();
     let canvas = Canvas::new(&gpu, attachments);
-    for layer in [Layer::Beams, Layer::Trails] {
-        let [quads, tiles] = [SmallBeams::Quads, SmallBeams::Compute].map(|way| {
-            let mut host = crowd(&gpu, way, layer);
-            if way == SmallBeams::Compute {
-                darken_quads_of_trails(&mut host);
-            }
-            let mut renderer = canvas.renderer(&host);
-            let draw = |(name, views): &(&str, Vec<View>)| {
-                host.draw(0.0, views, |commands, beams| canvas.draw(commands, beams, &mut renderer, views));
-                host.finish();
-                let quads = host.reports.last().unwrap().quads;
-                assert!(way == SmallBeams::Quads || quads < 300, "{name}: {quads} quads");
-                Vec::from_iter((0..attachments.view_mask.count_ones().max(1)).map(|eye| canvas.read(eye as usize)))
-            };
-            Vec::from_iter(frames.iter().map(draw))
-        });
-        for (((name, _), quads), tiles) in frames.iter().zip(quads).zip(tiles) {
-            for (quads, tiles) in quads.iter().zip(tiles) {
-                let misplaced = tiles.misplaced(quads);
-                assert!(misplaced <= 0.005, "{layer:?}, {name}: {misplaced}");
-            }
+    let eyes = attachments.view_mask.count_ones().max(1) as usize;
+    let photograph = |host: &mut Host| {
+        let (mut renderer, mut pictures) = (canvas.renderer(host), Vec::new());
+        for (name, views) in frames {
+            host.draw(0.0, views, |commands, beams| canvas.draw(commands, beams, &mut renderer, views));
+            host.finish();
+            let quads = host.reports.last().unwrap().quads;
+            assert!(quads < 300, "{name}: {quads} quads");
+            pictures.extend((0..eyes).map(|eye| (name, canvas.read(eye))));
         }
+        pictures
+    };
+
+    let look = Appearance::default().width(0.1).length(0.3).color([1.0, 0.5, 0.25]);
+    let mut host = crowd(&gpu, SmallBeams::Compute, bullet().appearance(look), 3000);
+    let beams = Vec::from_iter(host.live_beams().iter().map(|beam| {
+        let [centre, axis] = [beam.position, beam.velocity].map(|it| Vec3::from(it).as_dvec3());
+        Ellipsoid { centre, axis, width: 0.1, length: 0.3, color: dvec3(1.0, 0.5, 0.25) }
+    }));
+    let samples = if attachments.samples == FOUR { FOUR_SAMPLES } else { ONE_SAMPLE };
+    let layers = frames.iter().flat_map(|(_, views)| views.chunks(views.len() / eyes));
+    for ((name, tiles), views) in photograph(&mut host).into_iter().zip(layers) {
+        println!("beams, {name}");
+        tiles.assert_matches(&Picture::trace(views, &beams, samples), 0.005);
+    }
+
+    let trail = Trail::default().duration(0.8).width(0.1).color([0.2, 0.5, 1.0]).core(1.0);
+    let weapon = bullet().appearance(look.color([0.0; 3])).trail(Some(trail));
+    let [mut quads, mut tiles] =
+        [SmallBeams::Quads, SmallBeams::Compute].map(|way| crowd(&gpu, way, weapon.clone(), 200));
+    darken_quads_of_trails(&mut tiles);
+    for ((name, quads), (_, tiles)) in photograph(&mut quads).into_iter().zip(photograph(&mut tiles)) {
+        println!("trails, {name}");
+        tiles.assert_matches(&quads, 0.005);
     }
 }
 
 #[test]
-fn tiles_match_quads_in_every_projection_and_viewport() {
+fn tiles_are_right_in_every_projection_and_viewport() {
     let (view, whole) = (plain_view(), plain_view().viewport);
     let half = whole.width(96.0).height(72.0);
     let flat = view_of(camera(dvec3(-9.0, 5.0, 8.0)), orthographic(0.0, 90.0));
@@ -79,16 +86,16 @@ fn tiles_match_quads_in_every_projection_and_viewport() {
         ("past the corner", vec![view.viewport(whole.x(-50.0).y(-37.0))]),
         ("split screen", vec![view.viewport(half), flat.viewport(half.x(96.0).y(60.0)), turned.viewport(half.y(72.0))]),
     ]);
-    assert_tiles_match_quads(with_depth(), &frames);
+    assert_tiles_are_right(with_depth(), &frames);
 }
 
 #[test]
-fn tiles_match_quads_in_stereo_and_with_msaa() {
+fn tiles_are_right_in_stereo_and_with_msaa() {
     let eyes =
         [-0.4, 0.4].map(|side| view_of(DMat4::from_translation(DVec3::X * side) * camera(EYE), perspective(0.0, 0.1)));
-    assert_tiles_match_quads(with_depth().samples(FOUR), &[("MSAA", vec![plain_view()])]);
-    assert_tiles_match_quads(with_depth().view_mask(0b11), &[("stereo", eyes.into())]);
-    assert_tiles_match_quads(with_depth().view_mask(0b11).samples(FOUR), &[("both", eyes.into())]);
+    assert_tiles_are_right(with_depth().samples(FOUR), &[("MSAA", vec![plain_view()])]);
+    assert_tiles_are_right(with_depth().view_mask(0b11), &[("stereo", eyes.into())]);
+    assert_tiles_are_right(with_depth().view_mask(0b11).samples(FOUR), &[("both", eyes.into())]);
 }
 
 /// The samples that pass into the light image. Without a precise query, only 0 and more can be told apart.
@@ -138,18 +145,18 @@ fn what_the_wall_hides_blends_nothing() {
 fn a_paused_frame_still_draws_the_beams_that_ended_in_its_step() {
     let gpu = Gpu::with_one_queue();
     let canvas = Canvas::new(&gpu, Attachments::default());
-    let [quads, tiles] = [SmallBeams::Quads, SmallBeams::Compute].map(|way| {
-        let mut host = Host::new(&gpu, Config::default().step_rate(10.0).small_beams(way));
+    let [ended, alive] = [(0.28, 0), (10.0, 300)].map(|(lifetime, alive)| {
+        let mut host = Host::new(&gpu, Config::default().step_rate(10.0).small_beams(SmallBeams::Compute));
         let look = Appearance::default().width(0.1).length(0.3);
-        let weapon = host.add_weapon(bullet().lifetime([0.28; 2]).appearance(look)).unwrap();
+        let weapon = host.add_weapon(bullet().lifetime([lifetime; 2]).appearance(look)).unwrap();
         host.fire(weapon, &Volley::default().count(300).spread(180.0)).unwrap();
         host.run(3);
         host.finish();
-        assert_eq!(host.counts(weapon).unwrap().alive, 0);
+        assert_eq!(host.counts(weapon).unwrap().alive, alive);
         let (mut renderer, views) = (canvas.renderer(&host), [plain_view()]);
         host.draw(0.5, &views, |commands, beams| canvas.draw(commands, beams, &mut renderer, &views));
         host.finish();
         canvas.read(0)
     });
-    tiles.assert_matches(&quads, 0.005);
+    ended.assert_matches(&alive, 0.005);
 }

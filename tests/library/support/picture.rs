@@ -95,6 +95,18 @@ impl Ellipsoid {
         beams.fire(weapon, &volley.start(1.0)).unwrap();
     }
 
+    /// As it is drawn: at least 3 pixels across, and dimmer by as much as its outline has grown.
+    fn widened(self, view: &View) -> Self {
+        let to_camera = DMat4::from_cols_array(&view.view);
+        let centre = to_camera.transform_point3(self.centre);
+        let (sight, depth) = if view.projection[11] == 0.0 { (DVec3::Z, 1.0) } else { (centre, centre.z.abs()) };
+        let least = 3.0 * depth * 2.0 / (view.projection[5] * f64::from(view.viewport.height)).abs();
+        let (sin, cos) = sight.angle_between(to_camera.transform_vector3(self.axis)).sin_cos();
+        let area = |it: Self| it.width * f64::hypot(it.length * sin, it.width * cos);
+        let grown = Self { width: self.width.max(least), length: self.length.max(least), ..self };
+        Self { color: self.color * area(self) / area(grown), ..grown }
+    }
+
     /// ¾∫(1 − |x|²) ds in the space where it is the unit sphere, by the midpoint rule.
     fn glow(&self, ray: Ray, end: f64) -> f64 {
         let scaled =
@@ -163,9 +175,14 @@ impl Picture {
     }
 
     pub fn trace(views: &[View], beams: &[Ellipsoid], samples: &[DVec2]) -> Self {
-        let shade = |view: &View, corner: DVec2| {
+        let drawn = Vec::from_iter(views.iter().map(|view| Vec::from_iter(beams.iter().map(|it| it.widened(view)))));
+        let shade = |view: &View, beams: &[Ellipsoid], corner: DVec2| {
             let ray = Ray::through(view, corner + 0.5)?;
-            let light = |end: f64| beams.iter().map(|beam| beam.color * beam.glow(ray, end)).sum::<DVec3>();
+            let unit = ray.along.normalize();
+            let is_near =
+                |it: &&Ellipsoid| unit.cross(it.centre - ray.start).length_squared() < it.length.powi(2) / 4.0;
+            let near = Vec::from_iter(beams.iter().filter(is_near));
+            let light = |end: f64| near.iter().map(|beam| beam.color * beam.glow(ray, end)).sum::<DVec3>();
             let ends = samples.iter().filter_map(|&sample| Some(Ray::through(view, corner + sample)?.to_wall()));
             Some(if samples.is_empty() {
                 light(f64::INFINITY)
@@ -173,7 +190,7 @@ impl Picture {
                 ends.map(light).sum::<DVec3>() / samples.len() as f64
             })
         };
-        Self::from_fn(|corner| views.iter().filter_map(|view| shade(view, corner)).sum())
+        Self::from_fn(|corner| views.iter().zip(&drawn).filter_map(|(view, beams)| shade(view, beams, corner)).sum())
     }
 
     pub fn total(&self) -> f64 {
