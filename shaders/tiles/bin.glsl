@@ -2,6 +2,12 @@
 
 layout(binding = 12) writeonly buffer Splats { PackedSplat splats[]; };
 
+// A test that needs no outline: a splat can touch only the four tiles round the corner that is nearest to its centre.
+bool is_hidden_all_round(vec2 centre, float depth) {
+    ivec2 corner = clamp(ivec2((centre + 0.5) / TILE + 0.5), ivec2(0), tile_count());
+    return SOLIDS && depth_bits(depth) > solids[bin_index(2 * corner)].farthest;
+}
+
 // Its light goes `reach` each way from `centre`, or nowhere if that is negative. A solid in front of `depths.x` hides all of it,
 // and one behind `depths.y` none.
 void bin_splat(uint nth, PackedSplat splat, vec2 centre, vec2 reach, vec2 depths) {

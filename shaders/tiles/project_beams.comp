@@ -18,15 +18,23 @@ void main() {
     uint nth = thread_index(), technique = IS_EXACT ? EXACT : min(unfixed(pushed.list), CLASSIC), quad = unfixed(pushed.quad);
     if (nth >= splat_count()) return;
     Instance instance = instances[first_item() + nth];
-    vec2 size = unpackHalf2x16(instance.size);
-    vec3 velocity = vec3(unpackSnorm2x16(instance.velocity.x), unpackSnorm2x16(instance.velocity.y).x);
+    vec3 offset = instance.position - view.eye;
+    vec4 clip = to_clip(offset);
+    vec2 size = unpackHalf2x16(instance.size), centre = pushed.origin + to_pixels(clip) - 0.5;
 
+    // No quad reaches further from its beam's centre than this, and a sprite begins to fade before a solid.
+    float depth = depth_of(offset), extent = 1.5 * max(size.y, THINNEST * pixel_at(depth)), fading = IS_EXACT ? 0.0 : 1.0 / material.softness;
+    if (is_hidden_all_round(centre, depth - extent)) {
+        places[nth].bin = NO_BIN;
+        return;
+    }
+
+    vec3 velocity = vec3(unpackSnorm2x16(instance.velocity.x), unpackSnorm2x16(instance.velocity.y).x);
     Shape beam = shape_of(technique, quad, instance.position, velocity, size, vec4(1));
     mat2x3 edges = edges_of(technique, quad, beam);
-    float depth = depth_of(beam.c), dimming = beam.color.r * lean_out(technique, beam, edges) * fog_at(depth);
-    vec4 clip = to_clip(beam.c);
+    float dimming = beam.color.r * lean_out(technique, beam, edges) * fog_at(depth);
     mat2 from_disc = to_screen(clip) * edges / 2.0, to_disc = inverse(from_disc);
-    vec2 centre = pushed.origin + to_pixels(clip) - 0.5, slope = view.forward * edges / 2.0 * to_disc, reach;
+    vec2 slope = view.forward * edges / 2.0 * to_disc, reach;
 
     if (TEXTURED) {
         // A texture fills the quad, and its smooth edge lies further out.
@@ -46,7 +54,5 @@ void main() {
 
     PackedSplat splat = PackedSplat(packUnorm2x16(fract(centre / WRAP)), packHalf2x16(to_disc[0]), packHalf2x16(to_disc[1]),
                                     packHalf2x16(slope / pixel_at(depth)), instance.color, dimming, depth);
-    // No quad reaches further from its beam's centre than this, and a sprite begins to fade before a solid.
-    float extent = 1.5 * beam.l, fading = IS_EXACT ? 0.0 : 1.0 / material.softness;
     bin_splat(nth, splat, centre, reach, depth + vec2(-extent, extent + fading));
 }

@@ -188,12 +188,27 @@ fn a_bright_pile_of_millions_on_one_pixel_keeps_its_light() {
 
 #[test]
 fn tiles_misplace_under_half_a_percent_of_the_light_of_dots_and_streaks() {
-    // These are 0.8 pixels across, and 4.6 by 13.7.
-    for size in ["width = 0.155; length = 0.155", "width = 0.9; length = 2.66"] {
-        let scene = telephoto(&[&format!("burst = 3000; {size}")]);
+    let zoom = 3_f64.to_radians().tan() / 30_f64.to_radians().tan();
+    let mut dice = Dice::new(1);
+    // In pixels, at the depth that they all have.
+    for (width, length) in [(0.8, 0.8), (4.6, 13.7)] {
+        let pixel = zoom * PIXEL * 500.0;
+        let beams = Vec::from_iter((0..200).map(|_| {
+            let (centre, axis) = (dice.vector(25.0).with_z(-500.0), dice.vector(1.0).normalize());
+            Beam { centre, axis, width: width * pixel, length: length * pixel }
+        }));
+        let emitters = beams.iter().enumerate().map(|(nth, beam)| beam.emitter(&format!("e{nth}"), ""));
+        let scene = format!("{CAMERA}fov = 6\n{}", emitters.collect::<String>());
+
+        // A dot is drawn 3 pixels across, and dimmer to match.
+        let growth = f64::max(3.0 / width, 1.0);
+        let wanted = Picture::trace(|ray| {
+            let drawn = beams.iter().map(|&it| Beam { width: it.width * growth, length: it.length * growth, ..it });
+            drawn.map(|beam| beam.glow(ray * dvec3(zoom, zoom, 1.0), f64::INFINITY)).sum::<f64>() / growth.powi(2)
+        });
         let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
         assert!(quads != compute);
-        compute.assert_matches(&quads, 0.005);
+        compute.assert_matches(&wanted, 0.005);
     }
 }
 
@@ -207,11 +222,33 @@ fn a_tile_whose_beams_are_hidden_is_not_drawn_by_the_count_of_invocations() {
 }
 
 #[test]
+fn tiles_keep_what_reaches_round_a_wall_or_through_it() {
+    let wall = |x: f64, z: f64| {
+        format!("[[target]]\nname = 'wall'\nposition = [{}, 0, {}]\nsize = [900, 900, 1]\n", x - 450.0, z - 0.5)
+    };
+    let seen = |scene: &str, wall: &str, way: &str| {
+        light(&format!("{scene}{wall}"), &format!("--small-beams {way}")).minus(&light(&(telephoto(&[]) + wall), ""))
+    };
+    let scene = telephoto(&["width = 0.9; length = 5"]);
+
+    // The first wall ends where the pixel 256 and a tile begin. The second is in front of every beam's centre.
+    let mut beside = light(&scene, "--small-beams compute");
+    beside.pixels.chunks_mut(WIDTH).for_each(|row| row[..256].fill(DVec3::ZERO));
+    seen(&scene, &wall(16.0 * 0.155, -400.0), "compute").assert_matches(&beside, 0.001);
+    let [quads, compute] = ["quads", "compute"].map(|way| seen(&scene, &wall(450.0, -498.9), way));
+    compute.assert_matches(&quads, 0.02);
+}
+
+#[test]
 fn very_bright_beams_keep_their_light() {
     let scene = cloud("exact", "burst = 300; speed = 0; width = 1; color = [9000, 900, 90]");
-    let [quads, compute] = ["quads", "compute"].map(|way| light(&scene, &format!("--small-beams {way}")));
-    assert!(quads.peak() > 1e6);
-    compute.assert_matches(&quads, 0.02);
+    let ball = Beam { centre: DVec3::NEG_Z * DEPTH, axis: DVec3::X, width: 1.0, length: 1.0 };
+    let wanted = Picture::trace(|ray| 300.0 * dvec3(9000.0, 900.0, 90.0) * ball.glow(ray, f64::INFINITY));
+    assert!(wanted.peak() > 1e6);
+    light(&scene, "--small-beams compute").assert_matches(&wanted, 0.005);
+    let one_quad =
+        light(&cloud("exact", "burst = 1; speed = 0; width = 1; color = [9, 0.9, 0.09]"), "--small-beams quads");
+    light(&scene, "--small-beams quads").assert_matches(&one_quad.map(|pixel| pixel * 3e5), 0.005);
 }
 
 #[test]
