@@ -229,7 +229,7 @@ fn tiles_keep_what_reaches_round_a_wall_or_through_it() {
     let seen = |scene: &str, wall: &str, way: &str| {
         light(&format!("{scene}{wall}"), &format!("--small-beams {way}")).minus(&light(&(telephoto(&[]) + wall), ""))
     };
-    let scene = telephoto(&["width = 0.9; length = 5"]);
+    let scene = telephoto(&["burst = 3000; width = 0.9; length = 5"]);
 
     // The first wall ends where the pixel 256 and a tile begin. The second is in front of every beam's centre.
     let mut beside = light(&scene, "--small-beams compute");
