@@ -63,8 +63,7 @@ fn assert_tiles_are_right(attachments: Attachments, frames: &[(&str, Vec<View>)]
 
     let trail = Trail::default().duration(0.8).width(0.1).color([0.2, 0.5, 1.0]).core(1.0);
     let weapon = bullet().appearance(look.color([0.0; 3])).trail(Some(trail));
-    let [mut quads, mut tiles] =
-        [SmallBeams::Quads, SmallBeams::Compute].map(|way| crowd(&gpu, way, weapon.clone(), 200));
+    let [mut quads, mut tiles] = [SmallBeams::Quads, SmallBeams::Compute].map(|way| crowd(&gpu, way, weapon, 200));
     darken_quads_of_trails(&mut tiles);
     for ((name, quads), (_, tiles)) in photograph(&mut quads).into_iter().zip(photograph(&mut tiles)) {
         println!("trails, {name}");
