@@ -125,6 +125,11 @@ fn telephoto(emitters: &[&str]) -> String {
     format!("{CAMERA}fov = 6\n{}", emitters.collect::<String>())
 }
 
+/// Its face is at `z`, and its right edge at `x`.
+fn wall(x: f64, z: f64) -> String {
+    format!("[[target]]\nname = 'wall'\nposition = [{}, 0, {}]\nsize = [900, 900, 1]\n", x - 450.0, z - 0.5)
+}
+
 /// How many quads are drawn, the tiles' own among them.
 fn quads_drawn(scene: &str, options: &str) -> f64 {
     let folder = Folder::with(scene);
@@ -214,18 +219,13 @@ fn tiles_misplace_under_half_a_percent_of_the_light_of_dots_and_streaks() {
 
 #[test]
 fn a_tile_whose_beams_are_hidden_is_not_drawn_by_the_count_of_invocations() {
-    let quads = |z: i32| {
-        let wall = format!("[[target]]\nname = 'wall'\nposition = [0, 0, {z}]\nsize = [900, 900, 1]\n");
-        quads_drawn(&(telephoto(&["width = 0.9; length = 2.66"]) + &wall), "--small-beams compute")
-    };
-    assert!(quads(-600) > 50.0 && quads(-400) == 0.0);
+    let quads =
+        |z: f64| quads_drawn(&(telephoto(&["width = 0.9; length = 2.66"]) + &wall(450.0, z)), "--small-beams compute");
+    assert!(quads(-599.5) > 50.0 && quads(-399.5) == 0.0);
 }
 
 #[test]
 fn tiles_keep_what_reaches_round_a_wall_or_through_it() {
-    let wall = |x: f64, z: f64| {
-        format!("[[target]]\nname = 'wall'\nposition = [{}, 0, {}]\nsize = [900, 900, 1]\n", x - 450.0, z - 0.5)
-    };
     let seen = |scene: &str, wall: &str, way: &str| {
         light(&format!("{scene}{wall}"), &format!("--small-beams {way}")).minus(&light(&(telephoto(&[]) + wall), ""))
     };
