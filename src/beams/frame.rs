@@ -87,7 +87,7 @@ impl Beams {
         self.frames_recorded += 1;
         let commands = Commands { device, raw: commands };
         let timestamps = &self.readback.timestamps[slot];
-        timestamps.reset(commands);
+        timestamps.reset();
         timestamps.pass(commands, "simulate", || {
             self.simulation.record(commands, &self.config, slot, &self.operations);
         });

@@ -159,3 +159,20 @@ fn a_paused_frame_still_draws_the_beams_that_ended_in_its_step() {
     });
     ended.assert_matches(&alive, 0.005);
 }
+
+#[test]
+fn every_round_is_timed_however_many_there_are() {
+    let gpu = Gpu::with_one_queue();
+    let canvas = Canvas::new(&gpu, with_depth().samples(FOUR));
+    let mut host = Host::new(&gpu, Config::default().capacity(800_000).timings(true));
+    let weapon = host.add_weapon(bullet().appearance(Appearance::default().technique(Technique::Crossed))).unwrap();
+    host.fire(weapon, &Volley::default().count(800_000).muzzle([0.0, 0.0, 500.0])).unwrap();
+    host.step();
+    host.photograph(&canvas, &[plain_view(); 8]);
+
+    // Each of 8 views has 4 rounds for each of 3 quads. That is more passes than one pool of queries holds.
+    let timings = host.take_timings().unwrap();
+    let rounds = Vec::from_iter(timings.iter().filter(|it| it.pass == "shade tiles"));
+    assert_eq!(rounds.len(), 96);
+    assert!(rounds.windows(2).all(|pair| pair[0].ticks[0] < pair[1].ticks[0]));
+}

@@ -26,7 +26,7 @@ pub fn measure(gpu: &Gpu, pipelines: &Pipelines, queue: Queue, beams: u32, runs:
     let mut times = Vec::new();
     for run in 1..=runs {
         let commands = recorder.begin()?;
-        timestamps.reset(commands);
+        timestamps.reset();
         timestamps.pass(commands, "ceiling", || {
             // Inside the pass, as a step's is. lavapipe takes no timestamp until it meets a barrier.
             commands.barrier(COMPUTE.and(TRANSFER_WRITE), COMPUTE);

@@ -109,7 +109,7 @@ impl Recording {
         let (picture, depth) = (targets.picture.image, targets.depth.image);
         let overdraw = study == Some(Layer::Overdraw);
         let depth_readers = FRAGMENT_READ.and(COMPUTE_READ);
-        timestamps.reset(commands);
+        timestamps.reset();
 
         // The last frame may still be sampling both images. Wait for it, but keep nothing.
         commands.transition(picture, FRAGMENT_READ.discarded(), COLOR);

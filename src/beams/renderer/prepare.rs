@@ -64,7 +64,7 @@ impl Renderer {
         self.write_descriptors(beams, &prepared, depth);
 
         let (commands, timestamps) = (Commands { device, raw: commands }, self.slots[slot].timestamps.clone());
-        timestamps.reset(commands);
+        timestamps.reset();
         self.images.prepare(commands);
         // On one queue this stands in for the semaphore.
         commands.barrier(COMPUTE, Use { stage: READ_STAGES, access: vk::AccessFlags2::MEMORY_READ, ..COMPUTE });
