@@ -1,19 +1,23 @@
 //! GLSL to SPIR-V, with shaderc.
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::Path;
 
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
-/// Writes the SPIR-V to `out`. A mistake in the GLSL fails the build.
-pub fn to_spirv(path: &Path, source: &str, out: &Path) -> super::Result<()> {
+/// Writes the SPIR-V to `out`, and returns the text of each file that went into it. A mistake in the GLSL fails the build.
+pub fn to_spirv(path: &Path, source: &str, out: &Path) -> super::Result<Vec<String>> {
+    let texts = RefCell::new(vec![source.to_owned()]);
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
     options.set_warnings_as_errors();
     // The source is embedded, and optimising is left to the driver, so that RenderDoc shows and
     // steps through what was written. Keep it to ASCII: older versions of glslang garble the rest.
     options.set_generate_debug_info();
-    options.set_include_callback(|name, _, includer, _| include(name, includer));
+    options.set_include_callback(|name, _, includer, _| {
+        include(name, includer).inspect(|it| texts.borrow_mut().push(it.content.clone()))
+    });
 
     let kind = match path.extension().and_then(|extension| extension.to_str()) {
         Some("vert") => ShaderKind::Vertex,
@@ -30,7 +34,7 @@ pub fn to_spirv(path: &Path, source: &str, out: &Path) -> super::Result<()> {
             }
         }
     }
-    Ok(())
+    Ok(texts.take())
 }
 
 /// Finds an include relative to the file that asks for it, as `glslc` does.

@@ -73,8 +73,8 @@ mod settings;
 pub use attachments::{Attachments, Layer};
 pub use beams::{
     Anchor, Appearance, Beam, Beams, Config, Counts, Curve, Fog, Hit, Homing, Impact, Instances, Law, Lost, Material,
-    Parameter, Pattern, READ_STAGES, Renderer, Report, Shape, SmallBeams, Sway, Target, TargetId, Technique, Timing,
-    Trail, View, Volley, Weapon, WeaponId, built_in_shader,
+    Parameter, Pattern, READ_STAGES, Renderer, Report, Shape, Sighting, SmallBeams, Sway, Target, TargetId, Technique,
+    Thread, Timing, Trail, View, Volley, Weapon, WeaponId, built_in_shader,
 };
 pub use error::{Error, Result};
 pub use gpu::allocator::{Allocation, Allocator, MemoryLocation, MemoryRequest};

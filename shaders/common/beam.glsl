@@ -55,6 +55,7 @@ struct Counters {
     uint unshared;    // deaths that `share_impacts` has yet to see
     uint endings;     // that it saw last. They follow the live beams.
     uint hits; // since the frame's first step
+    uint followed; // 1 more than the slot of the followed beam after the frame's last step, or 0
     Tally tallies[MAX_WEAPONS];
     uint ended[MAX_WEAPONS]; // how many of the `drawn` have ended
     uint trail_demand[MAX_WEAPONS];

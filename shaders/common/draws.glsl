@@ -35,6 +35,7 @@ struct DrawCommand {
 struct Draws {
     DrawCommand quads[MAX_TECHNIQUES];
     DrawCommand small[SMALL_LISTS];      // what the tiles can take
+    DrawCommand followed[MAX_TECHNIQUES]; // one beam at most
     DrawCommand sinking[MAX_TECHNIQUES]; // those that have hit, and whose tails have yet to arrive
     DrawCommand trails;
     DrawCommand sparks;

@@ -1,6 +1,6 @@
 #version 450
 // One group gives each technique a range of the instance buffer, as long as it has beams to draw.
-// Small beams will fill the range from its back, and the rest from its front.
+// Small beams will fill the range from its back, and the rest from its front. A followed beam comes first.
 #include "bindings.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
@@ -21,7 +21,9 @@ void main() {
     if (lane < MAX_TECHNIQUES) {
         uint first = 0;
         for (uint technique = 0; technique < lane; technique++) first += drawn[technique];
-        draws.quads[lane] = DrawCommand(4, 0, 0, first);
+        bool has_followed = counters.followed != 0 && looks[links[counters.followed - 1].weapon].appearance.technique == lane;
+        draws.followed[lane] = DrawCommand(4, 0, 0, first);
+        draws.quads[lane] = DrawCommand(4, 0, 0, first + uint(has_followed));
         draws.small[lane] = DrawCommand(4, 0, 0, first + drawn[lane]);
         draws.sinking[lane] = DrawCommand(4, 0, 0, lane * frame.impacts);
     }

@@ -8,14 +8,16 @@
 layout(local_size_x = GROUP_SIZE) in;
 layout(constant_id = 1) const bool LIGHTING = true; // whether any beam has a light
 
-// A list for each technique's beams, then one for its small ones. A group counts its beams here and
+// Each technique has a list of each of these kinds. A group counts its beams here and
 // reserves room for all of them at once, instead of every thread contending for one counter.
-shared uint lists[2 * MAX_TECHNIQUES];
+const uint LARGE = 0, SMALL = 1, FOLLOWED = 2;
+shared uint lists[3 * MAX_TECHNIQUES];
 shared Merit best;
 
 uint reserve(uint list, uint count) {
-    uint technique = list % MAX_TECHNIQUES;
-    if (list == technique) return draws.quads[list].first_instance + atomicAdd(draws.quads[list].instance_count, count);
+    uint technique = list % MAX_TECHNIQUES, kind = list / MAX_TECHNIQUES;
+    if (kind == LARGE) return draws.quads[technique].first_instance + atomicAdd(draws.quads[technique].instance_count, count);
+    if (kind == FOLLOWED) return draws.followed[technique].first_instance + atomicAdd(draws.followed[technique].instance_count, count);
     atomicAdd(draws.small[technique].instance_count, count);
     return atomicAdd(draws.small[technique].first_instance, -count) - count;
 }
@@ -30,7 +32,8 @@ void main() {
     Shown beam = show(slot);
     bool shown = beam.exists && slot == thread_index() && is_in_any_view(beam.position, beam.size);
     bool small = unfixed(frame.tiles_beams) != 0 && is_small_in_all_views(beam.position, stored_size(beam.size));
-    uint list = looks[beam.weapon].appearance.technique + (small ? MAX_TECHNIQUES : 0);
+    uint kind = slot + 1 == counters.followed ? FOLLOWED : small ? SMALL : LARGE;
+    uint list = kind * MAX_TECHNIQUES + looks[beam.weapon].appearance.technique;
     uint rank = shown ? atomicAdd(lists[list], 1) : 0;
     if (LIGHTING && looks[beam.weapon].appearance.light > 0.0) {
         Merit merit = merit_of(beam_light(beam), key_of(slot, beam));

@@ -4,12 +4,12 @@ use ash::vk;
 
 use super::checked_view::CheckedView;
 use super::instances::{FrameContents, ShownTime};
-use super::readback::BeamCopy;
+use super::readback::{BeamCopy, Copies};
 use super::set_aside::SetAside;
 use super::shared::{MAX_TECHNIQUES, MAX_VIEWS};
-use super::simulation::Operation;
+use super::simulation::{Operation, Simulation};
 use super::weapon_table::Entry;
-use super::{Beams, Instances, Report, SmallBeams, Timing, View};
+use super::{Beams, Instances, Report, SmallBeams, Timing, View, WeaponId};
 use crate::error::check;
 use crate::gpu::{Commands, pixels_of};
 use crate::{Error, Result};
@@ -18,7 +18,10 @@ use crate::{Error, Result};
 pub enum Progress {
     Idle,
     Begun,
-    Simulated,
+    /// With the weapon of the beam that it follows.
+    Simulated {
+        followed: Option<WeaponId>,
+    },
     Written(FrameContents),
 }
 
@@ -77,28 +80,27 @@ impl Beams {
             return Err(Error::OutOfOrder("call `cmd_simulate` once after each `begin_frame`"));
         };
         let device = &self.pipelines.device;
-        let copy_beams = || BeamCopy::new(device, self.most_alive(), self.targets.generations());
-        let beam_copy = self.wants_readback.then(copy_beams).transpose()?;
         let slot = (self.frames_recorded % u64::from(self.config.frames_in_flight)) as usize;
         self.simulation.make_room_for_hits(device, &self.config, slot, self.most_hits())?;
+        let Simulation { follower, state, .. } = &self.simulation;
+        let copy_beams = || BeamCopy::new(device, self.most_alive(), self.targets.generations());
+        let log = |beam| follower.begin(state, slot, &self.operations, beam, self.targets.generations());
+        let copies = Copies {
+            beams: self.wants_readback.then(copy_beams).transpose()?,
+            followed: self.followed_once_fired().map(log).transpose()?,
+        };
 
         // Nothing fails from here on.
-        (self.progress, self.wants_readback) = (Progress::Simulated, false);
+        let followed = copies.followed.as_ref().map(|log| log.weapon);
+        (self.progress, self.wants_readback) = (Progress::Simulated { followed }, false);
         self.frames_recorded += 1;
         let commands = Commands { device, raw: commands };
         let timestamps = &self.readback.timestamps[slot];
         timestamps.reset();
         timestamps.pass(commands, "simulate", || {
-            self.simulation.record(commands, &self.config, slot, &self.operations);
+            self.simulation.record(commands, &self.config, slot, &self.operations, copies.followed.as_ref());
         });
-        self.readback.record(
-            commands,
-            &self.simulation.state,
-            slot,
-            &self.operations,
-            &self.weapons.entries,
-            beam_copy,
-        );
+        self.readback.record(commands, &self.simulation.state, slot, &self.operations, &self.weapons.entries, copies);
         self.operations.clear();
         Ok(())
     }
@@ -116,7 +118,7 @@ impl Beams {
     /// `commands` is recording, outside a render pass. It runs after this frame's
     /// [`Self::cmd_simulate`], on the same queue.
     pub unsafe fn cmd_write_instances(&mut self, commands: vk::CommandBuffer, lag: f32, views: &[View]) -> Result<()> {
-        let Progress::Simulated = self.progress else {
+        let Progress::Simulated { followed } = self.progress else {
             return Err(Error::OutOfOrder("call `cmd_write_instances` once after each `cmd_simulate`"));
         };
         check("lag", &[lag], 0.0..=1.0)?;
@@ -129,8 +131,8 @@ impl Beams {
         let crowd = cameras.iter().map(|it| SmallBeams::crowd(pixels_of(it.viewport).extent)).fold(0, u32::max);
         let with_trails = self.unaccounted(|entry| entry.weapon.trail.is_some()).min(u32::MAX.into()) as u32;
         let set_aside = SetAside::new(&self.config, crowd, self.most_alive(), with_trails);
-        let set_aside = if is_study { SetAside::default() } else { set_aside };
-        let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside, self.most_drawn());
+        let set_aside = if is_study || !self.allows_tiles() { SetAside::default() } else { set_aside };
+        let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside, self.most_drawn(), followed);
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
         let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);
@@ -163,6 +165,11 @@ impl Beams {
         ((self.frames_recorded - 1) % u64::from(self.config.frames_in_flight)) as usize
     }
 
+    /// The GPU keeps only 32 bits of an id, so it could take another beam for one that is yet to be fired.
+    fn followed_once_fired(&self) -> Option<(WeaponId, u64)> {
+        self.followed.filter(|&(weapon, id)| id < self.weapons.entries[weapon.index as usize].fired)
+    }
+
     /// For each weapon, the beams that were alive at the last report, and all that were fired since.
     fn each_unaccounted(&self) -> impl Iterator<Item = (&Entry, u64)> {
         let weapons = self.weapons.entries.iter().zip(&self.readback.counts);
@@ -188,10 +195,7 @@ impl Beams {
 
     /// An upper bound on the hits in the steps that have yet to be recorded.
     fn most_hits(&self) -> u64 {
-        let births = self.operations.iter().map(|operation| match operation {
-            Operation::Step(step) => u64::from(step.births.count),
-            _ => 0,
-        });
+        let births = self.operations.iter().filter_map(Operation::step).map(|step| u64::from(step.births.count));
         self.unaccounted(|entry| entry.can_hit).min(u64::from(self.config.capacity) + births.sum::<u64>())
     }
 }

@@ -43,7 +43,7 @@ pub use curve::Curve;
 pub use instances::{Instances, READ_STAGES};
 pub use law::{Law, Parameter};
 pub use renderer::{Material, Renderer};
-pub use report::{Beam, Hit, Report, Timing};
+pub use report::{Beam, Hit, Report, Sighting, Thread, Timing};
 pub use shared::built_in_shader;
 pub use small_beams::SmallBeams;
 pub use target::{Shape, Target, TargetId};
@@ -79,6 +79,8 @@ pub struct Beams {
     /// The sum of all shifts.
     origin: DVec3,
     wants_readback: bool,
+    followed: Option<(WeaponId, u64)>,
+    allows_tiles: bool,
 
     progress: Progress,
     frames_recorded: u64,
@@ -121,6 +123,11 @@ impl Beams {
         };
         config.check(&device.limits)?;
         let config = *config;
+        if let Some(name) = small_beams::edited_quad_shader() {
+            log::info!(
+                "{name} was built with an edit, so all is drawn as quads; `scripts/spirv` brings the tiles back"
+            );
+        }
 
         let pipelines = Arc::new(Pipelines::new(&device, shared::SHADERS));
         let simulation = Simulation::new(&pipelines, &config)?;
@@ -135,6 +142,8 @@ impl Beams {
             next_step: config.first_step,
             origin: DVec3::ZERO,
             wants_readback: false,
+            followed: None,
+            allows_tiles: true,
             progress: Progress::Idle,
             frames_recorded: 0,
             instance_writer: InstanceWriter::new(&pipelines, &config, &simulation.state)?,
@@ -236,6 +245,16 @@ impl Beams {
         self.wants_readback = true;
     }
 
+    /// For study: follows the beam of this weapon and id, or none, from the next frame that is recorded. It need not have been fired yet.
+    ///
+    /// [`Report::followed`] then tells of each of its steps, and it is drawn as a quad by a draw of its own, with the
+    /// label `followed beam`. Each step takes one more pass over the beams, and each frame allocates a small buffer.
+    pub fn follow(&mut self, beam: Option<(WeaponId, u64)>) -> Result<()> {
+        beam.map(|(weapon, _)| self.weapons.index_of(weapon)).transpose()?;
+        self.followed = beam;
+        Ok(())
+    }
+
     /// What has become of a weapon's beams, as of the last frame that was reported.
     pub fn counts(&self, weapon: WeaponId) -> Result<Counts> {
         Ok(self.readback.counts[self.weapons.index_of(weapon)?])
@@ -244,12 +263,28 @@ impl Beams {
     /// For study: uses other SPIR-V in place of the [`built_in_shader`] of this name, here and in
     /// every [`Renderer`] that is made for these beams. The shaders' bindings can change in any version.
     ///
+    /// The tiles have shaders of their own. So that a change to one of [`SmallBeams::QUAD_SHADERS`] shows on every beam,
+    /// replacing that turns them off, until you [allow](Self::allow_tiles) them again.
+    ///
     /// # Safety
     /// - The SPIR-V is valid, and keeps to the stage, inputs, outputs and bindings of the built-in one.
     /// - The GPU has finished all that has been recorded.
     pub unsafe fn replace_shader(&mut self, name: &str, spirv: &[u32]) -> Result<()> {
         // SAFETY: the caller promises the same.
-        unsafe { self.pipelines.replace_shader(name, spirv) }
+        unsafe { self.pipelines.replace_shader(name, spirv) }?;
+        self.allows_tiles &= !SmallBeams::QUAD_SHADERS.contains(&name);
+        Ok(())
+    }
+
+    /// For study: with `false`, all is drawn as quads, whatever [`Config::small_beams`](Config#structfield.small_beams) is.
+    pub fn allow_tiles(&mut self, allowed: bool) {
+        self.allows_tiles = allowed;
+    }
+
+    /// Whether the tiles may be used. They never are in a build whose GLSL for quads has been edited, until
+    /// `scripts/spirv` has been run on that.
+    pub fn allows_tiles(&self) -> bool {
+        self.allows_tiles && small_beams::edited_quad_shader().is_none()
     }
 }
 

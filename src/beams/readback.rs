@@ -11,9 +11,9 @@ use super::counts::whole_id;
 use super::shared::{
     BeamLinks, BeamMotion, BeamRecord, Counters, Draws, HitContact, HitMotion, HitName, MAX_WEAPONS, NO_TARGET,
 };
-use super::simulation::{HitLog, Operation, State};
+use super::simulation::{FollowLog, HitLog, Operation, State};
 use super::weapon_table::Entry;
-use super::{Beam, Config, Counts, Hit, Report, TargetId, Technique, Timing, WeaponId};
+use super::{Beam, Config, Counts, Hit, Report, Sighting, TargetId, Technique, Timing, WeaponId};
 use crate::Result;
 use crate::gpu::sync::{COMPUTE, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
 use crate::gpu::{Buffer, Commands, Device, PendingTimes, Timestamps, lock};
@@ -51,9 +51,15 @@ pub struct RecordedFrame {
     /// The origin during each of its steps, and at its end.
     origins: Vec<DVec3>,
     last_origin: DVec3,
-    beams: Option<BeamCopy>,
+    copies: Copies,
     /// By each renderer that has drawn it.
     drawing: Mutex<Vec<RendererWork>>,
+}
+
+/// What a frame brings back only if it is asked to.
+pub struct Copies {
+    pub beams: Option<BeamCopy>,
+    pub followed: Option<FollowLog>,
 }
 
 pub struct RendererWork {
@@ -99,10 +105,10 @@ impl Readback {
         slot: usize,
         operations: &[Operation],
         weapons: &[Entry],
-        beams: Option<BeamCopy>,
+        copies: Copies,
     ) {
         commands.copy(&state.counters, &self.counters[slot]);
-        if let Some(copy) = &beams {
+        if let Some(copy) = &copies.beams {
             commands.copy(&state.motions, &copy.motions);
             commands.copy(&state.links, &copy.links);
             commands.copy(&state.records, &copy.records);
@@ -126,7 +132,7 @@ impl Readback {
             first_step,
             origins,
             last_origin: self.origin,
-            beams,
+            copies,
             drawing: Mutex::default(),
         });
     }
@@ -171,7 +177,9 @@ impl Readback {
                 .map(|it| count_quads(&self.draws[frame.slot].read()[0], it.is_tiled))
                 .max()
                 .unwrap_or(0),
+            followed: self.read_followed(&frame, config, origin),
             beams: frame
+                .copies
                 .beams
                 .as_ref()
                 .map(|copy| self.read_beams(&frame, copy, counters.beams as usize, config, shift)),
@@ -220,25 +228,49 @@ impl Readback {
         shift: DVec3,
     ) -> Vec<Beam> {
         let beam = |((&motion, links), record): ((&BeamMotion, &BeamLinks), &BeamRecord)| {
-            let (weapon, row) = (WeaponId { owner: self.owner, index: links.weapon }, links.target);
-            let BeamMotion { position, age_in_steps, velocity, lifetime } = motion;
-            let generation = copy.generations.get(row as usize).filter(|_| row != NO_TARGET);
-            Beam {
-                weapon,
-                id: whole_id(frame.next_ids[weapon.index as usize], record.id),
-                tag: record.tag,
-                target: generation.map(|&generation| TargetId { owner: self.owner, row, generation }),
-                age: (f64::from(age_in_steps) * config.dt()) as f32,
-                lifetime,
-                position: moved(position, shift),
-                velocity,
-            }
+            let weapon = WeaponId { owner: self.owner, index: links.weapon };
+            let id = whole_id(frame.next_ids[weapon.index as usize], record.id);
+            beam_of((weapon, id), record.tag, self.target_in(links.target, &copy.generations), motion, config, shift)
         };
         let stored = copy.motions.read().iter().zip(copy.links.read()).zip(copy.records.read());
         let mut beams: Vec<Beam> = stored.take(count).map(beam).collect();
         beams.sort_unstable_by_key(|beam| (beam.weapon, beam.id));
         beams
     }
+
+    fn read_followed(&self, frame: &RecordedFrame, config: &Config, origin: DVec3) -> Vec<Sighting> {
+        let Some(log) = &frame.copies.followed else { return Vec::new() };
+        let sightings = log.read().map(|(step, thread, entry)| {
+            let shift = frame.origins[(step - frame.first_step) as usize] - origin;
+            let target = self.target_in(entry.target, &log.generations);
+            Sighting {
+                beam: beam_of((log.weapon, log.id), entry.tag, target, entry.motion, config, shift),
+                time: (step as f64 + f64::from(entry.last_fraction)) / config.step_rate,
+                has_ended: entry.has_ended != 0,
+                has_hit: entry.has_hit != 0,
+                thread,
+            }
+        });
+        sightings.collect()
+    }
+
+    fn target_in(&self, row: u32, generations: &[u32]) -> Option<TargetId> {
+        let generation = generations.get(row as usize).filter(|_| row != NO_TARGET);
+        generation.map(|&generation| TargetId { owner: self.owner, row, generation })
+    }
+}
+
+fn beam_of(
+    (weapon, id): (WeaponId, u64),
+    tag: u32,
+    target: Option<TargetId>,
+    motion: BeamMotion,
+    config: &Config,
+    shift: DVec3,
+) -> Beam {
+    let BeamMotion { position, age_in_steps, velocity, lifetime } = motion;
+    let age = (f64::from(age_in_steps) * config.dt()) as f32;
+    Beam { weapon, id, tag, target, age, lifetime, position: moved(position, shift), velocity }
 }
 
 impl BeamCopy {
@@ -251,9 +283,9 @@ impl BeamCopy {
 
 fn count_quads(draws: &Draws, is_tiled: bool) -> u64 {
     let quads = |&technique: &Technique| {
-        let [large, small, sinking] = [&draws.quads[..], &draws.small, &draws.sinking]
+        let [large, followed, small, sinking] = [&draws.quads[..], &draws.followed, &draws.small, &draws.sinking]
             .map(|draws| u64::from(draws[technique as usize].instance_count));
-        u64::from(technique.quads()) * (large + sinking + if is_tiled { 0 } else { small })
+        u64::from(technique.quads()) * (large + followed + sinking + if is_tiled { 0 } else { small })
     };
     Technique::ALL.iter().map(quads).sum()
 }

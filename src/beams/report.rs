@@ -17,6 +17,8 @@ pub struct Report {
     /// The beams that were alive after those steps, by weapon and then id, if
     /// [`Beams::request_readback`](crate::Beams::request_readback) asked for them.
     pub beams: Option<Vec<Beam>>,
+    /// A sighting for each of that frame's steps that the [followed](crate::Beams::follow) beam took, in order.
+    pub followed: Vec<Sighting>,
     /// How many quads its beams were drawn with. [`SmallBeams`](crate::SmallBeams) that the tiles drew take none.
     pub quads: u64,
 }
@@ -64,6 +66,36 @@ pub struct Beam {
     pub position: [f32; 3],
     /// In m/s.
     pub velocity: [f32; 3],
+}
+
+/// The [followed](crate::Beams::follow) beam at the end of one of its steps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sighting {
+    /// Its state. Once it has hit, its `target` is what it struck.
+    pub beam: Beam,
+    /// The end of the step or, if that came first, the end of the beam. In seconds since the start of step 0.
+    pub time: f64,
+    /// Whether this was its last step.
+    pub has_ended: bool,
+    /// Whether it ended in a [`Hit`].
+    pub has_hit: bool,
+    /// What computed this step.
+    pub thread: Thread,
+}
+
+/// One invocation of a compute shader, as a debugger such as RenderDoc asks for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Thread {
+    /// The label of its dispatch: `emit` in the step of a beam's birth, and then `fly`.
+    pub pass: &'static str,
+    /// Which of the step's dispatches with that label, from 0. `emit` has more than one if there are very many volleys.
+    pub dispatch: u32,
+    /// Its `gl_WorkGroupID`.
+    pub group: [u32; 3],
+    /// Its `gl_LocalInvocationID`.
+    pub thread: [u32; 3],
 }
 
 /// How long a pass took on the GPU, from [`Beams::take_timings`](crate::Beams::take_timings). There are none unless

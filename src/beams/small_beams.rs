@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::shared::TILE;
+use super::shared::{EDITED, TILE};
 
 /// The tiles cost a few dispatches, and then a write, a read and a blend for each pixel of each tile that has a
 /// beam. These are about as many quads as a GPU draws in those times.
@@ -26,9 +26,26 @@ pub enum SmallBeams {
 }
 
 impl SmallBeams {
+    /// The shaders that the tiles take the place of.
+    pub const QUAD_SHADERS: &[&str] = &[
+        "classic.vert",
+        "exact.vert",
+        "exact.frag",
+        "sprite.vert",
+        "sprite.frag",
+        "textured.frag",
+        "trail.vert",
+        "trail.frag",
+    ];
+
     /// How many live beams make [`Self::Auto`] choose the tiles, in a view of this size.
     pub fn crowd(extent: vk::Extent2D) -> u32 {
         let tiles = extent.width.div_ceil(TILE).saturating_mul(extent.height.div_ceil(TILE));
         CROWD_FOR_EACH_TILE.saturating_mul(tiles).saturating_add(CROWD)
     }
+}
+
+/// One of the shaders that draw quads, if it was compiled from other GLSL than its copy in `spirv/`.
+pub fn edited_quad_shader() -> Option<&'static str> {
+    SmallBeams::QUAD_SHADERS.iter().copied().find(|name| EDITED.contains(name))
 }

@@ -23,12 +23,10 @@ impl Commands<'_> {
     /// Groups what `record` records under a name in RenderDoc's event browser.
     pub fn labelled<R>(&self, name: &str, record: impl FnOnce() -> R) -> R {
         let Some(debug_utils) = &self.device.debug_utils else { return record() };
-        let mut bytes = [0; 64];
-        bytes.iter_mut().take(63).zip(name.bytes()).for_each(|(to, from)| *to = from);
-        let name = std::ffi::CStr::from_bytes_until_nul(&bytes).unwrap_or_default();
+        let name = std::ffi::CString::new(name).unwrap_or_default();
         // SAFETY: the buffer is recording, and the label is closed below.
         unsafe {
-            debug_utils.cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(name))
+            debug_utils.cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(&name))
         };
         let result = record();
         // SAFETY: it closes the label opened above.
@@ -97,9 +95,8 @@ impl Commands<'_> {
     /// More groups than every device takes along one axis are folded into rows, as `groups_for` in
     /// `compute.glsl` does. The last row can have a few too many.
     pub fn dispatch(&self, groups: u32) {
-        let rows = groups / 65_535 + 1;
         // SAFETY: a compute pipeline is bound, and neither count is over the limit.
-        unsafe { self.device.cmd_dispatch(self.raw, groups.div_ceil(rows), rows, 1) };
+        unsafe { self.device.cmd_dispatch(self.raw, groups_in_a_row(groups), rows_for(groups), 1) };
     }
 
     pub fn dispatch_indirect(&self, arguments: &Buffer, offset: usize) {
@@ -169,6 +166,15 @@ impl Commands<'_> {
             unsafe { self.device.cmd_copy_buffer(self.raw, *from.raw, *to.raw, &[region]) };
         }
     }
+}
+
+fn rows_for(groups: u32) -> u32 {
+    groups / 65_535 + 1
+}
+
+/// The width of a [dispatch](Commands::dispatch) of this many.
+pub fn groups_in_a_row(groups: u32) -> u32 {
+    groups.div_ceil(rows_for(groups))
 }
 
 /// The pixels that a viewport touches, but for those that lie before the attachment's corner.

@@ -19,7 +19,7 @@ mod uniforms;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use commands::{Commands, pixels_of};
+pub use commands::{Commands, groups_in_a_row, pixels_of};
 pub use descriptors::{DescriptorSet, Resource, Sampled, SetLayout, Uniform, create_sampler};
 pub use device::{Device, Ticks, failed};
 pub use image_commands::Load;

@@ -67,3 +67,31 @@ fn a_hosts_own_shaders_get_every_beam_of_a_technique() {
         }
     });
 }
+
+#[test]
+fn a_followed_beam_is_sighted_in_each_step_and_drawn_as_a_quad_among_tiles() {
+    on_one_queue_and_two(|gpu| {
+        let mut host = Host::new(gpu, Config::default().step_rate(10.0).small_beams(SmallBeams::Compute));
+        let weapon = host.add_weapon(bullet().appearance(Appearance::default().width(0.1).length(0.2))).unwrap();
+        host.follow(Some((weapon, 600))).unwrap();
+        // They take two dispatches.
+        for tag in 0..700 {
+            host.fire(weapon, &Volley::default().muzzle([0.0, 0.0, -20.0]).spread(20.0).tag(tag)).unwrap();
+        }
+        host.run(3);
+        let beam = host.live_beams()[600];
+        let sightings = Vec::from_iter(host.reports.iter().flat_map(|report| report.followed.clone()));
+        assert_eq!(Vec::from_iter(sightings.iter().map(|it| it.thread.pass)), ["emit", "fly", "fly"]);
+        assert_eq!((sightings[0].thread.dispatch, sightings[0].thread.thread), (1, [88, 0, 0]));
+        assert_eq!((sightings[2].beam, sightings[2].time, beam.tag), (beam, 0.3, 600));
+
+        let (canvas, view) =
+            (Canvas::new(gpu, Attachments::default()), view_of(DMat4::IDENTITY, perspective(0.0, 0.1)));
+        for (followed, allows_tiles, quads) in [(Some((weapon, 5)), true, 1), (None, true, 0), (None, false, 700)] {
+            host.follow(followed).unwrap();
+            host.allow_tiles(allows_tiles);
+            host.photograph(&canvas, &[view]);
+            assert_eq!(host.reports.last().unwrap().quads, quads);
+        }
+    });
+}

@@ -27,6 +27,7 @@ fn darken_quads_of_trails(host: &mut Host) {
     host.finish();
     // SAFETY: it came from a compiler, and the GPU is idle.
     unsafe { host.replace_shader("trail.frag", spirv.unwrap().as_binary()) }.unwrap();
+    host.allow_tiles(true);
 }
 
 /// Each frame is some views. The tiles may misplace half a percent of the light.

@@ -70,7 +70,8 @@ impl Instances {
     /// Where the commands for one technique's beams lie in [`Self::draws`]. Draw every one of them,
     /// each with a `vkCmdDrawIndirect` of its own.
     pub fn draw_offsets(&self, technique: Technique) -> impl Iterator<Item = vk::DeviceSize> + use<> {
-        [offset_of!(Draws, quads), offset_of!(Draws, small)].map(|list| draw_offset(list, technique) as u64).into_iter()
+        let lists = [offset_of!(Draws, quads), offset_of!(Draws, small), offset_of!(Draws, followed)];
+        lists.map(|list| draw_offset(list, technique) as u64).into_iter()
     }
 }
 

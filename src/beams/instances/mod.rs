@@ -20,7 +20,7 @@ use super::shared::{
 };
 use super::simulation::State;
 use super::weapon_table::Entry;
-use super::{Anchor, Config, Technique, Weapon};
+use super::{Anchor, Config, Technique, Weapon, WeaponId};
 use crate::gpu::sync::COMPUTE;
 use crate::gpu::{Buffer, Commands, DescriptorSet, Pipeline, Pipelines, Timestamps, Uniforms};
 use crate::{MemoryLocation, Result};
@@ -51,6 +51,8 @@ pub struct FrameInstances {
 pub struct FrameContents {
     pub cameras: Vec<CheckedView>,
     pub techniques: Vec<Technique>,
+    /// The technique of the followed beam.
+    pub followed: Option<Technique>,
     pub set_aside: SetAside,
     /// The most beams that each technique has.
     pub most_beams: [u32; MAX_TECHNIQUES as usize],
@@ -78,6 +80,7 @@ impl FrameContents {
         cameras: Vec<CheckedView>,
         set_aside: SetAside,
         most_beams: [u32; MAX_TECHNIQUES as usize],
+        followed: Option<WeaponId>,
     ) -> Self {
         let is_used = |technique: &Technique| weapons.iter().any(|it| it.weapon.appearance.technique == *technique);
         let any = |holds: fn(&Weapon) -> bool| weapons.iter().any(|entry| holds(&entry.weapon));
@@ -89,6 +92,7 @@ impl FrameContents {
             is_plain: cameras.len() == 1 && !is_changing && !has_beam_lights,
             cameras,
             techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
+            followed: followed.map(|it| weapons[it.index as usize].weapon.appearance.technique),
             set_aside,
             most_beams,
             has_trails: any(|it| it.trail.is_some()),

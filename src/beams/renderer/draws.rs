@@ -62,12 +62,16 @@ impl FrameDraws<'_> {
 
     fn draw_list(&self, list: Technique, is_study: bool) {
         let FrameInstances { instances, sparks, draws, .. } = self.frame;
-        self.commands.draw_indirect(instances, draws, draw_offset(offset_of!(Draws, quads), list));
+        let draw = |buffer, kind| self.commands.draw_indirect(buffer, draws, draw_offset(kind, list));
+        draw(instances, offset_of!(Draws, quads));
+        if self.contents.followed == Some(list) {
+            self.commands.labelled("followed beam", || draw(instances, offset_of!(Draws, followed)));
+        }
         if self.contents.set_aside.beams && (is_study || !self.is_tiled) {
-            self.commands.draw_indirect(instances, draws, draw_offset(offset_of!(Draws, small), list));
+            draw(instances, offset_of!(Draws, small));
         }
         if self.contents.has_tips {
-            self.commands.draw_indirect(sparks, draws, draw_offset(offset_of!(Draws, sinking), list));
+            draw(sparks, offset_of!(Draws, sinking));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The simulation on the GPU: it turns a frame's operations into passes over the beams' state.
 
+mod follow;
 mod operation;
 mod passes;
 mod pipelines;
@@ -15,6 +16,8 @@ use super::shared::{Counters, HitMotion, StepParams, TRAIL_POINTS, simulate};
 use crate::Result;
 use crate::gpu::sync::TRANSFER_WRITE;
 use crate::gpu::{Commands, DescriptorSet, Device, Pipelines};
+pub use follow::FollowLog;
+use follow::Follower;
 pub use operation::{Operation, Step};
 use passes::{Passes, Threads, WHATEVER_FOLLOWS};
 use pipelines::SimulationPipelines;
@@ -28,6 +31,7 @@ pub struct Simulation {
     /// Each frame in flight has its own log of hits, and so its own descriptor set.
     pub hit_logs: Vec<HitLog>,
     sets: Vec<DescriptorSet>,
+    pub follower: Follower,
     pipelines: SimulationPipelines,
     is_cleared: bool,
 }
@@ -40,7 +44,8 @@ impl Simulation {
         let sets =
             config.per_frame(|slot| DescriptorSet::new(device, &format!("simulation {slot}"), simulate::LAYOUT))?;
         sets.iter().zip(&hit_logs).for_each(|(set, hits)| set.write(state.bindings(hits).list()));
-        Ok(Self { state, hit_logs, sets, pipelines: SimulationPipelines::new(pipelines)?, is_cleared: false })
+        let follower = Follower::new(pipelines, config)?;
+        Ok(Self { state, hit_logs, sets, follower, pipelines: SimulationPipelines::new(pipelines)?, is_cleared: false })
     }
 
     /// Grows a log that has no cap, as far as the device allows. The last frame that used it has been reported.
@@ -54,13 +59,19 @@ impl Simulation {
     }
 
     /// Records one frame's operations, of which there may be none. The state can then be read or copied.
-    pub fn record(&mut self, commands: Commands, config: &Config, slot: usize, operations: &[Operation]) {
-        let (state, pipelines) = (&self.state, &self.pipelines);
+    pub fn record(
+        &mut self,
+        commands: Commands,
+        config: &Config,
+        slot: usize,
+        operations: &[Operation],
+        followed: Option<&FollowLog>,
+    ) {
+        let (state, pipelines, follower) = (&self.state, &self.pipelines, &self.follower);
         // The last frame on this queue may still be reading the state that is about to change.
         commands.barrier(WHATEVER_FOLLOWS, WHATEVER_FOLLOWS);
         if std::mem::replace(&mut self.is_cleared, true) {
-            let hits = offset_of!(Counters, hits);
-            commands.zero(&state.counters, hits..hits + size_of::<u32>());
+            commands.zero(&state.counters, offset_of!(Counters, hits)..offset_of!(Counters, tallies));
         } else {
             let State { counters, targets, births, trails, impacts, .. } = state;
             [counters, targets, births, trails, impacts].iter().for_each(|it| commands.zero(it, 0..it.size));
@@ -79,7 +90,12 @@ impl Simulation {
         let passes = Passes { commands, state, set: &self.sets[slot], params };
         for operation in operations {
             match operation {
-                Operation::Step(step) => commands.labelled("step", || passes.record_step(pipelines, config, step)),
+                Operation::Step(step) => commands.labelled("step", || {
+                    let after_fly =
+                        || followed.iter().for_each(|log| follower.after_fly(commands, state, log, step.number));
+                    passes.record_step(pipelines, config, step, after_fly);
+                    followed.iter().for_each(|log| follower.after_step(commands, state, log, step.number));
+                }),
                 Operation::ShiftOrigin(offset) => {
                     let threads =
                         config.capacity.max(config.impact_entries()).max(config.trail_entries() * TRAIL_POINTS);
@@ -93,5 +109,6 @@ impl Simulation {
                 }
             }
         }
+        followed.iter().for_each(|log| follower.after_frame(commands, state, log));
     }
 }

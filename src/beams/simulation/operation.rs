@@ -15,6 +15,12 @@ pub enum Operation {
     Forget(RowUpdates),
 }
 
+impl Operation {
+    pub fn step(&self) -> Option<&Step> {
+        if let Self::Step(step) = self { Some(step) } else { None }
+    }
+}
+
 pub struct Step {
     pub number: u64,
     pub needs: Needs,

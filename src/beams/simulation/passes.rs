@@ -30,7 +30,7 @@ pub enum Threads {
 }
 
 impl Passes<'_> {
-    pub fn record_step(self, pipelines: &SimulationPipelines, config: &Config, step: &Step) {
+    pub fn record_step(self, pipelines: &SimulationPipelines, config: &Config, step: &Step, after_fly: impl Fn()) {
         let (Passes { commands, state, .. }, batches) = (self, &step.births.batches);
         let params = StepParams { number: step.number as u32, births: step.births.count, ..self.params };
         let passes = Passes { params, ..self };
@@ -47,6 +47,7 @@ impl Passes<'_> {
             passes.run("seek", &pipelines.seek, Threads::Beams);
         }
         passes.run("fly", pipelines.fly(step.needs.flight), Threads::Beams);
+        after_fly();
         if step.needs.trails {
             passes.run("extend trails", &pipelines.extend_trails, Threads::Beams);
         }
