@@ -22,6 +22,7 @@ pub struct Camera {
     swung: f64,
     /// The view that quads are built for, while it stays behind for study.
     frozen: Option<DMat4>,
+    has_ridden: bool,
 }
 
 /// `eye` is measured from the floating `origin`. `right`, `up` and `forward` are perpendicular unit vectors.
@@ -53,6 +54,7 @@ impl Camera {
             swing: None,
             swung: 0.0,
             frozen: None,
+            has_ridden: false,
         }
     }
 
@@ -88,6 +90,14 @@ impl Camera {
     /// Keeps its distance, and looks at `pivot` along this unit vector.
     pub fn look_along(&mut self, sight: DVec3, pivot: DVec3) {
         *self = Self { frozen: self.frozen, ..Self::looking(pivot - sight * self.distance, pivot, self.lens) };
+    }
+
+    /// Looks at a point that moves. It comes to this distance the first time, and after that the user may orbit and zoom.
+    pub fn ride(&mut self, pivot: DVec3, distance: f64) {
+        self.pivot = pivot;
+        if !std::mem::replace(&mut self.has_ridden, true) && !self.lens.is_orthographic() {
+            self.distance = distance;
+        }
     }
 
     /// Writes its view into a scene's camera, in round numbers.

@@ -3,6 +3,7 @@
 mod camera;
 mod cli;
 mod commands;
+mod follow;
 mod game;
 mod gif;
 mod host;
@@ -53,7 +54,12 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(Cli { device, command }: Cli) -> Result<()> {
-    match command.unwrap_or_default() {
+    let command = command.unwrap_or_default();
+    if let Some(stem) = command.stem_of_captures() {
+        // SAFETY: no thread has been started yet.
+        unsafe { host::capture::attach(&stem) }?;
+    }
+    match command {
         Command::Run(run) => window::viewer::run(&device, &run),
         Command::Play(play) => match &play.out {
             None => window::play::run(&device, &play),

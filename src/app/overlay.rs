@@ -5,6 +5,7 @@ use ash::vk;
 
 use super::host::painter::Painter;
 use super::host::shaders::Shaders;
+use super::timing::passes;
 
 /// Every device has images this large.
 const LARGEST_ATLAS: usize = 2048;
@@ -59,5 +60,16 @@ impl Overlay {
             let family = InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Lowest };
             self.context.add_font(FontInsert::new("Japanese", font, vec![family]));
         }
+    }
+}
+
+/// For plots of timings. A group has a hue, and its passes take turns at being pale.
+pub fn color_of(group: &str, nth_pass: usize) -> egui::Color32 {
+    let hues = [0.33, 0.58, 0.76, 0.07, 0.15, 0.47, 0.92, 0.0, 0.24];
+    let (saturation, value) = [(0.8, 0.9), (0.45, 1.0), (0.9, 0.55)][nth_pass % 3];
+    match passes::GROUPS.iter().position(|it| *it == group) {
+        Some(index) => egui::ecolor::Hsva::new(hues[index], saturation, value, 1.0).into(),
+        None if group == passes::WAIT.group => egui::Color32::from_gray(110),
+        None => egui::Color32::from_gray([235, 175][nth_pass % 2]),
     }
 }

@@ -45,11 +45,22 @@ impl Pane {
         (depth > 1e-3).then(|| corner + size * (ndc + 1.0) / 2.0)
     }
 
-    /// The nearest visible target under a pixel, or within `slack` pixels of it.
-    pub fn pick(&self, playback: &Playback, lag: f64, pixel: DVec2, slack: f64) -> Option<usize> {
+    pub fn contains(&self, pixel: DVec2) -> bool {
+        let (corner, size) = corner_and_size(self.area);
+        pixel.cmpge(corner).all() && pixel.cmple(corner + size).all()
+    }
+
+    /// How far a ray goes to reach a point.
+    pub fn range_of(&self, point: DVec3) -> f64 {
+        let offset = point - self.viewpoint.eye;
+        if self.viewpoint.lens.is_orthographic() { offset.dot(self.viewpoint.forward) } else { offset.length() }
+    }
+
+    /// The nearest visible target under a pixel, or within `slack` pixels of it, and its range.
+    pub fn pick(&self, playback: &Playback, lag: f64, pixel: DVec2, slack: f64) -> Option<(usize, f64)> {
         let (view, (corner, size)) = (&self.viewpoint, corner_and_size(self.area));
         let half_extent = view.half_extent(self.area.extent);
-        let ndc = Some(2.0 * (pixel - corner) / size - 1.0).filter(|ndc| ndc.abs().max_element() <= 1.0)?;
+        let ndc = self.contains(pixel).then(|| 2.0 * (pixel - corner) / size - 1.0)?;
         let across = ndc * half_extent;
         let across = view.right * across.x - view.up * across.y;
         let is_parallel = view.lens.is_orthographic();
@@ -72,7 +83,7 @@ impl Pane {
             };
             (range > 0.0 && is_touched).then_some((index, range))
         });
-        under.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+        under.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }
 

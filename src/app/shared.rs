@@ -4,3 +4,6 @@
 use homing_beams::gpu;
 
 include!(concat!(env!("OUT_DIR"), "/app.rs"));
+
+/// Every GLSL file, the library's too: its folder in `shaders`, its name and its text.
+pub const SOURCES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));

@@ -14,10 +14,10 @@ use super::host::offscreen::{Goal, Offscreen};
 use super::host::resources::{Resources, config_for_drawing};
 use super::host::shaders::Shaders;
 use super::host::world::{Look, MOST_SOLIDS, MOST_VIEWS, Snapshot, World};
-use super::lesson;
 use super::pane::Pane;
 use super::scene::{MOST_STEPS_PER_FRAME, Playback, Scene, Sky, limits};
 use super::shared::{SceneryParams, Solid};
+use super::{follow, lesson};
 
 const _: () = assert!(Technique::ALL.len() <= MOST_VIEWS && limits::TARGETS <= MOST_SOLIDS);
 
@@ -57,7 +57,8 @@ pub fn snapshot_of(scene: &Scene, panes: &[Pane], solids: Vec<Solid>) -> Snapsho
         grid_phase: [origin.x, origin.z].map(|it| (it / ground.spacing).fract() as f32),
     };
     let views = panes.iter().map(|pane| pane.view(scene.fog)).collect();
-    Snapshot { views, scenery, solids, bloom_strength: bloom.strength as f32, bloom_radius: bloom.radius as f32 }
+    let (bloom_strength, bloom_radius) = (bloom.strength as f32, bloom.radius as f32);
+    Snapshot { views, scenery, solids, bloom_strength, bloom_radius, notes: Vec::new() }
 }
 
 impl Resources<Playback> {
@@ -161,6 +162,7 @@ impl World for Playback {
         });
         let camera = camera.unwrap_or_else(|| Camera::new(&self.scene.camera));
         let panes = lesson::panes(&self.scene, camera, self.origin, self.seconds(lag), area);
-        snapshot_of(&self.scene, &panes, solids.collect())
+        let notes = follow::notes(self, &panes[0], self.seconds(lag));
+        Snapshot { notes, ..snapshot_of(&self.scene, &panes, solids.collect()) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-/// `label` is what RenderDoc and traces show. Passes of the same `group` are reported as one figure.
+/// `label` is its name in a capture, a trace, the panel and a report. A report also gives the sum for each `group`.
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
     pub label: &'static str,
@@ -40,7 +40,7 @@ pub mod passes {
     pub const SHADE_TRAILS: Pass = Pass { label: "shade trails", group: "trails" };
     pub const DRAW_TRAIL_TILES: Pass = Pass { label: "draw trail tiles", group: "trails" };
     pub const DRAW_SPARKS: Pass = Pass { label: "draw sparks", group: "impacts" };
-    /// Beams, trails and sparks as one render pass, in a run that makes no report.
+    /// Beams, trails and sparks as one render pass, while nobody looks at their times.
     pub const DRAW_LIGHT: Pass = Pass { label: "draw light", group: "light" };
     pub const COMPOSITE: Pass = Pass { label: "composite", group: "beams" };
     pub const STUDY: Pass = Pass { label: "study", group: "study" };
@@ -52,10 +52,10 @@ pub mod passes {
     pub const COMPUTE: [Pass; 5] = [SIMULATE, WRITE_INSTANCES, WRITE_TRAILS, WRITE_SPARKS, FIND_LIGHTS];
     const GRAPHICS: [Pass; 16] = [
         SCENERY,
+        DRAW_BEAMS,
         BIN,
         SHADE_TILES,
         DRAW_TILES,
-        DRAW_BEAMS,
         DRAW_TRAILS,
         BIN_TRAILS,
         SHADE_TRAILS,
@@ -69,8 +69,13 @@ pub mod passes {
         PANEL,
     ];
 
+    /// In the order of a frame.
+    pub fn on_gpu() -> impl Iterator<Item = Pass> {
+        COMPUTE.into_iter().chain(GRAPHICS)
+    }
+
     pub fn named(label: &str) -> Option<Pass> {
-        COMPUTE.into_iter().chain(GRAPHICS).find(|pass| pass.label == label)
+        on_gpu().find(|pass| pass.label == label)
     }
 
     // The CPU's.
@@ -79,11 +84,14 @@ pub mod passes {
     pub const RECORD: Pass = Pass { label: "record", group: "record" };
     pub const SUBMIT: Pass = Pass { label: "submit", group: "submit" };
     pub const PRESENT: Pass = Pass { label: "present", group: "present" };
+    pub const ON_CPU: [Pass; 5] = [WAIT, ACQUIRE, RECORD, SUBMIT, PRESENT];
 }
 
 /// One frame. Times are in milliseconds since the first frame was set up.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct FrameTimes {
+    /// Whether it drew, or only took steps.
+    pub is_drawn: bool,
     pub steps: u32,
     pub beams: u64,
     /// When the CPU began this frame, and when it began the next.
@@ -110,13 +118,25 @@ impl FrameTimes {
         self.end = now;
     }
 
+    pub fn finish_drawing(&mut self, beams: u64, invocations: Option<[u64; 2]>) {
+        (self.is_drawn, self.beams, self.invocations) = (true, beams, invocations);
+    }
+
+    /// Takes in the steps that were run, and waited for, just before it.
+    fn begin_with(&mut self, mut steps: Self) {
+        steps.lap(passes::WAIT, self.start);
+        (self.start, self.steps) = (steps.start, self.steps + steps.steps);
+        self.cpu.splice(..0, steps.cpu);
+        self.compute.splice(..0, steps.compute);
+    }
+
     pub fn frame_ms(&self) -> f64 {
         self.end - self.start
     }
 
     /// The CPU's time in one group: `record`, `submit`, `wait` or `present`.
     pub fn cpu_ms(&self, group: &str) -> f64 {
-        total(self.cpu.iter(), group).unwrap_or(0.0)
+        total(self.cpu.iter().filter(|span| span.pass.group == group)).unwrap_or(0.0)
     }
 
     /// The CPU's time apart from waiting.
@@ -126,24 +146,36 @@ impl FrameTimes {
 
     /// The GPU's time in one group, on both queues, if it ran and was timed.
     pub fn gpu_ms(&self, group: &str) -> Option<f64> {
-        total(self.compute.iter().chain(&self.graphics), group)
+        total(self.compute.iter().chain(&self.graphics).filter(|span| span.pass.group == group))
+    }
+
+    /// The time of the pass with this label, however often it ran.
+    pub fn pass_ms(&self, label: &str) -> Option<f64> {
+        total(self.tracks().into_iter().flatten().filter(|span| span.pass.label == label))
+    }
+
+    pub fn tracks(&self) -> [&[Span]; 3] {
+        [&self.cpu, &self.compute, &self.graphics]
     }
 }
 
-fn total<'a>(spans: impl Iterator<Item = &'a Span>, group: &str) -> Option<f64> {
-    spans.filter(|span| span.pass.group == group).map(|span| span.end - span.start).reduce(|a, b| a + b)
+fn total<'a>(spans: impl Iterator<Item = &'a Span>) -> Option<f64> {
+    spans.map(|span| span.end - span.start).reduce(|a, b| a + b)
 }
 
 /// The latest finished frames, oldest first.
 pub struct History {
     pub frames: VecDeque<FrameTimes>,
+    /// One of them, which is replaced only twice a second, so that it can be read.
+    pub sample: Option<FrameTimes>,
+    undrawn: Option<FrameTimes>,
     most: usize,
 }
 
 impl Default for History {
     /// Enough for the panel's graph.
     fn default() -> Self {
-        Self { frames: VecDeque::new(), most: 240 }
+        Self { frames: VecDeque::new(), sample: None, undrawn: None, most: 240 }
     }
 }
 
@@ -154,7 +186,16 @@ impl History {
         self.frames.drain(..self.frames.len().saturating_sub(frames));
     }
 
-    pub fn push(&mut self, times: FrameTimes) {
+    /// A frame that drew nothing counts as a part of the next, if that does.
+    pub fn push(&mut self, mut times: FrameTimes) {
+        if !times.is_drawn {
+            self.undrawn = Some(times);
+            return;
+        }
+        self.undrawn.take().into_iter().for_each(|steps| times.begin_with(steps));
+        if self.sample.as_ref().is_none_or(|sample| times.start - sample.start > 500.0) {
+            self.sample = Some(times.clone());
+        }
         self.frames.push_back(times);
         self.keep(self.most);
     }

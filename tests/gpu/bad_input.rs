@@ -102,8 +102,10 @@ fn what_the_machine_lacks_is_explained() {
     assert_mentions(&folder.run("devices"), &["0: ", "queue family 0"]);
     assert_mentions(&folder.refuse(1, "simulate --gpu absent"), &["--gpu absent", "0: "]);
     assert_mentions(&folder.refuse(1, "run"), &["display", "render --out"]);
-    assert_mentions(&folder.refuse(1, "render --out a.png --capture"), &["renderdoccmd capture"]);
-    assert_mentions(&folder.refuse(1, "run --capture-frame 3"), &["renderdoccmd capture"]);
+    let without_layers = Folder::new().with_variable("VK_LOADER_LAYERS_DISABLE", "*RENDERDOC*");
+    for command in ["render --out a.png --capture", "run --capture-frame 3"] {
+        assert_mentions(&without_layers.refuse(1, command), &["RenderDoc was not found"]);
+    }
 
     let no_driver = folder.path("none.json");
     let message =

@@ -1,6 +1,7 @@
-"""Usage: replay.py CAPTURE OUT.json. Writes down what RenderDoc shows of a frame with a `classic` beam."""
+"""Usage: replay.py CAPTURE OUT.json. Writes down what RenderDoc shows of a frame, of a `classic` beam and of a followed one."""
 
 import json
+import re
 import struct
 import sys
 from collections.abc import Iterator
@@ -9,7 +10,6 @@ from pathlib import PurePath
 import renderdoc as rd
 
 WORK = rd.ActionFlags.Drawcall | rd.ActionFlags.Dispatch
-KINDS = "Buffer Texture View Sampler Shader PipelineState ShaderBinding Pool Query Sync Queue".split()
 
 
 def work(actions: list[rd.ActionDescription], labels: list[str]) -> Iterator[tuple[str, int]]:
@@ -34,17 +34,20 @@ def debugger_steps(replay: rd.ReplayController, source: rd.ShaderDebugInfo) -> l
     return steps
 
 
-def debug_fly(replay: rd.ReplayController, event: int) -> dict[str, object]:
-    """The first beam's velocity before and after the GPU's step, and the one that the debugger leaves in the buffer."""
-    buffer = next(it.resourceId for it in replay.GetResources() if it.name == "beam motions")
-    velocities = []
+def resource_named(replay: rd.ReplayController, name: str) -> rd.ResourceId:
+    return next(it.resourceId for it in replay.GetResources() if it.name == name)
+
+
+def debug_step(replay: rd.ReplayController, event: int, group: tuple[int, ...], thread: tuple[int, ...]) -> dict[str, object]:
+    """The velocity in this thread's slot before and after the GPU's step, and the one that the debugger leaves in the buffer."""
+    velocities, slot = [], 128 * group[0] + thread[0]
     for at in event - 1, event:
         replay.SetFrameEvent(at, True)
-        velocities.append(struct.unpack("3f", replay.GetBufferData(buffer, 16, 12)))
-    blocks = replay.GetPipelineState().GetShaderReflection(rd.ShaderStage.Compute).readWriteResources
-    motions = next(it for block in blocks for it in block.variableType.members if it.name == "motions")
+        velocities.append(struct.unpack("3f", replay.GetBufferData(resource_named(replay, "beam motions"), 32 * slot + 16, 12)))
+    shader = replay.GetPipelineState().GetShaderReflection(rd.ShaderStage.Compute)
+    motions = next(it for block in shader.readWriteResources for it in block.variableType.members if it.name == "motions")
 
-    trace, debugged = replay.DebugThread((0, 0, 0), (0, 0, 0)), None
+    trace, debugged = replay.DebugThread(group, thread), None
     while states := replay.ContinueDebug(trace.debugger):
         for value in (change.after for state in states for change in state.changes):
             # The last whole BeamMotion is the one that is stored.
@@ -53,6 +56,32 @@ def debug_fly(replay: rd.ReplayController, event: int) -> dict[str, object]:
     replay.FreeTrace(trace)
     fields = [it.name for it in motions.type.members]
     return {"fields": fields, "before": velocities[0], "after": velocities[1], "debugged": debugged}
+
+
+def numbers_after(words: str, notes: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(rf"{words} \((.*?)\)", notes)[0].split(",")))
+
+
+def describe_followed(replay: rd.ReplayController, events: dict[str, int], notes: str) -> dict[str, object]:
+    """Does what the capture's own labels say."""
+    dispatch = events["simulate/step/" + re.findall(r"(\w+), group", notes)[0]]
+    step = debug_step(replay, dispatch, numbers_after("group", notes), numbers_after("thread", notes))
+
+    draw = next(it for it in leaves(replay.GetRootActions()) if it.parent and it.parent.customName == "followed beam")
+    replay.SetFrameEvent(draw.eventId, True)
+    vertices = replay.GetPipelineState().GetVBuffers()[0]
+    position = struct.unpack("3f", replay.GetBufferData(vertices.resourceId, 32 * draw.instanceOffset, 12))
+
+    replay.SetFrameEvent(events["composite"], True)
+    x, y = numbers_after("pixel", notes)
+    history = replay.PixelHistory(resource_named(replay, "light image"), x, y, rd.Subresource(), rd.CompType.Typeless)
+    added = [list(it.shaderOut.col.floatValue[:3]) for it in history if it.eventId == draw.eventId]
+    return {"step": step, "instances": draw.numInstances, "position": position, "added": added}
+
+
+def leaves(actions: list[rd.ActionDescription]) -> Iterator[rd.ActionDescription]:
+    for action in actions:
+        yield from leaves(action.children) if action.children else [action] if action.flags & WORK else []
 
 
 def members_of(variable: rd.ShaderConstantType) -> Iterator[rd.ShaderConstant]:
@@ -73,28 +102,40 @@ def misread_structs(replay: rd.ReplayController, event: int) -> Iterator[str]:
             yield from (it.type.name for it in holders if it.byteOffset % 16 or it.type.arrayByteStride % 16)
 
 
-def describe(replay: rd.ReplayController) -> dict[str, object]:
-    events = list(work(replay.GetRootActions(), []))
-    replay.SetFrameEvent(dict(events)["draw light/draw beams/classic"], True)
+def describe_classic(replay: rd.ReplayController, event: int) -> dict[str, object]:
+    replay.SetFrameEvent(event, True)
     state = replay.GetPipelineState()
     output = replay.GetPostVSData(0, 0, rd.MeshDataStage.VSOut)
     data = replay.GetBufferData(output.vertexResourceId, output.vertexByteOffset, 0)
-
     source = state.GetShaderReflection(rd.ShaderStage.Vertex).debugInfo
-    steps = debugger_steps(replay, source)
-
-    resources = [it for it in replay.GetResources() if it.type in [getattr(rd.ResourceType, kind) for kind in KINDS]]
     return {
-        "events": [label for label, _ in events],
         "attributes": [attribute.name for attribute in state.GetVertexInputs()],
         "source": "".join(file.contents for file in source.files),
         "vertices": [struct.unpack_from("4f", data, vertex * output.vertexByteStride) for vertex in range(4)],
-        "debugger_steps": steps,
-        "has_source_debugging": source.sourceDebugInformation,
-        "fly": debug_fly(replay, dict(events)["simulate/step/fly"]),
-        "misread": [it for label, event in events if label.startswith(("simulate", "write")) for it in misread_structs(replay, event)],
+        "debugger_steps": debugger_steps(replay, source),
+    }
+
+
+def steps_by_line(replay: rd.ReplayController, shader: rd.ResourceId) -> bool:
+    return replay.GetShader(rd.ResourceId.Null(), shader, replay.GetShaderEntryPoints(shader)[0]).debugInfo.sourceDebugInformation
+
+
+def describe(replay: rd.ReplayController) -> dict[str, object]:
+    events, resources = list(work(replay.GetRootActions(), [])), replay.GetResources()
+    labelled = dict(events)
+    notes = "\n".join(it.customName for it in replay.GetRootActions())
+    simulating = [event for label, event in events if label.startswith(("simulate", "write"))]
+    classic = labelled.get("draw beams/classic")
+    return {
+        "events": [label for label, _ in events],
+        "notes": notes,
         "names": [it.name for it in resources if not it.autogeneratedName],
         "unnamed": [it.name for it in resources if it.autogeneratedName],
+        "steps_by_line": [steps_by_line(replay, it.resourceId) for it in resources if it.type == rd.ResourceType.Shader],
+        "followed": describe_followed(replay, labelled, notes) if "thread" in notes else None,
+        "classic": classic and describe_classic(replay, classic),
+        "fly": classic and debug_step(replay, labelled["simulate/step/fly"], (0, 0, 0), (0, 0, 0)),
+        "misread": classic and [it for event in simulating for it in misread_structs(replay, event)],
     }
 
 

@@ -27,6 +27,31 @@ fn glsl_is_compiled_however_an_editor_saves_it_and_spirv_beside_it_wins() {
 }
 
 #[test]
+fn an_edit_shows_in_a_crowd_and_the_tiles_stay_while_there_is_none() {
+    let keys = "position = [0, 0, -60]; burst = 6000; radius = 25; speed = 0.1; width = 0.3; length = 0.9";
+    let folder = with_shaders(Folder::with(&format!("{CAMERA}{}", emitter("e", keys))));
+    let has_tiles = || {
+        folder.run("bench scene.toml --time 0 --frames 1 --size 64x36 --shaders shaders --json a.json");
+        folder.json("a.json")["each_pass"]["shade tiles"].is_object()
+    };
+    let edit = |path: &str, from: &str, to: &str| folder.write(path, folder.read(path).replace(from, to));
+    let quads = folder.render("quads.exr", "--small-beams quads");
+
+    edit("shaders/draw/exact.frag", "\n", "\r\n");
+    edit("shaders/post/tone_map.frag", "void main", "// An edit.\nvoid main");
+    assert!(has_tiles());
+    // Only shaders for quads include this part of the file.
+    edit("shaders/lib/exact.glsl", "ExactLight exact_light(", "ExactLight unedited_light(");
+    folder.write(
+        "shaders/lib/exact.glsl",
+        folder.read("shaders/lib/exact.glsl")
+            + "\n#define exact_light(a, b, c, d, e, f) unedited_light(a, b, c, d, 1.0, f)\n",
+    );
+    assert!(!has_tiles());
+    assert!(quads.total() > 10.0 && folder.render("a.exr", "--shaders shaders").total() == 0.0);
+}
+
+#[test]
 fn what_cannot_be_compiled_is_explained() {
     let folder = Folder::with(&BEAM.scene("exact"));
     fs::create_dir(folder.path("my")).unwrap();

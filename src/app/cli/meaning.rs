@@ -1,12 +1,15 @@
 //! What the flags mean together: which go with which, and the GPU, the scene and the frames that they ask for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, error::ErrorKind, parser::ValueSource};
 
-use super::{Cli, Command, DeviceOptions, Format, MOST_FRAMES, Play, Render, Run, SceneOptions, TimingOptions};
+use super::{
+    Bench, Cli, Command, DeviceOptions, Format, MOST_FRAMES, Play, Render, Run, SceneOptions, TimingOptions,
+    WindowOptions,
+};
 use crate::app::host::{Gpu, Instance, adapter};
 use crate::app::output::is_standard_output;
 use crate::app::scene::{self, Lesson, Scene, limits};
@@ -22,9 +25,10 @@ impl Cli {
             let source = matches.subcommand().and_then(|(_, flags)| flags.value_source("size"));
             *is_size_given = source == Some(ValueSource::CommandLine);
         }
-        let format = match &cli.command {
+        let format = match &mut cli.command {
             Some(Command::Render(render)) => render.format().map(drop),
             Some(Command::Play(play)) => play.check(),
+            Some(Command::Bench(bench)) => bench.complete(),
             _ => Ok(()),
         };
         if let Err(error) = format {
@@ -37,6 +41,21 @@ impl Cli {
 impl Default for Command {
     fn default() -> Self {
         Self::Run(Run::parse_from(["run"]))
+    }
+}
+
+impl Command {
+    /// How the names of its captures begin, if it asks for any. They lie beside its picture.
+    pub fn stem_of_captures(&self) -> Option<PathBuf> {
+        let is_asked = |window: &WindowOptions| window.capture || window.capture_frame.is_some();
+        let (is_asked, out) = match self {
+            Self::Run(run) => (is_asked(&run.window), None),
+            Self::Play(play) => (is_asked(&play.window), play.out.as_deref()),
+            Self::Render(render) => (render.capture, Some(&*render.out)),
+            _ => (false, None),
+        };
+        is_asked
+            .then(|| out.filter(|out| !is_standard_output(out)).map_or("beams".into(), |out| out.with_extension("")))
     }
 }
 
@@ -64,9 +83,9 @@ impl SceneOptions {
         scene
     }
 
-    /// The scene that was named, if it can be run for this long.
-    pub fn load_for(&self, seconds: f64) -> Result<Scene> {
-        let scene = self.apply(scene::load(&self.scene)?, &self.scene);
+    /// The scene that was named, with these keys changed, if it can be run for this long.
+    pub fn load_for(&self, seconds: f64, settings: &[(String, String)]) -> Result<Scene> {
+        let scene = self.apply(scene::load(&self.scene, settings)?, &self.scene);
         let (steps, most) = (scene.steps_until(seconds), limits::STEPS);
         ensure!(
             steps <= most,
@@ -106,7 +125,27 @@ impl Render {
     }
 }
 
+impl Bench {
+    fn complete(&mut self) -> Result<()> {
+        if let Some(plot) = &self.plot {
+            let is_png = plot.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
+            ensure!(is_png || is_standard_output(plot), "--plot {} must end in .png", plot.display());
+        }
+        self.variants = self.parse_variants()?;
+        Ok(())
+    }
+
+    pub fn load_scene(&self) -> Result<Scene> {
+        self.scene.load_for(self.time, &self.set)
+    }
+}
+
 impl Play {
+    /// Its `--json` is for the score.
+    pub fn timing(&self) -> TimingOptions {
+        TimingOptions { json: self.timings.clone(), csv: self.csv.clone(), trace: self.trace.clone() }
+    }
+
     fn check(&self) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
         let is = |wanted: &str| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));

@@ -2,6 +2,7 @@
 
 mod meaning;
 mod parsers;
+mod variants;
 
 use std::path::PathBuf;
 
@@ -9,8 +10,9 @@ use ash::vk;
 use clap::{Args, Parser, Subcommand};
 use homing_beams::{Layer, SmallBeams, Technique};
 
-use crate::app::scene::builtin;
-use parsers::{number, one_of, seconds, size};
+use crate::app::scene::{BeamName, builtin};
+use parsers::{Sweep, number, one_of, seconds, setting, size, sweep};
+pub use variants::Variant;
 
 const MOST_FRAMES: u64 = 1_000_000;
 
@@ -63,7 +65,7 @@ pub enum Command {
     Devices,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "GPU")]
 pub struct DeviceOptions {
     /// Which GPU to use: an index from `devices`, or part of its name
@@ -105,12 +107,12 @@ pub struct DrawOptions {
     /// How to draw beams of up to 31 pixels
     #[arg(long, value_name = "WAY", default_value = "auto", ignore_case = true, value_parser = one_of(SMALL_BEAMS))]
     pub small_beams: SmallBeams,
-    /// Use the shaders in this folder, such as classic.vert or classic.vert.spv, in place of the built-in ones
+    /// Use the shaders in this folder, such as classic.vert or classic.vert.spv, in place of the built-in ones; it may be a copy of all of `shaders`
     #[arg(long, value_name = "DIR")]
     pub shaders: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct TimingOptions {
     /// Write the timing statistics as JSON
     #[arg(long, value_name = "FILE")]
@@ -123,6 +125,29 @@ pub struct TimingOptions {
     pub trace: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub struct FollowOptions {
+    /// Mark one beam, draw its path, and say where a capture has it
+    #[arg(long, value_name = "EMITTER:ID")]
+    pub follow: Option<BeamName>,
+    /// Have the camera ride with that beam
+    #[arg(long, requires = "follow")]
+    pub ride: bool,
+}
+
+#[derive(Args)]
+pub struct WindowOptions {
+    /// fifo waits for the display; mailbox and immediate do not
+    #[arg(long, value_name = "MODE", default_value = "fifo", ignore_case = true, value_parser = one_of(PRESENT_MODES))]
+    pub present_mode: vk::PresentModeKHR,
+    /// Start RenderDoc, so that the key K captures a frame
+    #[arg(long)]
+    pub capture: bool,
+    /// Have RenderDoc capture this frame; the first is 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub capture_frame: Option<u64>,
+}
+
 #[derive(Parser)]
 pub struct Run {
     #[command(flatten)]
@@ -130,12 +155,10 @@ pub struct Run {
     /// Close after this many frames
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub frames: Option<u64>,
-    /// fifo waits for the display; mailbox and immediate do not
-    #[arg(long, value_name = "MODE", default_value = "fifo", ignore_case = true, value_parser = one_of(PRESENT_MODES))]
-    pub present_mode: vk::PresentModeKHR,
-    /// Have RenderDoc capture this frame; the first is 1
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    pub capture_frame: Option<u64>,
+    #[command(flatten)]
+    pub beam: FollowOptions,
+    #[command(flatten)]
+    pub window: WindowOptions,
     #[command(flatten)]
     pub draw: DrawOptions,
     #[arg(skip)]
@@ -149,9 +172,6 @@ pub struct Play {
     /// Let it play itself, the same way each time
     #[arg(long)]
     pub demo: bool,
-    /// The size of the window, in pixels; the default grows with the display's scale factor
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: vk::Extent2D,
     #[arg(skip)]
     pub is_size_given: bool,
     /// Close after this many frames, each 1/60 s of the game
@@ -168,11 +188,24 @@ pub struct Play {
     #[arg(long, value_name = "SECONDS", default_value = "0", requires = "demo", value_parser = number(0.0..=1e4))]
     pub time: f64,
     /// Film the demo without a display: a .png, or with --duration a .gif
-    #[arg(long, value_name = "FILE", requires = "demo", conflicts_with = "frames")]
+    #[arg(long, value_name = "FILE", requires = "demo", conflicts_with_all = ["frames", "capture_frame", "timings", "csv", "trace"])]
     pub out: Option<PathBuf>,
     /// The GIF's length, at 20 frames a second
     #[arg(long, value_name = "SECONDS", requires = "out", value_parser = number(0.05..=600.0))]
     pub duration: Option<f64>,
+    /// Write the timing statistics as JSON
+    #[arg(long, value_name = "FILE")]
+    timings: Option<PathBuf>,
+    /// Write a row of timings for each frame
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a trace that Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    #[command(flatten)]
+    pub window: WindowOptions,
+    #[command(flatten)]
+    pub draw: DrawOptions,
 }
 
 #[derive(Args)]
@@ -191,9 +224,11 @@ pub struct Render {
     /// An animation's frames a second
     #[arg(long, value_name = "N", default_value = "25", requires = "duration", value_parser = number(0.01..=1000.0))]
     pub fps: f64,
-    /// Have RenderDoc capture the last frame
+    /// Have RenderDoc capture the last frame, into a file beside --out
     #[arg(long)]
     pub capture: bool,
+    #[command(flatten)]
+    pub beam: FollowOptions,
     #[command(flatten)]
     pub draw: DrawOptions,
 }
@@ -211,6 +246,12 @@ pub struct Simulate {
     /// Write a CSV row for each hit
     #[arg(long, value_name = "FILE")]
     pub hits: Option<PathBuf>,
+    /// Choose one beam, and say what becomes of it
+    #[arg(long, value_name = "EMITTER:ID")]
+    pub follow: Option<BeamName>,
+    /// Write a CSV row for the end of each of that beam's steps
+    #[arg(long, value_name = "FILE", requires = "follow")]
+    pub path: Option<PathBuf>,
     /// Write each emitter's counts as JSON
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
@@ -226,10 +267,26 @@ pub struct Bench {
     /// Skip ahead to this time first
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds())]
     pub time: f64,
-    /// How many frames to time
-    #[arg(long, value_name = "N", default_value = "120", value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
-    pub frames: u64,
-    /// Compare with the JSON of an earlier run
+    /// How many frames to time [default: 120; --vs and --sweep choose for themselves, and take up to 45 s]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
+    pub frames: Option<u64>,
+    /// Change a key of the scene, such as camera.fov=40, emitter.width=0.5 or emitter.lasers.width=0.5
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// Take turns with the same run with these flags changed, such as "--shaders mine", and say which is faster
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    pub vs: Option<String>,
+    /// Time each value of one scene key or flag, such as emitter.width=0.1,0.2,0.4 or size=640x360,1280x720
+    #[arg(long, value_name = "NAME=VALUES", allow_hyphen_values = true, value_parser = sweep,
+          conflicts_with_all = ["vs", "baseline", "ceiling", "trace"])]
+    pub sweep: Option<Sweep>,
+    /// Draw that sweep as a PNG
+    #[arg(long, value_name = "FILE", requires = "sweep")]
+    pub plot: Option<PathBuf>,
+    /// The runs that --vs or --sweep asks for.
+    #[arg(skip)]
+    pub variants: Vec<Variant>,
+    /// Compare with the JSON of an earlier run, as of another build; --vs is far more sensitive
     #[arg(long, value_name = "OLD.json")]
     pub baseline: Option<PathBuf>,
     /// Also time a shader that only reads and writes 32 bytes for each live beam

@@ -7,26 +7,25 @@ pub mod render;
 pub mod simulate;
 pub mod suite;
 
+use std::rc::Rc;
+
 use anyhow::Result;
 
-use super::cli::{DeviceOptions, DrawOptions};
+use super::cli::DrawOptions;
+use super::host::Gpu;
 use super::host::offscreen::{Goal, Offscreen};
-use super::host::shader_folder::ShaderFolder;
 use super::scene::{Playback, Scene};
 
 /// A scene without a window, drawn as the flags ask.
 fn open_offscreen(
-    device: &DeviceOptions,
+    gpu: &Rc<Gpu>,
     scene: Scene,
     start: f64,
     draw: &DrawOptions,
     goal: Goal,
 ) -> Result<Offscreen<Playback>> {
-    let mut folder = draw.shaders.as_deref().map(ShaderFolder::new).transpose()?;
-    let mut offscreen = Offscreen::of_scene(&device.open()?, scene, start, draw.size, draw.small_beams, goal)?;
-    if let Some(folder) = &mut folder {
-        folder.load_changes(&mut offscreen.shaders, &mut offscreen.resources.world.beams, Err)?;
-    }
+    let mut offscreen = Offscreen::of_scene(gpu, scene, start, draw.size, draw.small_beams, goal)?;
+    offscreen.load_shaders(draw.shaders.as_deref())?;
     offscreen.study = draw.view;
     Ok(offscreen)
 }

@@ -4,54 +4,49 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ash::vk;
 use image::{ImageFormat, Rgb32FImage};
 use indicatif::ProgressBar;
 
 use crate::app::camera::Camera;
 use crate::app::cli::{DeviceOptions, Format, Render};
 use crate::app::gif::Gif;
-use crate::app::host::capture::Capture;
+use crate::app::host::capture;
 use crate::app::host::offscreen::{Goal, OUTPUT_FORMAT, Offscreen};
+use crate::app::host::world::World;
 use crate::app::overlay::Overlay;
 use crate::app::scene::{Lesson, MOST_STEPS_PER_FRAME, Playback};
-use crate::app::{lesson, output, terminal};
+use crate::app::{follow, lesson, output, terminal};
 
 pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
     let (format, frames) = (options.format()?, options.frames());
-    let scene = options.scene.load_for(options.time_of(frames - 1))?;
+    let scene = options.scene.load_for(options.time_of(frames - 1), &[])?;
     let numbered = options.duration.is_some() && format != Format::Gif;
     let path_of = |frame: u64| if numbered { numbered_path(options, frame) } else { options.out.clone() };
     let (replaced, left_over) = if numbered { earlier_frames(options) } else { Default::default() };
     let first = path_of(0);
     let files = replaced.iter().filter(|path| **path != first).chain([&first]);
     output::check(Some(&options.scene.scene), &scene, files.map(|path| Some(&**path)))?;
-    let mut capture = options.capture.then(Capture::connect).transpose()?;
 
     let skipped = scene.steps_until(options.time_of(0));
     let goal = if format == Format::Exr { Goal::LinearLight } else { Goal::Picture };
-    let has_labels = scene.lesson != Lesson::None && goal == Goal::Picture;
-    let mut offscreen = super::open_offscreen(device, scene, options.scene.start, &options.draw, goal)?;
+    let has_labels = (scene.lesson != Lesson::None || options.beam.follow.is_some()) && goal == Goal::Picture;
+    let mut offscreen = super::open_offscreen(&device.open()?, scene, options.scene.start, &options.draw, goal)?;
+    options.beam.follow.iter().try_for_each(|name| offscreen.resources.world.follow(name))?;
     let mut overlay = has_labels.then(|| Overlay::new(&offscreen.shaders, OUTPUT_FORMAT)).transpose()?;
     if let Some(overlay) = &mut overlay {
         overlay.find_letters_for(offscreen.resources.world.scene.names());
     }
-    // A frame runs its own steps, so that a capture of it shows the simulation too. But labels count
-    // hits, and so they wait for all the steps.
-    let own_steps = if has_labels && capture.is_none() { 0 } else { MOST_STEPS_PER_FRAME };
-    offscreen.skip_toward(options.time_of(0), own_steps.min(1), &terminal::progress(skipped, "steps"))?;
+    offscreen.skip_toward(options.time_of(0), 1, &terminal::progress(skipped, "steps"))?;
 
     let mut gif = (format == Format::Gif).then(|| Gif::new(options.draw.size, options.fps)).transpose()?;
     let progress = terminal::progress(frames, "frames");
     for frame in 0..frames {
         let seconds = options.time_of(frame);
-        offscreen.skip_toward(seconds, own_steps, &ProgressBar::hidden())?;
-        let mut draw =
-            || draw_at(&mut offscreen, seconds, overlay.as_mut(), options.draw.size).and_then(|()| offscreen.finish());
-        match capture.as_mut().filter(|_| frame == frames - 1) {
-            Some(capture) => capture.around(draw)?,
-            None => draw()?,
-        }
+        // A capture holds one step. Replaying a second could put the beams in other slots, since threads race for those.
+        let is_captured = options.capture && frame == frames - 1;
+        offscreen.skip_toward(seconds, if is_captured { 1 } else { MOST_STEPS_PER_FRAME }, &ProgressBar::hidden())?;
+        let mut draw = || draw_at(&mut offscreen, seconds, overlay.as_mut(), options).and_then(|()| offscreen.finish());
+        if is_captured { capture::around(draw) } else { draw() }?;
 
         if let Some(gif) = &mut gif {
             gif.add(&offscreen.read_picture()?)?;
@@ -65,6 +60,10 @@ pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
         }
         progress.inc(1);
     }
+    let (_, lag) = offscreen.way_to(options.time_of(frames - 1));
+    let notes = offscreen.resources.world.snapshot(offscreen.camera, lag, options.draw.size.into()).notes;
+    // The first says what has become of the beam. The rest are of use only with a capture.
+    notes.iter().take(if options.capture { usize::MAX } else { 1 }).for_each(|note| log::info!("{note}"));
     if let Some(first) = left_over.iter().min() {
         let (first, count) = (first.display(), left_over.len());
         log::warn!("frames of an earlier run lie beside these, {count} in all, from {first} on; delete or move them");
@@ -77,16 +76,25 @@ fn draw_at(
     offscreen: &mut Offscreen<Playback>,
     seconds: f64,
     overlay: Option<&mut Overlay>,
-    size: vk::Extent2D,
+    options: &Render,
 ) -> Result<()> {
     let (steps, lag) = offscreen.way_to(seconds);
-    let Some(overlay) = overlay else { return offscreen.draw(steps, lag, None) };
-    // The labels show hit counts, so wait until every frame has reported.
+    if overlay.is_none() && options.beam.follow.is_none() {
+        return offscreen.draw(steps, lag, None);
+    }
+    // Labels show hit counts, and where the followed beam is. So the steps come first, and report.
+    offscreen.skip(steps)?;
     offscreen.finish()?;
-    let world = &offscreen.resources.world;
-    let (mut camera, shown) = (Camera::new(&world.scene.camera), world.seconds(lag - f64::from(steps)));
-    overlay.run_without_input(size, 1.0, |context| lesson::show(context, world, &mut camera, 0, shown, size.into()));
-    offscreen.draw(steps, lag, Some(&mut overlay.painter))
+    let (world, size) = (&offscreen.resources.world, options.draw.size);
+    let (camera, shown) = (offscreen.camera.get_or_insert(Camera::new(&world.scene.camera)), world.seconds(lag));
+    if options.beam.ride {
+        follow::ride(camera, world, shown);
+    }
+    let painter = overlay.map(|overlay| {
+        overlay.run_without_input(size, 1.0, |context| lesson::show(context, world, camera, 0, shown, size.into()));
+        &mut overlay.painter
+    });
+    offscreen.draw(0, lag, painter)
 }
 
 fn exr(light: &Rgb32FImage) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use homing_beams::{Beam, Config, Counts, Hit};
 use serde::Serialize;
 
@@ -14,8 +14,8 @@ use crate::app::host::resources::Resources;
 use crate::app::host::shader_folder::ShaderFolder;
 use crate::app::host::shaders::Shaders;
 use crate::app::output::{self, as_cell};
-use crate::app::scene::{GROUND, MOST_STEPS_PER_FRAME, Playback, Scene};
-use crate::app::terminal;
+use crate::app::scene::{GROUND, MOST_STEPS_PER_FRAME, PathPoint, Playback, Scene};
+use crate::app::{follow, terminal};
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -33,25 +33,22 @@ struct Row<'a> {
 }
 
 pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
-    let scene = options.scene.load_for(options.time)?;
-    let files = [&options.beams, &options.hits, &options.json].map(Option::as_deref);
+    let scene = options.scene.load_for(options.time, &[])?;
+    let files = [&options.beams, &options.hits, &options.path, &options.json].map(Option::as_deref);
     output::check(Some(&options.scene.scene), &scene, files)?;
-    let mut shader_folder = options.shaders.as_deref().map(ShaderFolder::new).transpose()?;
+    let mut shader_folder = ShaderFolder::new(options.shaders.as_deref())?;
 
     let gpu = device.open()?;
     let mut remaining = scene.steps_until(options.time);
     // Nothing is drawn that a second frame could overlap, so each is finished before the next.
     let config = Config::default().frames_in_flight(1);
-    let (steps_per_frame, config) = if options.hits.is_some() {
-        (steps_to_log(&scene), config)
-    } else {
-        (MOST_STEPS_PER_FRAME, config.hit_capacity(0))
-    };
+    let config = if options.hits.is_some() { config } else { config.hit_capacity(0) };
+    let is_logged = options.hits.is_some() || options.follow.is_some();
+    let steps_per_frame = if is_logged { steps_to_log(&scene) } else { MOST_STEPS_PER_FRAME };
     let mut resources =
         Resources::undrawn(&gpu, Playback::new(scene, options.scene.start, config, |it| gpu.create_beams(it))?);
-    if let Some(folder) = &mut shader_folder {
-        folder.load_changes(&mut Shaders::new(&gpu), &mut resources.world.beams, Err)?;
-    }
+    options.follow.iter().try_for_each(|name| resources.world.follow(name))?;
+    shader_folder.load_changes(&mut Shaders::new(&gpu), &mut resources.world.beams, Err)?;
     let mut frames = Frames::new(&gpu, device.second_queue, false)?;
     let mut run_frame = |resources: &mut Resources<Playback>, steps: u64| {
         frames.begin(resources)?;
@@ -75,14 +72,18 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     if let Some(path) = &options.hits {
         write_hits(path, &mut resources.world)?;
     }
+    options.path.iter().try_for_each(|path| write_path(path, &resources.world))?;
+    if let Some((name, fate)) = options.follow.as_ref().zip(follow::fate(&resources.world)) {
+        log::info!("{name} {fate}");
+    }
     output::print_beside(files, &write_counts(options.json.as_deref(), &resources.world)?)
 }
 
-/// The steps that a frame may hold if its hits are logged. The log has room for every beam that is born in them.
+/// The steps that a frame may hold if its hits or a path are logged. The log has room for every beam that is born in them.
 fn steps_to_log(scene: &Scene) -> u32 {
     let births: u64 = scene.emitters.iter().map(|emitter| emitter.most_births_within(scene.dt()) + 1).sum();
     let births = births.min(scene.capacity().into()).max(1) as u32;
-    // Hits are measured from where the origin is at the frame's end, which must not be far from them.
+    // Both are measured from where the origin is at the frame's end, which must not be far from them.
     let steps_to_1_km = 1000.0 * scene.step_rate / scene.camera.motion.velocity.length();
     (1_000_000 / births).min(steps_to_1_km as u32).clamp(1, MOST_STEPS_PER_FRAME)
 }
@@ -118,6 +119,22 @@ fn write_hits(path: &Path, Playback { scene, targets, hits, hits_lost, .. }: &mu
             ))
         })
     })
+}
+
+fn write_path(file: &Path, playback: &Playback) -> Result<()> {
+    output::write_csv(
+        file,
+        &["time", "x", "y", "z", "vx", "vy", "vz", "ax", "ay", "az", "age", "target", "state"],
+        |csv| {
+            playback.followed.iter().flat_map(|it| &it.path).try_for_each(
+                |&PathPoint { beam, time, position, steering, state, .. }| {
+                    let steering = Vec3::AXES.map(|axis| steering.map(|it| it.dot(axis)));
+                    let target = beam.target.map(|target| as_cell(playback.name_of(target)));
+                    csv.serialize((time, to_7_decimals(position), beam.velocity, steering, beam.age, target, state))
+                },
+            )
+        },
+    )
 }
 
 /// Returns them as a table too.

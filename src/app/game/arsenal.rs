@@ -47,6 +47,10 @@ impl Arsenal {
         Ok(moving.try_for_each(|&(id, it)| beams.set_weapon(id, it.appearance(it.appearance.technique(technique))))?)
     }
 
+    pub fn alive(&self, beams: &Beams) -> u64 {
+        self.all.iter().filter_map(|&(id, _)| beams.counts(id).ok()).map(|counts| counts.alive).sum()
+    }
+
     /// Something of this radius blows up. A large one goes on bursting for a while.
     pub fn explode(&self, beams: &mut Beams, place: Vec3, radius: f32) -> Result<()> {
         let (burst, bursts) = (Volley::default().muzzle(place.into()).spread(180.0), (radius * radius / 2.0).ceil());

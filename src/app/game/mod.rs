@@ -22,7 +22,7 @@ use arsenal::Arsenal;
 use enemy::{Enemy, Kind};
 use land::Land;
 pub use land::landscape;
-pub use show::skip;
+pub use show::{skip, steps_in};
 
 pub const STEP_RATE: u32 = 60;
 const DT: f32 = 1.0 / STEP_RATE as f32;
@@ -58,6 +58,8 @@ pub struct Game {
     aim: Vec2,
     hits: VecDeque<Hit>,
     step: u32,
+    /// How many of the next frame's steps have been played already.
+    played_ahead: u32,
 }
 
 /// What the player's hand, or the demo's, is doing.
@@ -124,6 +126,7 @@ impl Game {
             aim: Vec2::ZERO,
             hits: VecDeque::new(),
             step: 0,
+            played_ahead: 0,
             beams,
         })
     }
@@ -140,9 +143,12 @@ impl Game {
         Ok(old.enemies.iter().try_for_each(|enemy| self.beams.remove_target(enemy.id))?)
     }
 
-    /// Plays one frame's steps.
-    pub fn play(&mut self, steps: u32) -> Result<()> {
-        (0..if self.is_demo { steps.min(DEMO_STEPS) } else { steps }).try_for_each(|_| self.tick())
+    /// Plays a frame's steps before it is recorded, so that the displays can show the same moment as the picture.
+    /// Returns how many it has taken, which the frame must then be given.
+    pub fn play_ahead(&mut self, steps: u32) -> Result<u32> {
+        self.played_ahead = if self.is_demo { steps.min(DEMO_STEPS) } else { steps };
+        (0..self.played_ahead).try_for_each(|_| self.tick())?;
+        Ok(self.played_ahead)
     }
 
     fn tick(&mut self) -> Result<()> {

@@ -34,9 +34,12 @@ pub fn on_screen(offset: Vec3) -> (Vec2, f32) {
     (seen.truncate() / -seen.z, -seen.z)
 }
 
-/// Plays this many seconds without drawing.
-pub fn skip(frames: &mut Frames, resources: &mut Resources<Game>, seconds: f64) -> Result<()> {
-    let steps = (seconds * f64::from(STEP_RATE)).round() as u32;
+pub fn steps_in(seconds: f64) -> u32 {
+    (seconds * f64::from(STEP_RATE)).round() as u32
+}
+
+/// Plays this many steps without drawing.
+pub fn skip(frames: &mut Frames, resources: &mut Resources<Game>, steps: u32) -> Result<()> {
     while let left @ 1.. = steps - resources.world.step {
         frames.begin(resources)?;
         frames.submit(resources, left.min(DEMO_STEPS), None)?;
@@ -47,8 +50,12 @@ pub fn skip(frames: &mut Frames, resources: &mut Resources<Game>, seconds: f64) 
 impl Game {
     pub fn on_gpu(shaders: &Shaders, options: &Play, output: Option<vk::Format>) -> Result<Resources<Self>> {
         let config = config_for_drawing().step_rate(STEP_RATE.into()).capacity(4096).trails(96).sparks(20);
-        let game = Self::new(shaders.gpu.create_beams(config)?, options.technique, options.demo)?;
-        Resources::new(shaders, game, options.size, output)
+        let game = Self::new(
+            shaders.gpu.create_beams(config.small_beams(options.draw.small_beams))?,
+            options.technique,
+            options.demo,
+        )?;
+        Resources::new(shaders, game, options.draw.size, output)
     }
 }
 
@@ -68,7 +75,11 @@ impl World for Game {
     }
 
     fn advance(&mut self, steps: u32) -> Result<()> {
-        self.play(steps)
+        (std::mem::take(&mut self.played_ahead)..steps).try_for_each(|_| self.tick())
+    }
+
+    fn count_drawn(&mut self) -> u64 {
+        self.arsenal.alive(&self.beams)
     }
 
     fn apply_report(&mut self, report: Report) {

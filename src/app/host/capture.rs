@@ -1,37 +1,55 @@
 //! Captures a frame through RenderDoc's in-application API. RenderDoc's own key captures from one
 //! present to the next, which a run without a window never reaches.
 
+use std::path::Path;
 use std::ptr::null;
 
-use anyhow::{Context, Result, anyhow};
-use renderdoc::{RenderDoc, V110};
+use anyhow::{Context, Result};
+use renderdoc::{OverlayBits, RenderDoc, V112};
 
-pub struct Capture(RenderDoc<V110>);
+use super::Instance;
 
-impl Capture {
-    pub fn connect() -> Result<Self> {
-        RenderDoc::new().map(Self).map_err(|_| {
-            let command: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-            anyhow!(
-                "RenderDoc is not attached, so nothing can be captured; install it and start the program under it:\n  \
-                 renderdoccmd capture --wait-for-exit --capture-file beams {}",
-                command.join(" ")
-            )
-        })
+pub fn is_attached() -> bool {
+    RenderDoc::<V112>::new().is_ok()
+}
+
+/// Brings RenderDoc into the program, unless it has started that. The names of captures then begin with `stem`.
+///
+/// # Safety
+/// The program has only one thread so far.
+pub unsafe fn attach(stem: &Path) -> Result<()> {
+    if is_attached() {
+        return Ok(());
     }
+    // SAFETY: no other thread can be reading the environment.
+    unsafe { std::env::set_var("ENABLE_VULKAN_RENDERDOC_CAPTURE", "1") };
+    // With that set, the Vulkan loader puts RenderDoc's layer into each instance. Connecting keeps it loaded.
+    let _instance = Instance::new(false, false)?;
+    let mut renderdoc = connect()?;
+    // Its text would lie on the panel's buttons.
+    renderdoc.mask_overlay_bits(OverlayBits::NONE, OverlayBits::NONE);
+    renderdoc.set_capture_file_path_template(&*std::path::absolute(stem)?.to_string_lossy());
+    Ok(())
+}
 
-    /// Captures what `frame` submits to both queues, and says where it was saved.
-    pub fn around<R>(&mut self, frame: impl FnOnce() -> Result<R>) -> Result<R> {
-        let index = self.0.get_num_captures();
-        self.0.start_frame_capture(null(), null());
-        let result = frame();
-        self.0.end_frame_capture(null(), null());
-        let result = result?;
-        let (path, _) = self
-            .0
-            .get_capture(index)
-            .context("RenderDoc captured nothing; check its Vulkan layer with `renderdoccmd vulkanlayer --explain`")?;
-        log::info!("captured {}", path.to_string_lossy().trim_end_matches('\0'));
-        Ok(result)
-    }
+fn connect() -> Result<RenderDoc<V112>> {
+    RenderDoc::new().ok().context(
+        "RenderDoc was not found, so nothing can be captured; install it, and check its Vulkan layer with \
+         `renderdoccmd vulkanlayer --explain`, or start the program with `renderdoccmd capture`",
+    )
+}
+
+/// Captures what `frame` submits to both queues, and says where it was saved.
+pub fn around<R>(frame: impl FnOnce() -> Result<R>) -> Result<R> {
+    let mut renderdoc = connect()?;
+    let index = renderdoc.get_num_captures();
+    renderdoc.start_frame_capture(null(), null());
+    let result = frame();
+    renderdoc.end_frame_capture(null(), null());
+    let result = result?;
+    let (path, _) = renderdoc
+        .get_capture(index)
+        .context("RenderDoc captured nothing; check its Vulkan layer with `renderdoccmd vulkanlayer --explain`")?;
+    log::info!("captured {}", path.to_string_lossy().trim_end_matches('\0'));
+    Ok(result)
 }

@@ -5,6 +5,7 @@ use ash::vk;
 use homing_beams::gpu::sync::{COMPUTE, TRANSFER_WRITE};
 use homing_beams::gpu::{Buffer, DescriptorSet, Pipelines, Timestamps};
 
+use super::once::run_once;
 use super::profiler::poll;
 use super::{Gpu, Queue, Recorder, Timeline};
 use crate::app::shared::bench::{Bindings, LAYOUT};
@@ -21,7 +22,7 @@ pub fn measure(gpu: &Gpu, pipelines: &Pipelines, queue: Queue, beams: u32, runs:
     set.write(Bindings { words: &buffer }.list());
     let (recorder, done) = (Recorder::new(gpu, "ceiling", queue)?, Timeline::new(gpu, "ceiling")?);
     let timestamps = Timestamps::new(gpu, "ceiling", true)?;
-    Recorder::run_once(gpu, "clear", queue, |commands| commands.zero(&buffer, 0..buffer.size))?;
+    run_once(gpu, "clear", queue, |commands| commands.zero(&buffer, 0..buffer.size))?;
 
     let mut times = Vec::new();
     for run in 1..=runs {

@@ -13,21 +13,18 @@ use anyhow::Result;
 use ash::vk::PipelineStageFlags2 as Stage;
 use homing_beams::READ_STAGES;
 
-use super::capture::Capture;
-use super::profiler::{Invocations, Profiler};
+use super::profiler::Profiler;
 use super::record::{DrawRequest, Recording, SwapchainSemaphores};
 use super::resources::Resources;
 use super::world::World;
-use super::{FRAMES_IN_FLIGHT, Gpu, Queue, Recorder, Timeline, per_frame, semaphore_at};
+use super::{FRAMES_IN_FLIGHT, Gpu, Queue, Recorder, Timeline, capture, per_frame, semaphore_at};
 use crate::app::timing::{FrameTimes, History, Pass, passes};
 
 pub struct Frames {
     pub history: History,
     /// The queue that simulates: the second one, or else the graphics queue.
     pub compute_queue: Queue,
-    /// Whether the run will report its timings.
-    pub is_timed: bool,
-    /// Whether beams, trails and impacts are drawn and timed apart. A report needs that.
+    /// Whether beams, trails and impacts are drawn and timed apart. In a capture they always are.
     pub times_layers: bool,
     slots: Vec<Slot>,
     simulated: Timeline,
@@ -59,13 +56,12 @@ impl Frames {
         Ok(Self {
             history: History::default(),
             compute_queue,
-            is_timed,
             times_layers: is_timed,
             slots,
             simulated,
             drawn,
             number: 0,
-            under_renderdoc: Capture::connect().is_ok(),
+            under_renderdoc: capture::is_attached(),
             profiler: Profiler::new(gpu),
             gpu: gpu.clone(),
         })
@@ -93,7 +89,8 @@ impl Frames {
         let (index, number) = (self.next_slot(), self.number + 1);
         self.profiler.calibrate()?;
         let swapchain = request.as_ref().and_then(|request| request.swapchain);
-        let draws = self.slots[index].recording.record(resources, steps, request, self.times_layers)?;
+        let apart = self.times_layers || self.under_renderdoc;
+        let draws = self.slots[index].recording.record(resources, steps, request, apart)?;
         self.lap(index, passes::RECORD);
 
         // The CPU has already waited for the frame that last drew from this slot's buffers, which is
@@ -169,11 +166,10 @@ impl Frames {
         // SAFETY: frames are collected in order, and both halves of this one have just been waited for.
         let report = unsafe { resources.world.beams_mut().collect() }.unwrap_or_default();
         resources.world.apply_report(report);
-        let times = (slot.last_drawn == number).then(|| {
-            let invocations = slot.recording.invocations.as_ref().and_then(Invocations::read);
-            FrameTimes { invocations, beams: resources.world.count_drawn(), ..std::mem::take(&mut slot.times) }
-        });
-        self.profiler.add(times, slot.recording.timestamps.take());
+        if slot.last_drawn == number {
+            slot.times.finish_drawing(resources.world.count_drawn(), slot.recording.count_invocations());
+        }
+        self.profiler.add(std::mem::take(&mut slot.times), slot.recording.timestamps.take());
         Ok(())
     }
 

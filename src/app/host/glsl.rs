@@ -4,53 +4,101 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 
-use super::capture::Capture;
+use crate::app::shared::SOURCES;
 use crate::app::watch::Watched;
 
 /// One mistake can bring dozens of messages. The first are the ones that help.
 const MOST_MESSAGES: usize = 6;
 
-/// Returns the SPIR-V of a stage, such as `classic.vert`. Even if that fails, each file that the stage
-/// includes is added to `watched`.
-pub fn compile(stage: &Path, watched: &mut Vec<Watched>) -> Result<Vec<u8>> {
-    let folder = stage.parent().unwrap_or(stage).canonicalize()?;
-    let stage = folder.join(stage.file_name().unwrap_or_default());
-    let mut sources = Sources::new();
-    read_with_includes(&stage, &mut Vec::new(), &mut sources, watched)?;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Compiler {
+    Glslc,
+    /// RenderDoc steps by line only with NonSemantic debug information, which glslc cannot write.
+    ForRenderDoc,
+}
 
-    // RenderDoc steps by line only with NonSemantic debug information, which glslc cannot write.
-    let is_for_renderdoc = Capture::connect().is_ok();
-    let (compiler, options, package) = if is_for_renderdoc {
-        sources.entry(stage.clone()).and_modify(|text| *text = allowing_includes(text));
-        ("glslangValidator", "--quiet -V -gVS --target-env vulkan1.2", "glslang-tools")
-    } else {
-        ("glslc", "-g --target-env=vulkan1.2", "glslc")
-    };
+impl Compiler {
+    /// Its program, its options and its Debian package.
+    fn call(self) -> [&'static str; 3] {
+        match self {
+            Self::Glslc => ["glslc", "-g --target-env=vulkan1.2", "glslc"],
+            Self::ForRenderDoc => ["glslangValidator", "--quiet -V -gVS --target-env vulkan1.2", "glslang-tools"],
+        }
+    }
 
-    // The compiler reads cleaned copies in the same folder layout, so its messages name the user's files.
-    let holds_all = |root: &&Path| sources.keys().all(|path| path.starts_with(root));
-    let root = folder.ancestors().skip(1).find(holds_all).unwrap_or(&folder);
+    fn run(self, configure: impl FnOnce(&mut Command) -> &mut Command) -> Result<Output> {
+        let [program, _, package] = self.call();
+        configure(&mut Command::new(program)).output().with_context(|| {
+            format!("cannot start {program}; install the Vulkan SDK or the package {package}, and have it on the PATH")
+        })
+    }
+
+    pub fn check_installed(self) -> Result<()> {
+        self.run(|command| command.arg("--version")).map(drop)
+    }
+}
+
+/// A stage, such as `classic.vert`, with all that it includes.
+pub struct Stage {
+    path: PathBuf,
+    sources: Sources,
+    /// Whether any of its files differs from the built-in one of that name.
+    pub is_edited: bool,
+}
+
+impl Stage {
+    /// Even if this fails, each file that it comes to is added to `watched`.
+    pub fn read(path: &Path, watched: &mut Vec<Watched>) -> Result<Self> {
+        let path = path.parent().unwrap_or(path).canonicalize()?.join(path.file_name().unwrap_or_default());
+        let (mut sources, first) = (Sources::new(), watched.len());
+        read_with_includes(&path, &mut Vec::new(), &mut sources, watched)?;
+        let is_built_in = |path: &PathBuf| {
+            let mut namesakes = SOURCES.iter().filter(|(_, name, _)| path.ends_with(name));
+            namesakes.any(|(_, _, text)| sources.get(path) == Some(&cleaned(text.as_bytes())))
+        };
+        let is_edited = !watched[first..].iter().all(|file| is_built_in(&file.path));
+        Ok(Self { path, sources, is_edited })
+    }
+
+    pub fn compile(mut self, compiler: Compiler) -> Result<Vec<u8>> {
+        if compiler == Compiler::ForRenderDoc {
+            self.sources.entry(self.path.clone()).and_modify(|text| *text = allowing_includes(text));
+        }
+        // The compiler reads cleaned copies in the same folder layout, so its messages name the user's files.
+        let holds_all = |root: &&Path| self.sources.keys().all(|path| path.starts_with(root));
+        let root = self.path.ancestors().skip(2).find(holds_all).or(self.path.parent()).unwrap_or(&self.path);
+        let copies = self.sources.iter().map(|(path, text)| Ok((path.strip_prefix(root)?.to_owned(), text.as_str())));
+        let scratch = scratch_folder_of(copies.collect::<Result<_>>()?)?;
+
+        let ([program, options, _], stage) = (compiler.call(), Path::new(".").join(self.path.strip_prefix(root)?));
+        let output =
+            compiler.run(|it| it.current_dir(&scratch).args(options.split(' ')).args(["-o", "out.spv"]).arg(stage))?;
+        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let messages: Vec<&str> = printed.lines().filter(|line| !line.is_empty()).take(MOST_MESSAGES).collect();
+        ensure!(output.status.success(), "{program} failed ({})\n{}", output.status, messages.join("\n"));
+        messages.iter().for_each(|message| log::info!("{message}"));
+        Ok(fs::read(scratch.path().join("out.spv"))?)
+    }
+}
+
+/// The built-in GLSL, laid out as in `shaders`.
+pub fn copy_of_built_in() -> Result<TempDir> {
+    scratch_folder_of(SOURCES.iter().map(|&(folder, name, text)| (Path::new(folder).join(name), text)).collect())
+}
+
+fn scratch_folder_of(files: Vec<(PathBuf, &str)>) -> Result<TempDir> {
     let scratch = tempfile::tempdir().context("cannot make a scratch folder")?;
-    for (path, text) in &sources {
-        let copy = scratch.path().join(path.strip_prefix(root)?);
+    for (path, text) in files {
+        let copy = scratch.path().join(path);
         fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
         fs::write(copy, text)?;
     }
-
-    let mut command = Command::new(compiler);
-    command.current_dir(&scratch).args(options.split(' ')).args(["-o", "out.spv"]);
-    let output = command.arg(Path::new(".").join(stage.strip_prefix(root)?)).output().with_context(|| {
-        format!("cannot start {compiler}; install the Vulkan SDK or the package {package}, and have it on the PATH")
-    })?;
-    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    let messages: Vec<&str> = printed.lines().filter(|line| !line.is_empty()).take(MOST_MESSAGES).collect();
-    ensure!(output.status.success(), "{compiler} failed ({})\n{}", output.status, messages.join("\n"));
-    messages.iter().for_each(|message| log::info!("{message}"));
-    Ok(fs::read(scratch.path().join("out.spv"))?)
+    Ok(scratch)
 }
 
 /// The text of each file, by its whole path.

@@ -97,6 +97,7 @@ impl Gpu {
             instance,
             adapter,
         };
+        gpu.name(raw.handle(), "device");
         gpu.name(pipeline_cache, "pipeline cache");
         gpu.name(gpu.graphics.raw, "graphics queue");
         if let Some(compute) = gpu.compute {

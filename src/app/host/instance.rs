@@ -95,6 +95,10 @@ impl Instance {
         self.extensions.contains(&name)
     }
 
+    pub fn is_validating(&self) -> bool {
+        self.messenger != vk::DebugUtilsMessengerEXT::null()
+    }
+
     pub fn physical_devices(&self) -> Result<Vec<vk::PhysicalDevice>> {
         // SAFETY: the instance is alive.
         let devices = unsafe { self.raw.enumerate_physical_devices() }.unwrap_or_default();

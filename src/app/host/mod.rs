@@ -10,6 +10,7 @@ mod glsl;
 mod gpu;
 mod instance;
 pub mod offscreen;
+mod once;
 pub mod painter;
 mod pipeline_cache;
 pub mod post;

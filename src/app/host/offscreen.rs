@@ -1,5 +1,6 @@
 //! Runs frames without a window, and reads their pictures back.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
@@ -10,13 +11,15 @@ use homing_beams::gpu::sync::{self, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
 use homing_beams::gpu::{Buffer, Image, Texture};
 use image::{Rgb32FImage, RgbaImage};
 
+use super::Gpu;
 use super::frame::Frames;
+use super::once::run_once;
 use super::painter::Painter;
 use super::record::DrawRequest;
 use super::resources::Resources;
+use super::shader_folder::ShaderFolder;
 use super::shaders::Shaders;
 use super::world::World;
-use super::{Gpu, Recorder};
 
 /// The tone mapper writes sRGB values itself, as it does for most windows.
 pub const OUTPUT_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
@@ -28,13 +31,15 @@ pub enum Goal {
     Timings,
 }
 
-pub struct Offscreen<W> {
+pub struct Offscreen<W: World> {
     // Dropping `frames` waits for the GPU, so it comes first.
     pub frames: Frames,
     pub resources: Resources<W>,
     pub shaders: Shaders,
     output: Option<Texture>,
     pub study: Option<Layer>,
+    /// In place of the world's own.
+    pub camera: Option<W::Camera>,
 }
 
 impl<W: World> Offscreen<W> {
@@ -51,8 +56,14 @@ impl<W: World> Offscreen<W> {
             frames: Frames::new(gpu, gpu.compute.is_some(), goal == Goal::Timings)?,
             output: format.map(|format| Texture::attachment(gpu, "output", format, size)).transpose()?,
             study: None,
+            camera: None,
             shaders,
         })
+    }
+
+    /// Fails on the first shader that cannot be used.
+    pub fn load_shaders(&mut self, folder: Option<&Path>) -> Result<()> {
+        ShaderFolder::new(folder)?.load_changes(&mut self.shaders, self.resources.world.beams_mut(), Err)
     }
 
     /// A frame that draws nothing.
@@ -63,8 +74,8 @@ impl<W: World> Offscreen<W> {
 
     pub fn draw(&mut self, steps: u32, lag: f64, overlay: Option<&mut Painter>) -> Result<()> {
         let output = self.output.as_ref().map(|texture| texture.image);
-        let request =
-            DrawRequest { camera: None, area: None, lag, study: self.study, output, swapchain: None, overlay };
+        let (camera, study, overlays) = (self.camera, self.study, Vec::from_iter(overlay));
+        let request = DrawRequest { camera, area: None, lag, study, output, swapchain: None, overlays };
         self.frames.begin(&mut self.resources)?;
         output.map_or(Ok(()), |output| self.resources.fit(output.extent))?;
         self.frames.submit(&mut self.resources, steps, Some(request))
@@ -104,7 +115,7 @@ impl<W: World> Offscreen<W> {
 fn read_back(gpu: &Rc<Gpu>, image: Image, last_use: sync::Use, bytes_per_pixel: usize) -> Result<Buffer> {
     let bytes = image.extent.width as usize * image.extent.height as usize * bytes_per_pixel;
     let buffer = Buffer::readback(gpu, "picture readback", bytes)?;
-    Recorder::run_once(gpu, "read picture", gpu.graphics, |commands| {
+    run_once(gpu, "read picture", gpu.graphics, |commands| {
         commands.transition(image, last_use, TRANSFER_READ);
         commands.copy_to_buffer(image, &buffer);
         commands.barrier(TRANSFER_WRITE, HOST_READ);

@@ -20,8 +20,8 @@ pub struct Profiler {
     epoch: Instant,
     /// A GPU timestamp, and the CPU's clock at the same instant.
     calibration: Option<(u64, f64)>,
-    /// Finished frames, oldest first, each with our own timestamps. One that drew nothing has no times.
-    unread: VecDeque<(Option<FrameTimes>, Option<PendingTimes>)>,
+    /// Finished frames, oldest first, each with our own timestamps.
+    unread: VecDeque<(FrameTimes, Option<PendingTimes>)>,
 }
 
 impl Profiler {
@@ -49,7 +49,7 @@ impl Profiler {
     }
 
     /// Takes a frame that the GPU has finished, and that the library has reported.
-    pub fn add(&mut self, times: Option<FrameTimes>, own: Option<PendingTimes>) {
+    pub fn add(&mut self, times: FrameTimes, own: Option<PendingTimes>) {
         self.unread.push_back((times, own));
     }
 
@@ -72,7 +72,7 @@ impl Profiler {
         let Some((own, library)) = (if wait { Some(poll(read).unwrap_or_default()) } else { read() }) else {
             return false;
         };
-        if let Some((Some(mut times), _)) = self.unread.pop_front() {
+        if let Some((mut times, _)) = self.unread.pop_front() {
             let own = own.iter().map(|it| (it.name, it.ticks));
             let library = library.iter().map(|&Timing { pass, ticks, .. }| (pass, ticks));
             let is_compute = |(label, _): &(&str, _)| passes::COMPUTE.iter().any(|pass| pass.label == *label);

@@ -25,8 +25,8 @@ pub struct DrawRequest<'a, W: World> {
     /// Absent where the linear light is the result.
     pub output: Option<Image>,
     pub swapchain: Option<SwapchainSemaphores>,
-    /// Draws over the finished picture.
-    pub overlay: Option<&'a mut Painter>,
+    /// These draw over the finished picture, in turn.
+    pub overlays: Vec<&'a mut Painter>,
 }
 
 /// The binary semaphores of a swapchain image.
@@ -47,7 +47,7 @@ pub struct Recording {
     pub output: Recorder,
     /// Timestamps for the program's graphics passes. The library has its own.
     pub timestamps: Timestamps,
-    pub invocations: Option<Invocations>,
+    invocations: Option<Invocations>,
 }
 
 impl Recording {
@@ -61,6 +61,11 @@ impl Recording {
             timestamps: Timestamps::new(gpu, &format!("graphics {slot}"), true)?,
             invocations: if is_timed { Invocations::new(gpu, &format!("invocations {slot}"))? } else { None },
         })
+    }
+
+    /// Of a frame that has been drawn.
+    pub fn count_invocations(&self) -> Option<[u64; 2]> {
+        self.invocations.as_ref()?.read()
     }
 
     /// Returns whether the frame draws. If not, only `compute` has been begun.
@@ -110,6 +115,7 @@ impl Recording {
         let overdraw = study == Some(Layer::Overdraw);
         let depth_readers = FRAGMENT_READ.and(COMPUTE_READ);
         timestamps.reset();
+        snapshot.notes.iter().for_each(|note| commands.labelled(note, || ()));
 
         // The last frame may still be sampling both images. Wait for it, but keep nothing.
         commands.transition(picture, FRAGMENT_READ.discarded(), COLOR);
@@ -171,7 +177,7 @@ impl Recording {
         // The source stage is the one that waits for `acquired`, which puts the layout change after it.
         commands.transition(output, COLOR.discarded(), COLOR);
         timestamps.pass(commands, passes::TONE_MAP.label, || post.tone_map(commands, images, output, bloom, overdraw));
-        if let Some(painter) = request.overlay {
+        for painter in request.overlays {
             timestamps.pass(commands, passes::PANEL.label, || painter.record(commands, self.slot, output))?;
         }
         if request.swapchain.is_some() {

@@ -11,6 +11,7 @@ pub struct Recorder {
     pool: Owned<vk::CommandPool>,
     buffer: vk::CommandBuffer,
     queue: Queue,
+    name: String,
 }
 
 impl Recorder {
@@ -23,8 +24,7 @@ impl Recorder {
         let info = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
         // SAFETY: the pool is alive, and frees the buffer when it goes.
         let buffer = unsafe { gpu.device.allocate_command_buffers(&info) }?[0];
-        gpu.name(buffer, name);
-        Ok(Self { pool, buffer, queue })
+        Ok(Self { pool, buffer, queue, name: name.to_owned() })
     }
 
     /// Starts afresh. The GPU must have finished what this last submitted.
@@ -36,6 +36,7 @@ impl Recorder {
             device.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty())?;
             device.begin_command_buffer(self.buffer, &info)?;
         }
+        device.name(self.buffer, &self.name); // RenderDoc forgets it at each reset.
         Ok(Commands { device, raw: self.buffer })
     }
 
@@ -53,15 +54,6 @@ impl Recorder {
                 .and_then(|()| device.synchronization2.queue_submit2(self.queue.raw, &[info], vk::Fence::null()))
         };
         submitted.context("cannot submit work to the GPU")
-    }
-
-    /// Records, submits and waits: for uploads and readbacks, outside the steady frame.
-    pub fn run_once(gpu: &Gpu, name: &str, queue: Queue, record: impl FnOnce(Commands)) -> Result<()> {
-        let (recorder, done) = (Self::new(gpu, name, queue)?, Timeline::new(gpu, name)?);
-        let commands = recorder.begin()?;
-        commands.labelled(name, || record(commands));
-        recorder.submit(&[], &[done.at(1, vk::PipelineStageFlags2::ALL_COMMANDS)])?;
-        done.wait(1)
     }
 }
 

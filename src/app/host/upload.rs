@@ -7,7 +7,8 @@ use homing_beams::gpu::{Buffer, Texture};
 use homing_beams::{Material, MemoryLocation};
 use image::RgbaImage;
 
-use super::{Gpu, Recorder};
+use super::Gpu;
+use super::once::run_once;
 
 /// `pixels` are sRGB with straight alpha. It waits until the texture is ready.
 pub fn texture(gpu: &Gpu, name: &str, pixels: &RgbaImage) -> Result<Texture> {
@@ -24,7 +25,7 @@ pub fn texture(gpu: &Gpu, name: &str, pixels: &RgbaImage) -> Result<Texture> {
     let staging = levels.into_iter().map(stage).collect::<Result<Vec<_>>>()?;
 
     let image = texture.image;
-    Recorder::run_once(gpu, "upload texture", gpu.graphics, |commands| {
+    run_once(gpu, "upload texture", gpu.graphics, |commands| {
         commands.transition(image, NOTHING, TRANSFER_WRITE);
         for (level, buffer) in (0..).zip(&staging) {
             commands.copy_to_level(buffer, image, level);

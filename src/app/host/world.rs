@@ -21,9 +21,7 @@ pub trait World {
     /// Takes in what a finished frame has to tell.
     fn apply_report(&mut self, report: Report);
     /// Called when a frame that drew has finished. Returns how many beams were alive, for its timings.
-    fn count_drawn(&mut self) -> u64 {
-        0
-    }
+    fn count_drawn(&mut self) -> u64;
     /// What a frame shows in this `area` of its picture, if it is `lag` steps behind the simulation.
     /// `camera` stands in for its own.
     fn snapshot(&self, camera: Option<Self::Camera>, lag: f64, area: vk::Rect2D) -> Snapshot;
@@ -53,6 +51,8 @@ pub struct Snapshot {
     /// The share of the light that is blurred, and how much each level of the blur takes from the wider one.
     pub bloom_strength: f32,
     pub bloom_radius: f32,
+    /// Sentences for whoever opens a capture. Each becomes a label.
+    pub notes: Vec<String>,
 }
 
 /// The most views, and the most solids, in a snapshot.

@@ -1,8 +1,10 @@
 //! A scene's `lesson`: how it splits the picture into panes, and the labels that it draws over them.
+//! The followed beam is marked in the same way, in any scene.
 
 mod anatomy;
 mod geometry;
 mod hit_rates;
+mod marker;
 mod sheet;
 mod techniques;
 
@@ -44,6 +46,10 @@ pub fn show(
 ) {
     let scene = &playback.scene;
     let panes = panes(scene, *camera, playback.origin, seconds, area);
+    let sheet = Sheet::new(context, context.pixels_per_point().into());
+    for pane in &panes {
+        marker::show(&sheet.within(pane), pane, playback, seconds);
+    }
     let standing = |emitter| geometry::Beam::standing(emitter, playback.origin, seconds);
     match scene.lesson {
         Lesson::None => {}

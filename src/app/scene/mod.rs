@@ -9,6 +9,7 @@ pub mod edit;
 #[cfg(test)]
 mod edit_tests;
 mod emitter;
+mod followed;
 pub mod form;
 mod homing;
 pub mod keys;
@@ -24,6 +25,7 @@ mod rules;
 pub mod save;
 mod scenery;
 mod schedule;
+mod set;
 mod syntax;
 mod target;
 #[cfg(test)]
@@ -35,13 +37,15 @@ mod weapons;
 
 pub use camera::{Camera, Lens, Swing};
 pub use emitter::Emitter;
+pub use followed::{BeamName, Followed, PathPoint, State};
 pub use homing::Homing;
 use keys::keys;
 pub use lesson::Lesson;
 pub use motion::Motion;
-pub use parse::{load, parse, text_of};
+pub use parse::{parse, text_of};
 pub use playback::{HandVolley, MOST_STEPS_PER_FRAME, Playback};
 pub use scenery::{Bloom, Fog, FogMode, Ground, Material, Sky};
+pub use set::load;
 pub use target::Target;
 use values::write_choice;
 

@@ -14,11 +14,6 @@ use super::syntax::{line_of, syntax_problem};
 use super::texture::TextureFile;
 use super::{Scene, VERSION, builtin, limits, rules};
 
-/// Loads a scene file or, where no such file exists, the built-in scene of that name.
-pub fn load(source: &Path) -> Result<Scene> {
-    parse(&text_of(source)?, source)
-}
-
 pub fn text_of(source: &Path) -> Result<String> {
     let name = source.to_string_lossy();
     if !source.is_file()

@@ -1,13 +1,14 @@
 //! Plays a scene through the library. Targets follow their formulas and emitters their schedules,
 //! where a game would follow its own rules.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::DVec3;
 use homing_beams::{Beam, Beams, Config, Counts, Hit, Report, Shape, Target, TargetId, WeaponId};
 
 use super::pools::Pools;
+use super::reader::suggest;
 use super::weapons::{self, floats};
-use super::{GROUND, Scene, origin, schedule};
+use super::{BeamName, Followed, GROUND, PathPoint, Scene, origin, schedule};
 
 pub const MOST_STEPS_PER_FRAME: u32 = 64;
 
@@ -24,6 +25,7 @@ pub struct Playback {
     pub hits: Vec<(Hit, DVec3)>,
     pub hits_lost: u64,
     pub live_beams: Vec<(Beam, DVec3)>,
+    pub followed: Option<Followed>,
     anchor: DVec3,
     room: Pools,
     ground: Option<TargetId>,
@@ -92,6 +94,7 @@ impl Playback {
             hits: Vec::new(),
             hits_lost: 0,
             live_beams: Vec::new(),
+            followed: None,
             anchor,
             room: pools,
             emitters,
@@ -102,6 +105,34 @@ impl Playback {
     /// Fires in the next step.
     pub fn fire(&mut self, volley: HandVolley) {
         self.by_hand.push(volley);
+    }
+
+    /// From the next step on. No frame may be in flight.
+    pub fn follow(&mut self, BeamName { emitter, id }: &BeamName) -> Result<()> {
+        let names = Vec::from_iter(self.scene.emitters.iter().map(|it| it.name.as_str()));
+        let index = names.iter().position(|name| name == emitter);
+        let index = index
+            .with_context(|| format!("there is no emitter {emitter:?} to follow; {}", suggest(emitter, &names)))?;
+        self.set_followed(Some(Followed { emitter: index, id: *id, path: Vec::new() }))
+    }
+
+    /// The same, for one of the live beams as it is now.
+    pub fn follow_from(&mut self, point: PathPoint) -> Result<()> {
+        self.set_followed(Some(Followed { emitter: point.beam.tag as usize, id: point.beam.id, path: vec![point] }))
+    }
+
+    pub fn set_followed(&mut self, followed: Option<Followed>) -> Result<()> {
+        self.beams.follow(followed.as_ref().map(|it| (self.emitters[it.emitter].weapon, it.id)))?;
+        self.followed = followed;
+        Ok(())
+    }
+
+    pub fn followed_name(&self) -> Option<BeamName> {
+        self.followed.as_ref().map(|it| BeamName { emitter: self.scene.emitters[it.emitter].name.clone(), id: it.id })
+    }
+
+    pub fn name_of(&self, target: TargetId) -> &str {
+        self.targets.iter().position(|&it| it == target).map_or(GROUND, |index| &self.scene.targets[index].name)
     }
 
     /// Whether it can go on as this scene, which has the same emitters and targets, without starting again.
@@ -173,11 +204,17 @@ impl Playback {
         Ok(())
     }
 
-    /// Keeps a finished frame's hits and beams.
+    /// Keeps what a finished frame has to tell.
     pub fn apply_report(&mut self, report: Report) {
         let in_scene = |position: [f32; 3]| self.origin + DVec3::from(position.map(f64::from));
         self.hits.extend(report.hits.into_iter().map(|hit| (hit, in_scene(hit.position))));
         self.hits_lost += report.hits_lost;
+        if let Some(followed) = &mut self.followed {
+            report
+                .followed
+                .into_iter()
+                .for_each(|it| followed.add(it, in_scene(it.beam.position), self.scene.step_rate));
+        }
         if let Some(beams) = report.beams {
             self.live_beams = beams.into_iter().map(|beam| (beam, in_scene(beam.position))).collect();
         }

@@ -43,7 +43,7 @@ pub fn write_trace(path: &Path, history: &History, two_queues: bool, calibrated:
     // Whole microseconds, so that rounding never makes neighbours overlap.
     let micro = |ms: f64| (ms * 1e3).round() as i64;
     for (number, frame) in history.frames.iter().enumerate() {
-        for (track, spans) in (1..).zip([&frame.cpu, &frame.compute, &frame.graphics]) {
+        for (track, spans) in (1..).zip(frame.tracks()) {
             events.extend(spans.iter().map(|span| {
                 json!({
                     "ph": "X", "name": span.pass.label, "cat": span.pass.group, "pid": 1, "tid": track,

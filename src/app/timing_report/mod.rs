@@ -1,7 +1,10 @@
 //! Statistics over the timed frames, as JSON and as a table. `docs/performance.md` explains them.
 
 mod baseline;
+mod comparison;
 mod export;
+mod outline;
+mod ratio;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +18,7 @@ use crate::app::host::{Gpu, Queue};
 use crate::app::timing::{FrameTimes, History, Span, passes};
 use crate::app::{output, terminal};
 pub use baseline::Baseline;
+pub use comparison::{Comparison, difference};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Statistics {
@@ -33,7 +37,7 @@ pub struct TimingReport {
     pub driver: String,
     software: bool,
     pub size: [u32; 2],
-    frames: usize,
+    pub frames: usize,
     pub beams: f64,
     queues: Queues,
     pub frame_ms: Statistics,
@@ -43,13 +47,17 @@ pub struct TimingReport {
     wait_ms: Statistics,
     present_ms: Statistics,
     pub passes: Option<BTreeMap<String, Statistics>>,
+    /// The passes that those are the sums of.
+    each_pass: Option<BTreeMap<String, Statistics>>,
     /// Absent unless asked for, and null without timestamps.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ceiling_ms: Option<Option<Statistics>>,
     /// The share of compute time during which the graphics queue was also busy.
     overlap: Option<f64>,
     invocations: Option<Invocations>,
-    memory_bytes: u64,
+    pub memory_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
 }
 
 #[derive(Serialize)]
@@ -95,8 +103,9 @@ impl TimingReport {
         let mean = |measure: &dyn Fn(&FrameTimes) -> Option<u64>| {
             Some(timed.iter().map(measure).sum::<Option<u64>>()? as f64 / timed.len().max(1) as f64)
         };
-        let pass =
-            |group: &&str| Some((group.to_string(), Statistics::of(timed.iter().filter_map(|it| it.gpu_ms(group)))?));
+        let named = |name: &str, measure: fn(&FrameTimes, &str) -> Option<f64>| {
+            Some((name.to_owned(), Statistics::of(timed.iter().filter_map(|frame| measure(frame, name)))?))
+        };
         // If either queue has no timestamps, a pass that spans both would be half a figure.
         let has_timestamps = timed.iter().any(|frame| !frame.compute.is_empty() && !frame.graphics.is_empty());
         let place = |queue: Queue| Place { family: queue.family, index: queue.index };
@@ -122,11 +131,15 @@ impl TimingReport {
             submit_ms: over(&|frame| frame.cpu_ms("submit")),
             wait_ms: over(&|frame| frame.cpu_ms("wait")),
             present_ms: over(&|frame| frame.cpu_ms("present")),
-            passes: has_timestamps.then(|| passes::GROUPS.iter().filter_map(pass).collect()),
+            passes: has_timestamps
+                .then(|| passes::GROUPS.iter().filter_map(|it| named(it, FrameTimes::gpu_ms)).collect()),
+            each_pass: has_timestamps
+                .then(|| passes::on_gpu().filter_map(|it| named(it.label, FrameTimes::pass_ms)).collect()),
             ceiling_ms: None,
             overlap: (two_queues && calibrated && has_timestamps).then(|| overlap(&frames.history)),
             invocations: invocations[0].zip(invocations[1]).map(|(vertex, fragment)| Invocations { vertex, fragment }),
             memory_bytes: gpu.memory_in_use(),
+            comparison: None,
         }
     }
 
@@ -140,11 +153,13 @@ impl TimingReport {
             .try_for_each(|path| export::write_trace(path, history, self.queues.count == 2, self.queues.calibrated))
     }
 
+    pub fn title(&self) -> String {
+        format!("{}, {}{}", self.device, self.driver, if self.software { ", a software driver" } else { "" })
+    }
+
     pub fn to_text(&self) -> String {
-        let Self { device, driver, frames, beams, size: [width, height], queues, .. } = self;
-        let kind = if self.software { ", a software driver" } else { "" };
-        let mut text =
-            format!("{device}, {driver}{kind}\n{frames} frames at {width}x{height}, {beams:.0} beams alive\n");
+        let Self { frames, beams, size: [width, height], queues, .. } = self;
+        let mut text = format!("{}\n{frames} frames at {width}x{height}, {beams:.0} beams alive\n", self.title());
         let Queues { graphics, compute, .. } = queues;
         text += &match queues.count {
             1 => format!("one queue, of family {}\n\n", graphics.family),
@@ -161,9 +176,8 @@ impl TimingReport {
             ("CPU wait", self.wait_ms),
             ("CPU present", self.present_ms),
         ];
-        let gpu = passes::GROUPS
-            .iter()
-            .filter_map(|&group| Some((format!("GPU {group}"), *self.passes.as_ref()?.get(group)?)));
+        let gpu = self.passes.iter().zip(&self.each_pass).flat_map(|(groups, each)| outline::outline(groups, each));
+        let gpu = gpu.map(|(name, &it)| (name, it));
         let ceiling = self.ceiling_ms.flatten().map(|it| ("GPU ceiling".to_owned(), it));
         let mut rows = vec![["ms", "min", "median", "p95", "p99", "max"].map(String::from).to_vec()];
         for (name, it) in cpu.into_iter().map(|(name, it)| (name.to_owned(), it)).chain(gpu).chain(ceiling) {
@@ -187,7 +201,8 @@ impl TimingReport {
         if let Some(Invocations { vertex, fragment }) = self.invocations {
             text += &format!("beams took {vertex:.0} vertex and {fragment:.0} fragment invocations a frame\n");
         }
-        text + &format!("{:.1} MiB of GPU memory in use\n", self.memory_bytes as f64 / f64::from(1 << 20))
+        text += &format!("{:.1} MiB of GPU memory in use\n", self.memory_bytes as f64 / f64::from(1 << 20));
+        text + &self.comparison.as_ref().map_or(String::new(), Comparison::to_text)
     }
 }
 
@@ -220,8 +235,16 @@ mod tests {
     fn overlap_is_the_share_of_compute_under_the_last_frames_drawing() {
         let spans = |start, end| vec![Span { pass: passes::SIMULATE, start, end }];
         let mut history = History::default();
-        history.push(FrameTimes { compute: spans(0.0, 4.0), graphics: spans(4.0, 9.0), ..Default::default() });
-        history.push(FrameTimes { compute: spans(6.0, 10.0), graphics: spans(10.0, 15.0), ..Default::default() });
+        history.frames.push_back(FrameTimes {
+            compute: spans(0.0, 4.0),
+            graphics: spans(4.0, 9.0),
+            ..Default::default()
+        });
+        history.frames.push_back(FrameTimes {
+            compute: spans(6.0, 10.0),
+            graphics: spans(10.0, 15.0),
+            ..Default::default()
+        });
         assert_eq!(overlap(&history), 0.75);
     }
 }

@@ -14,6 +14,8 @@ pub struct Controls {
     pub camera: Camera,
     pub study: Option<Layer>,
     pub shows_panel: bool,
+    /// Whether the camera goes with the followed beam.
+    pub rides: bool,
     /// The emitter that the panel edits, that fires volleys, and whose line of fire `L` looks down.
     pub emitter: usize,
     /// Done before the next frame.
@@ -28,17 +30,26 @@ pub enum Request {
     Restart,
     LineOfFire,
     HomeCamera,
-    /// At the target under this pixel, if there is one.
-    Fire(glam::DVec2),
+    /// Fires at the target under this pixel, or follows the beam there.
+    Click(glam::DVec2),
+    LetGo,
+    Capture,
     SecondQueue(bool),
-    TimeLayers(bool),
     /// Asks first, if there are unsaved edits.
     Quit,
 }
 
 impl Controls {
     pub fn new(camera: Camera, study: Option<Layer>) -> Self {
-        Self { clock: Clock::default(), camera, study, shows_panel: true, emitter: 0, requests: Vec::new() }
+        Self {
+            clock: Clock::default(),
+            camera,
+            study,
+            shows_panel: true,
+            rides: false,
+            emitter: 0,
+            requests: Vec::new(),
+        }
     }
 
     pub fn step(&mut self) {

@@ -1,6 +1,7 @@
 //! The mouse and the keys, where the panel does not take them.
 
 use glam::DVec2;
+use homing_beams::Layer;
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
 
@@ -8,15 +9,17 @@ use super::controls::{Controls, Request};
 use crate::app::cli::VIEWS;
 use crate::app::scene::builtin;
 
-pub const HELP: [(&str, &str); 11] = [
+pub const HELP: [(&str, &str); 13] = [
     ("drag, wheel", "orbit, zoom"),
     ("click a target", "fire a volley at it"),
+    ("click a beam", "follow it"),
     ("Space, S", "pause, step"),
     ("[ and ]", "slower, faster"),
     ("R", "restart"),
     ("L, C", "line of fire, scene's camera"),
     ("F", "freeze the eye"),
     ("V", "next view"),
+    ("K", "capture for RenderDoc"),
     ("1 to 9", "built-in scenes"),
     ("H", "hide this panel"),
     ("Esc", "quit"),
@@ -56,7 +59,7 @@ impl Input {
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
                 let dragged = std::mem::replace(&mut self.dragged, (state.is_pressed() && !taken).then_some(0.0));
                 if !state.is_pressed() && dragged.is_some_and(|pixels| pixels < CLICK_POINTS * scale) {
-                    controls.requests.push(Request::Fire(self.cursor));
+                    controls.requests.push(Request::Click(self.cursor));
                 }
             }
             WindowEvent::MouseWheel { delta, .. } if !taken => controls.camera.zoom(match delta {
@@ -78,6 +81,11 @@ impl Input {
     }
 }
 
+pub fn next_view(study: Option<Layer>) -> Option<Layer> {
+    let current = VIEWS.iter().position(|it| it.1 == study).unwrap_or(0);
+    VIEWS[(current + 1) % VIEWS.len()].1
+}
+
 fn press(key: &Key, repeat: bool, controls: &mut Controls) {
     let letter = match key {
         Key::Named(NamedKey::Escape) if !repeat => return controls.requests.push(Request::Quit),
@@ -95,10 +103,8 @@ fn press(key: &Key, repeat: bool, controls: &mut Controls) {
         Some('c') => requests.push(Request::HomeCamera),
         Some('f') => camera.set_frozen(!camera.is_frozen()),
         Some('h') => controls.shows_panel = !controls.shows_panel,
-        Some('v') => {
-            let current = VIEWS.iter().position(|(_, study)| *study == controls.study).unwrap_or(0);
-            controls.study = VIEWS[(current + 1) % VIEWS.len()].1;
-        }
+        Some('k') => requests.push(Request::Capture),
+        Some('v') => controls.study = next_view(controls.study),
         Some(digit @ '1'..='9') => {
             requests.extend(builtin::names().get(digit as usize - '1' as usize).map(|name| Request::Open(name.into())));
         }

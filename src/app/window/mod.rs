@@ -10,6 +10,7 @@ mod recovery;
 mod size;
 mod surface;
 mod swapchain;
+mod tools;
 pub mod viewer;
 
 use std::rc::Rc;

@@ -99,7 +99,7 @@ mod tests {
     fn every_key_has_a_row_and_showing_it_changes_nothing() {
         for name in ["version-1.toml", "version-1-weapons.toml", "version-1-lessons.toml"] {
             let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name);
-            let (scene, context) = (crate::app::scene::load(&path).unwrap(), egui::Context::default());
+            let (scene, context) = (crate::app::scene::load(&path, &[]).unwrap(), egui::Context::default());
             let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1e3, 1e4)));
             context.memory_mut(|memory| memory.set_everything_is_visible(true));
 

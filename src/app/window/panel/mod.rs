@@ -2,6 +2,8 @@
 
 mod editor;
 mod events;
+pub mod followed;
+pub mod profiler;
 mod quit;
 pub mod readings;
 mod save;
@@ -12,6 +14,7 @@ mod widgets;
 use std::path::{Path, PathBuf};
 
 use egui::{CollapsingHeader, Color32, ComboBox, Grid, Slider, Ui};
+use homing_beams::Layer;
 
 use super::controls::{Controls, Request};
 use super::document::Document;
@@ -32,6 +35,7 @@ pub struct Panel {
     /// Why the last scene, and each broken shader file, did not load.
     pub scene_error: Option<String>,
     pub shader_errors: Vec<String>,
+    pub followed: Vec<followed::Row>,
     /// The user wants to quit, and is asked about each document that has unsaved edits.
     pub is_quitting: bool,
     set_aside: Vec<SetAside>,
@@ -60,6 +64,7 @@ impl Panel {
             document,
             scene_error: None,
             shader_errors: Vec::new(),
+            followed: Vec::new(),
             is_quitting: false,
             set_aside: Vec::new(),
             editor: Editor::default(),
@@ -98,23 +103,17 @@ impl Panel {
         if self.is_quitting && self.has_unsaved_edits() {
             return self.ask_before_quitting(context, controls);
         }
-        let frame = egui::Frame::window(&context.global_style())
-            .fill(Color32::from_black_alpha(225))
-            .shadow(egui::Shadow::NONE);
         if controls.shows_panel {
-            egui::Area::new("panel".into()).fixed_pos([8.0, 8.0]).constrain(false).show(context, |ui| {
-                frame.show(ui, |ui| {
-                    ui.set_width(WIDTH);
-                    let height = context.content_rect().height() - 32.0;
-                    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                        self.playback(ui, controls);
-                        section(ui, "Study", true, |ui| study(ui, controls));
-                        section(ui, "Save", true, |ui| self.save.show(ui, &mut self.document, &controls.camera));
-                        self.editor.show(ui, &mut self.document.draft, &mut controls.emitter);
-                        readings(ui, controls);
-                        section(ui, "Keys", false, keys);
-                    });
-                });
+            at_the_left(context, |ui| {
+                self.playback(ui, controls);
+                if !self.followed.is_empty() {
+                    section(ui, "Followed beam", true, |ui| followed::show(ui, &self.followed, controls));
+                }
+                section(ui, "Study", true, |ui| study(ui, controls));
+                section(ui, "Save", true, |ui| self.save.show(ui, &mut self.document, &controls.camera));
+                self.editor.show(ui, &mut self.document.draft, &mut controls.emitter);
+                readings(ui, controls);
+                section(ui, "Keys", false, keys);
             });
             self.document.check();
         }
@@ -128,7 +127,7 @@ impl Panel {
             area.anchor(corner, [-8.0, down]).show(context, |ui| {
                 let beside_panel =
                     context.content_rect().width() - 32.0 - if controls.shows_panel { REACH } else { 0.0 };
-                frame.show(ui, |ui| {
+                backdrop(context).show(ui, |ui| {
                     ui.set_width(beside_panel.clamp(200.0, 560.0));
                     self.notices(ui, controls);
                 });
@@ -192,16 +191,35 @@ impl Panel {
     }
 }
 
+fn backdrop(context: &egui::Context) -> egui::Frame {
+    egui::Frame::window(&context.global_style()).fill(Color32::from_black_alpha(225)).shadow(egui::Shadow::NONE)
+}
+
+/// The panel's own place, which scrolls.
+pub fn at_the_left(context: &egui::Context, contents: impl FnOnce(&mut Ui)) {
+    egui::Area::new("panel".into()).fixed_pos([8.0, 8.0]).constrain(false).show(context, |ui| {
+        backdrop(context).show(ui, |ui| {
+            ui.set_width(WIDTH);
+            let height = context.content_rect().height() - 32.0;
+            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
+        });
+    });
+}
+
 fn section(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(egui::RichText::new(title).strong()).default_open(open).show_unindented(ui, contents);
 }
 
-fn study(ui: &mut Ui, controls: &mut Controls) {
+pub fn choose_view(ui: &mut Ui, chosen: &mut Option<Layer>) {
     ui.horizontal(|ui| {
         for (name, study) in VIEWS {
-            ui.selectable_value(&mut controls.study, study, name);
+            ui.selectable_value(chosen, study, name);
         }
     });
+}
+
+fn study(ui: &mut Ui, controls: &mut Controls) {
+    choose_view(ui, &mut controls.study);
     ui.horizontal(|ui| {
         if ui.button("Line of fire").clicked() {
             controls.requests.push(Request::LineOfFire);

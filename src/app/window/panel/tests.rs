@@ -11,6 +11,7 @@ use super::*;
 use crate::app::camera::Camera;
 use crate::app::cli::Run;
 use crate::app::scene::{self, Scene};
+use crate::app::timing::{FrameTimes, History, Span, passes};
 
 const SCENE: &str = "# mine
 camera = { position = [0, 0, 0], look_at = [0, 0, -1] }
@@ -117,8 +118,44 @@ impl User {
     /// Ends the run, and opens the copies that it leaves.
     fn end(mut self) -> Vec<Scene> {
         *self.harness.state_mut() = None;
-        copies_in(self.folder.path()).iter().map(|path| scene::load(path).unwrap()).collect()
+        copies_in(self.folder.path()).iter().map(|path| scene::load(path, &[]).unwrap()).collect()
     }
+}
+
+#[test]
+fn a_followed_beam_has_a_section_while_there_is_one() {
+    let mut user = User::new();
+    assert!(user.harness.query_by_label("Ride with it").is_none());
+    user.panel().followed = vec![("id", "e:7".to_owned())];
+    user.harness.run_steps(3);
+    assert!(user.harness.query_by_label("e:7").is_some() && user.harness.query_by_label("Ride with it").is_some());
+}
+
+#[test]
+fn the_profiler_lists_each_pass_by_its_label_with_the_sum_of_its_spans() {
+    let span = |pass, start, end| Span { pass, start, end };
+    let graphics = vec![
+        span(passes::SHADE_TRAILS, 1.0, 3.0),
+        span(passes::DRAW_TRAILS, 3.0, 52.0),
+        span(passes::SHADE_TRAILS, 52.0, 55.0),
+    ];
+    let mut history = History::default();
+    history.push(FrameTimes {
+        compute: vec![span(passes::WRITE_TRAILS, 0.0, 0.45)],
+        graphics,
+        is_drawn: true,
+        ..FrameTimes::default()
+    });
+    let mut harness = Harness::new_ui(|ui| profiler::show(ui, &history));
+    harness.run_steps(3);
+    for (label, ms) in [("write trails", "0.45"), ("draw trails", "49.00"), ("shade trails", "5.00")] {
+        let (name, value) = (harness.get_by_label(label).rect(), harness.get_by_label(ms).rect());
+        assert!(
+            name.y_range().contains(value.center().y) && (0.0..40.0).contains(&(value.left() - name.right())),
+            "{label}"
+        );
+    }
+    assert!(harness.query_by_label("trails").is_none());
 }
 
 #[test]
@@ -245,5 +282,5 @@ fn a_copy_has_refused_edits_as_a_comment_and_still_opens() {
         text.starts_with(&SCENE.replace("0.5", "0.77")) && text.contains("# emitter.length = 4.0 in \"e\""),
         "{text}"
     );
-    scene::load(copy).unwrap();
+    scene::load(copy, &[]).unwrap();
 }

@@ -1,10 +1,11 @@
 //! The command `run`: a scene in the window, its frames, and what happens between them.
 
+mod click;
 mod reload;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use ash::vk;
@@ -18,33 +19,20 @@ use super::input::Input;
 use super::panel::{self, Panel, PanelEvents, readings};
 use super::size::WindowSize;
 use super::swapchain::Swapchain;
+use super::tools::{Tools, survive};
 use crate::app::camera::Camera;
 use crate::app::cli::{DeviceOptions, Run};
-use crate::app::host::Gpu;
-use crate::app::host::capture::Capture;
 use crate::app::host::frame::Frames;
 use crate::app::host::record::DrawRequest;
 use crate::app::host::resources::Resources;
-use crate::app::host::shader_folder::ShaderFolder;
 use crate::app::host::shaders::Shaders;
+use crate::app::host::world::World;
+use crate::app::host::{Gpu, capture};
 use crate::app::overlay::Overlay;
-use crate::app::scene::{HandVolley, Playback};
+use crate::app::scene::Playback;
 use crate::app::timing::passes;
-use crate::app::timing_report::TimingReport;
 use crate::app::watch::Watched;
-use crate::app::{interrupt, lesson, output};
-use reload::survive;
-
-const VOLLEY_BEAMS: u32 = 16;
-
-/// Targets move, so a click may miss one by this many points.
-const CLICK_SLACK: f64 = 12.0;
-
-/// How often the title is rewritten and files are checked for changes.
-const CHORES_EVERY: Duration = Duration::from_millis(200);
-
-/// Timing files cover at most the last this many frames.
-const MOST_TIMED_FRAMES: usize = 100_000;
+use crate::app::{follow, interrupt, lesson, output};
 
 struct Viewer<'a> {
     is_over: bool,
@@ -61,24 +49,22 @@ struct Viewer<'a> {
     input: Input,
     panel: Panel,
     source: Watched,
-    shader_folder: Option<ShaderFolder>,
-    capture: Option<Capture>,
+    tools: Tools,
     extent: vk::Extent2D,
     presented: u64,
-    next_chores: Instant,
     has_run_slow: bool,
 }
 
 pub fn run(device: &DeviceOptions, options: &Run) -> Result<()> {
     let document = Document::load(&options.scene.scene, &options.scene)?;
     output::check(Some(&options.scene.scene), &document.accepted, options.timing.files())?;
-    let capture = options.capture_frame.map(|_| Capture::connect()).transpose()?;
+    let tools = Tools::new(&options.window, &options.draw, options.timing.clone())?;
     if options.timing.is_wanted() {
         interrupt::defer();
     }
     let size = WindowSize::new(options.draw.size, options.is_size_given);
-    super::open(device, size, options.present_mode, |gpu, swapchain| {
-        Viewer::new(gpu, swapchain, device, options, document, capture)
+    super::open(device, size, options.window.present_mode, |gpu, swapchain| {
+        Viewer::new(gpu, swapchain, device, options, document, tools)
     })
 }
 
@@ -89,15 +75,11 @@ impl<'a> Viewer<'a> {
         device: &DeviceOptions,
         options: &'a Run,
         document: Document,
-        capture: Option<Capture>,
+        tools: Tools,
     ) -> Result<Self> {
         let (extent, shaders) = (options.draw.size, Shaders::new(&gpu));
         let overlay = Overlay::new(&shaders, swapchain.format)?;
-        let is_timed = options.timing.is_wanted();
-        let mut frames = Frames::new(&gpu, device.second_queue, is_timed)?;
-        if is_timed {
-            frames.history.keep(MOST_TIMED_FRAMES);
-        }
+        let frames = tools.create_frames(&gpu, device.second_queue)?;
         let scene = document.accepted.clone();
         let camera = Camera::new(&scene.camera);
         let (start, small_beams) = (options.scene.start, options.draw.small_beams);
@@ -111,16 +93,15 @@ impl<'a> Viewer<'a> {
             swapchain,
             shaders,
             options,
-            controls: Controls::new(camera, options.draw.view),
+            controls: Controls { rides: options.beam.ride, ..Controls::new(camera, options.draw.view) },
             input: Input::default(),
             source: Watched::current(&options.scene.scene),
-            shader_folder: options.draw.shaders.as_deref().map(ShaderFolder::new).transpose()?,
-            capture,
+            tools,
             extent,
             presented: 0,
-            next_chores: Instant::now(),
             has_run_slow: false,
         };
+        options.beam.follow.iter().try_for_each(|name| session.resources.world.follow(name))?;
         // egui only measures the panel the first time, and would miss a click.
         session.run_panel(0);
         Ok(session)
@@ -132,6 +113,10 @@ impl<'a> Viewer<'a> {
         let Self { frames, resources: Resources { world, .. }, overlay, events, controls, panel, .. } = self;
         let seconds = world.seconds(controls.clock.lag - f64::from(steps));
         controls.camera.swing_to(seconds);
+        if controls.rides {
+            follow::ride(&mut controls.camera, world, seconds);
+        }
+        panel.followed = panel::followed::rows(world);
         let path = panel.document.source.to_string_lossy();
         overlay.find_letters_for(panel.document.draft.names().chain([&*path]));
         events.run(overlay, |context| {
@@ -170,10 +155,25 @@ impl<'a> Viewer<'a> {
     }
 
     fn redraw(&mut self) -> Result<()> {
-        if Instant::now() >= self.next_chores {
+        if self.tools.are_chores_due() {
             self.reload_changes()?;
             self.write_title();
-            self.next_chores = Instant::now() + CHORES_EVERY;
+        }
+        if !self.tools.is_capture_due(self.presented) {
+            return self.draw(false);
+        }
+        // A captured frame runs exactly one step, so that it holds the simulation too.
+        capture::around(|| self.draw(true))?;
+        let shown = self.resources.world.snapshot(Some(self.controls.camera), self.controls.clock.lag, self.area());
+        shown.notes.iter().for_each(|note| log::info!("{note}"));
+        Ok(())
+    }
+
+    fn draw(&mut self, one_step: bool) -> Result<()> {
+        // The marker and a riding camera must know where the followed beam is. So its steps are waited for first.
+        let is_following = self.resources.world.followed.as_ref().is_some_and(|it| !it.has_ended());
+        if is_following && let steps @ 1.. = self.tick(one_step) {
+            self.step_and_wait(steps)?;
         }
         let slot = self.frames.begin(&mut self.resources)?;
         let Some(acquired) = self.swapchain.acquire(slot)? else { return Ok(()) };
@@ -181,34 +181,31 @@ impl<'a> Viewer<'a> {
         self.extent = acquired.image.extent;
         self.resources.fit(self.extent)?;
 
-        // A captured frame runs exactly one step, so that it holds the simulation too.
-        let is_captured = self.options.capture_frame == Some(self.presented + 1);
-        let steps = self.tick(is_captured);
+        let steps = if is_following { 0 } else { self.tick(one_step) };
         self.run_panel(steps);
-
-        let area = Some(self.area());
-        let Self { frames, resources, overlay, swapchain, controls, .. } = self;
-        let mut draw = || {
-            let request = DrawRequest {
-                camera: Some(controls.camera),
-                area,
-                lag: controls.clock.lag,
-                study: controls.study,
-                output: Some(acquired.image),
-                swapchain: Some(acquired.semaphores),
-                overlay: Some(&mut overlay.painter),
-            };
-            frames.submit(resources, steps, Some(request))?;
-            swapchain.present(&acquired)
+        let request = DrawRequest {
+            camera: Some(self.controls.camera),
+            area: Some(self.area()),
+            lag: self.controls.clock.lag,
+            study: self.controls.study,
+            output: Some(acquired.image),
+            swapchain: Some(acquired.semaphores),
+            overlays: vec![&mut self.overlay.painter],
         };
-        match self.capture.as_mut().filter(|_| is_captured) {
-            Some(capture) => capture.around(draw)?,
-            None => draw()?,
-        }
+        self.frames.times_layers = self.controls.shows_panel || self.options.timing.is_wanted();
+        self.frames.submit(&mut self.resources, steps, Some(request))?;
+        self.swapchain.present(&acquired)?;
         self.frames.lap(slot, passes::PRESENT);
         self.presented += 1;
         self.is_over |= self.options.frames == Some(self.presented);
         Ok(())
+    }
+
+    /// A frame that draws nothing. All the frames so far have then reported.
+    fn step_and_wait(&mut self, steps: u32) -> Result<()> {
+        self.frames.begin(&mut self.resources)?;
+        self.frames.submit(&mut self.resources, steps, None)?;
+        self.frames.finish(&mut self.resources)
     }
 
     /// The steps that the next frame takes.
@@ -229,8 +226,8 @@ impl<'a> Viewer<'a> {
 
     fn carry_out(&mut self, request: Request) -> Result<()> {
         let (scene, seconds) = (&self.resources.world.scene, self.resources.world.seconds(self.controls.clock.lag));
-        let area = self.area();
-        let Controls { camera, emitter, clock, .. } = &mut self.controls;
+        let Controls { camera, emitter, rides, .. } = &mut self.controls;
+        *rides &= !matches!(request, Request::LineOfFire | Request::HomeCamera | Request::LetGo);
         match request {
             Request::Open(source) => self.open(&source)?,
             Request::Restore(document) => self.restore(*document)?,
@@ -243,17 +240,10 @@ impl<'a> Viewer<'a> {
                 *camera = scene.emitters.get(*emitter).map_or(*camera, |it| Camera::on_line_of_fire(scene, it, seconds))
             }
             Request::HomeCamera => *camera = Camera::new(&scene.camera),
-            Request::Fire(pixel) => {
-                let panes = lesson::panes(scene, *camera, self.resources.world.origin, seconds, area);
-                let slack = CLICK_SLACK * self.swapchain.surface.window.scale_factor();
-                if let Some(target) =
-                    panes.iter().find_map(|it| it.pick(&self.resources.world, clock.lag, pixel, slack))
-                {
-                    self.resources.world.fire(HandVolley { emitter: *emitter, target, count: VOLLEY_BEAMS });
-                }
-            }
+            Request::Click(pixel) => self.click(pixel)?,
+            Request::LetGo => self.resources.world.set_followed(None)?,
+            Request::Capture => self.tools.capture_next_frame(),
             Request::SecondQueue(on) => self.frames.use_second_queue(&mut self.resources, on)?,
-            Request::TimeLayers(on) => self.frames.times_layers = on,
             Request::Quit => {
                 self.finish_typing();
                 self.panel.is_quitting = true;
@@ -316,8 +306,7 @@ impl Session for Viewer<'_> {
 
     fn close(mut self) -> Result<()> {
         self.frames.finish(&mut self.resources)?;
-        TimingReport::new(&self.shaders.gpu, &self.frames, self.extent)
-            .write(&self.frames.history, &self.options.timing)
+        self.tools.write_timings(&self.shaders.gpu, &self.frames, self.extent)
     }
 }
 

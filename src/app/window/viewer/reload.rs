@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::Viewer;
 use crate::app::camera::Camera;
 use crate::app::host::resources::Resources;
-use crate::app::is_device_lost;
-use crate::app::scene::{self, Scene};
+use crate::app::scene::{self, BeamName, Scene};
 use crate::app::watch::Watched;
 use crate::app::window::document::Document;
+use crate::app::window::tools::survive;
 
 impl Viewer<'_> {
     pub(super) fn open(&mut self, source: &Path) -> Result<()> {
@@ -42,7 +42,8 @@ impl Viewer<'_> {
         let (scene, is_reload) = (&document.accepted, document.source == self.panel.document.source);
         self.restart(scene.clone())?;
         if !is_reload {
-            self.controls.camera = Camera::new(&scene.camera);
+            (self.controls.camera, self.controls.rides) = (Camera::new(&scene.camera), false);
+            self.resources.world.set_followed(None)?;
         }
         if !is_reload || self.controls.emitter >= scene.emitters.len() {
             self.controls.emitter = 0;
@@ -57,7 +58,15 @@ impl Viewer<'_> {
         self.frames.finish(&mut self.resources)?;
         let (start, small_beams, format) =
             (self.options.scene.start, self.options.draw.small_beams, self.swapchain.format);
-        let resources = Resources::of_scene(&self.shaders, scene, start, self.extent, small_beams, Some(format))?;
+        let mut resources = Resources::of_scene(&self.shaders, scene, start, self.extent, small_beams, Some(format))?;
+        // The same beam is born again, unless its emitter has gone.
+        let has_emitter = |name: &BeamName| resources.world.scene.emitters.iter().any(|it| it.name == name.emitter);
+        self.resources
+            .world
+            .followed_name()
+            .filter(has_emitter)
+            .iter()
+            .try_for_each(|name| resources.world.follow(name))?;
         self.follow_camera(resources.world.scene.camera);
         (self.resources, self.has_run_slow) = (resources, false);
         self.controls.clock.restart();
@@ -98,19 +107,9 @@ impl Viewer<'_> {
         if has_changed && (self.panel.scene_error.is_some() || !self.panel.document.is_own_save()) {
             self.open(&self.source.path.clone())?;
         }
-        if let Some(folder) = &mut self.shader_folder {
-            folder.load_changes(&mut self.shaders, &mut self.resources.world.beams, survive)?;
-            self.panel.shader_errors = folder.errors();
-        }
+        let folder = &mut self.tools.shader_folder;
+        folder.load_changes(&mut self.shaders, &mut self.resources.world.beams, survive)?;
+        self.panel.shader_errors = folder.errors();
         Ok(())
     }
-}
-
-/// Logs an error that the window can outlive, and returns its text for the panel.
-pub fn survive(error: anyhow::Error) -> Result<String> {
-    if is_device_lost(&error) {
-        return Err(error);
-    }
-    log::warn!("{error:#}");
-    Ok(format!("{error:#}"))
 }
