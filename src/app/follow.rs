@@ -94,17 +94,16 @@ pub fn notes(playback: &Playback, pane: &Pane, seconds: f64) -> Vec<String> {
     let (Some(followed), Some(name)) = (&playback.followed, playback.followed_name()) else { return Vec::new() };
     let mut notes = Vec::from_iter(fate(playback).map(|fate| format!("{name} {fate}")));
     // Rounding down keeps a time within its step, so that it can be given to `--time`.
-    let step_end = |point: &PathPoint| (point.time * 1e5 + 1e-6).floor() / 1e5;
+    let step_end = |point: &PathPoint| {
+        let steps = playback.scene.steps_until(point.time).saturating_sub(playback.first_step).max(1);
+        (steps as f64 / playback.scene.step_rate * 1e5 + 1e-6).floor() / 1e5
+    };
     let is_birth = |point: &&PathPoint| point.thread.is_some_and(|it| it.pass == "emit");
-    notes.extend(
-        followed.path.first().filter(is_birth).map(|it| format!("it was born in the step to {} s", step_end(it))),
-    );
+    notes.extend(followed.path.first().filter(is_birth).map(|it| format!("it was born at --time {}", step_end(it))));
 
     let is_of_last_step = |point: &&PathPoint| point.state == State::Alive || point.time > playback.seconds(1.0);
     if let Some(last) = followed.path.last().filter(is_of_last_step) {
-        notes.extend(
-            last.thread.map(|it| format!("in the step to {} s it is in {}", step_end(last), describe_thread(it))),
-        );
+        notes.extend(last.thread.map(|it| format!("at --time {} it is in {}", step_end(last), describe_thread(it))));
         let is_shown = |pixel: &DVec2| pane.contains(*pixel) && (last.state == State::Alive || seconds < last.time);
         let pixel = pane.project(Outline::of(playback, last, seconds).centre).filter(is_shown);
         notes.extend(pixel.map(|pixel| format!("its centre is on the pixel ({}, {})", pixel.x as u32, pixel.y as u32)));

@@ -186,6 +186,11 @@ impl History {
         self.frames.drain(..self.frames.len().saturating_sub(frames));
     }
 
+    /// Keeps steps that only skipped ahead out of the next frame's times.
+    pub fn forget_undrawn(&mut self) {
+        self.undrawn = None;
+    }
+
     /// A frame that drew nothing counts as a part of the next, if that does.
     pub fn push(&mut self, mut times: FrameTimes) {
         if !times.is_drawn {

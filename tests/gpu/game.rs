@@ -35,6 +35,26 @@ fn a_run_has_cover_torpedoes_and_an_end_within_about_two_minutes() {
 }
 
 #[test]
+fn the_window_writes_timings_and_takes_shaders() {
+    let screen = Screen::new();
+    let folder = Folder::new().with_variable("DISPLAY", &screen.display);
+    folder.edit_shader("draw/exact.frag", "add_light(sum", "add_light(0.0 * sum");
+    let options = "--demo --time 4 --size 160x90 --small-beams compute";
+    folder.run(&format!("play {options} --frames 5 --csv a.csv --timings a.json"));
+    assert_eq!(Vec::from_iter(folder.csv("a.csv").iter().map(|row| row.number("steps"))), [1.0; 5]);
+    let timings = folder.json("a.json");
+    assert!(timings["each_pass"]["shade tiles"].is_object() && timings["beams"].as_f64() > Some(0.0), "{timings}");
+
+    folder.run(&format!("play {options} --frames 5 --timings a.json --shaders spv"));
+    assert!(folder.json("a.json")["each_pass"]["shade tiles"].is_null());
+    let [plain, edited] = ["", "--shaders spv"].map(|shaders| {
+        folder.run(&format!("play {options} --out a.png {shaders}"));
+        Picture::open(&folder.path("a.png")).total()
+    });
+    assert!(edited < plain);
+}
+
+#[test]
 fn a_film_needs_the_demo_and_a_fitting_name() {
     for wrong in ["--out a.png", "--demo --out a.gif", "--demo --out a.png --duration 1", "--frames 0"] {
         Folder::new().refuse(2, &format!("play {wrong}"));

@@ -102,6 +102,13 @@ fn the_window_captures_the_frame_that_is_asked_for() {
 }
 
 #[test]
+fn a_capture_makes_no_folder_for_a_mistyped_path() {
+    let folder = Folder::new();
+    assert_mentions(&folder.refuse(1, "render --out no/such/a.png --capture"), &["cannot write"]);
+    assert!(folder.files().is_empty());
+}
+
+#[test]
 fn the_game_is_captured_in_its_window_and_without_one() {
     for options in ["--frames 4 --capture-frame 3", "--out a.png --capture"] {
         let replay = capture(

@@ -100,6 +100,7 @@ fn what_cannot_be_compared_is_explained() {
         (2, "--vs --technique=round", "billboard"),
         (2, "--vs mine", "mine"),
         (2, "--vs '--view", "quote"),
+        (2, "--technique classic --sweep emitter.technique=exact,crossed", "would override"),
         (2, "--sweep width", "NAME=VALUES"),
         (2, "--sweep width=1,2 --plot a.svg", ".png"),
         (1, "--sweep widht=1,2", "did you mean `width`"),

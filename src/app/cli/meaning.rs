@@ -132,6 +132,17 @@ impl Bench {
             ensure!(is_png || is_standard_output(plot), "--plot {} must end in .png", plot.display());
         }
         self.variants = self.parse_variants()?;
+        self.variants.iter().map(|it| &it.options).chain([&*self]).try_for_each(Self::check_settings)
+    }
+
+    fn check_settings(&self) -> Result<()> {
+        for (flag, is_given) in [("technique", self.scene.technique.is_some()), ("seed", self.scene.seed.is_some())] {
+            let is_set = self.set.iter().any(|(key, _)| key.rsplit('.').next() == Some(flag));
+            ensure!(
+                !(is_given && is_set),
+                "--{flag} would override the key `{flag}` that is set; give only one of them"
+            );
+        }
         Ok(())
     }
 

@@ -36,12 +36,13 @@ impl Bench {
 
     fn with(&self, words: &[String]) -> Result<Variant> {
         let wanted = format!("--vs takes flags to change, from --{}", FLAGS.join(", --"));
-        let mut flags =
-            words.iter().filter_map(|word| word.strip_prefix('-')?.trim_start_matches('-').split('=').next());
+        let mut flags = words.iter().filter_map(|word| word.strip_prefix("--")?.split('=').next());
         if let Some(flag) = flags.find(|flag| !FLAGS.contains(flag)) {
             bail!("--{flag} cannot differ between the two sides; {wanted}");
         }
-        let arguments = std::env::args_os().chain(words.iter().map(OsString::from));
+        let mut arguments = Vec::from_iter(std::env::args_os());
+        let end_of_flags = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());
+        arguments.splice(end_of_flags..end_of_flags, words.iter().map(OsString::from));
         let matches = Cli::command().args_override_self(true).try_get_matches_from(arguments).map_err(|error| {
             let error = error.to_string();
             anyhow!(

@@ -44,6 +44,8 @@ pub fn skip(frames: &mut Frames, resources: &mut Resources<Game>, steps: u32) ->
         frames.begin(resources)?;
         frames.submit(resources, left.min(DEMO_STEPS), None)?;
     }
+    frames.finish(resources)?;
+    frames.history.forget_undrawn();
     Ok(())
 }
 
