@@ -4,7 +4,11 @@ use serde::Serialize;
 
 /// The normal distribution's quantile for an interval that misses once in a thousand.
 const Z: f64 = 3.29;
-/// This share of the pairs is set aside at each end, as those in which something else held one side up.
+/// A busy machine only ever adds time, so each side is judged by the quickest of a few turns in a row.
+/// It takes fewer than `BLOCK` if that would leave under `FEWEST_BLOCKS`.
+const BLOCK: usize = 3;
+const FEWEST_BLOCKS: usize = 20;
+/// This share of the blocks is set aside at each end, as those in which one side was held up all the same.
 const TRIMMED: f64 = 0.2;
 /// Where their memory happens to lie sets two equal runs about this far apart in one round, however long that is.
 const BIAS: f64 = 0.03;
@@ -30,9 +34,12 @@ pub enum Verdict {
 }
 
 impl Ratio {
-    /// A trimmed mean of the logarithms of the pairs' ratios, with the interval of Tukey and McLaughlin (1963).
+    /// A trimmed mean of the logarithms of the blocks' ratios, with the interval of Tukey and McLaughlin (1963).
     pub fn of(pairs: impl Iterator<Item = (f64, f64)>, rounds: u32) -> Option<Self> {
-        let mut logs = Vec::from_iter(pairs.filter(|&(a, b)| a > 0.0 && b > 0.0).map(|(a, b)| (b / a).ln()));
+        let pairs = Vec::from_iter(pairs.filter(|&(a, b)| a > 0.0 && b > 0.0));
+        let blocks = pairs.chunks((pairs.len() / FEWEST_BLOCKS).clamp(1, BLOCK));
+        let quickest = blocks.filter_map(|block| block.iter().copied().reduce(|x, y| (x.0.min(y.0), x.1.min(y.1))));
+        let mut logs = Vec::from_iter(quickest.map(|(a, b)| (b / a).ln()));
         logs.sort_by(f64::total_cmp);
         let cut = (TRIMMED * logs.len() as f64) as usize;
         let kept = &logs[cut..logs.len() - cut];
@@ -96,7 +103,7 @@ mod tests {
 
     #[test]
     fn no_change_is_seldom_blamed_however_few_the_pairs() {
-        for pairs in [1, 2, 3, 5, 10, 30, 120] {
+        for pairs in [1, 2, 3, 5, 10, 30, 50, 120] {
             assert!(share(&verdicts(1.0, pairs), &[Verdict::Faster, Verdict::Slower]) < 0.01, "{pairs}");
         }
         assert!(Ratio::of([(0.0, 1.0)].into_iter(), 1).is_none());
