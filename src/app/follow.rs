@@ -28,10 +28,6 @@ impl Outline {
         Self { centre: if is_tip { anchor - half_length } else { anchor }, half_length, width: emitter.width }
     }
 
-    pub fn of_followed(playback: &Playback, seconds: f64) -> Option<Self> {
-        Some(Self::of(playback, playback.followed.as_ref()?.path.last()?, seconds))
-    }
-
     /// Its tail and its head on screen, and half its width, all in pixels.
     pub fn project(&self, pane: &Pane) -> Option<([DVec2; 2], f64)> {
         let centre = pane.project(self.centre)?;
@@ -57,9 +53,9 @@ pub fn pick(playback: &Playback, pane: &Pane, lag: f64, pixel: DVec2, slack: f64
 
 /// Has the camera look at the followed beam, if that has been born.
 pub fn ride(camera: &mut Camera, playback: &Playback, seconds: f64) {
-    let Some((outline, followed)) = Outline::of_followed(playback, seconds).zip(playback.followed.as_ref()) else {
-        return;
-    };
+    let Some(followed) = &playback.followed else { return };
+    let Some(point) = followed.path.last() else { return };
+    let outline = Outline::of(playback, point, seconds);
     let emitter = &playback.scene.emitters[followed.emitter];
     let length = emitter.length + emitter.stretch * emitter.speed.max;
     let pivot = outline.centre + playback.origin - playback.scene.camera.motion.travel(seconds);

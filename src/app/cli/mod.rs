@@ -11,7 +11,8 @@ use clap::{Args, Parser, Subcommand};
 use homing_beams::{Layer, SmallBeams, Technique};
 
 use crate::app::scene::{BeamName, builtin};
-use parsers::{Sweep, number, one_of, seconds, setting, size, sweep};
+pub use parsers::Sweep;
+use parsers::{number, one_of, seconds, setting, size, sweep};
 pub use variants::Variant;
 
 const MOST_FRAMES: u64 = 1_000_000;
@@ -267,7 +268,7 @@ pub struct Bench {
     /// Skip ahead to this time first
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds())]
     pub time: f64,
-    /// How many frames to time [default: 120; --vs and --sweep choose for themselves, and take up to 45 s]
+    /// How many frames to time [default: 120; --vs and --sweep choose for themselves, in about 45 s unless frames are slow]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_FRAMES))]
     pub frames: Option<u64>,
     /// Change a key of the scene, such as camera.fov=40, emitter.width=0.5 or emitter.lasers.width=0.5

@@ -23,8 +23,8 @@ pub fn run(device: &DeviceOptions, options: &Bench) -> Result<()> {
     let baseline = options.baseline.as_deref().map(Baseline::load).transpose()?;
     let files = Vec::from_iter(options.timing.files().into_iter().chain([options.plot.as_deref()]));
     output::check(Some(&options.scene.scene), &scene, files.clone())?;
-    if options.sweep.is_some() {
-        return output::print_beside(files, &sweep::run(device, options)?);
+    if let Some(sweep) = &options.sweep {
+        return output::print_beside(files, &sweep::run(device, options, sweep)?);
     }
 
     let (offscreen, comparison) = match &options.vs {

@@ -1,11 +1,11 @@
 //! `bench --sweep`: a run for each value of one key or flag, as a table.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
 use super::plot;
 use super::turns::Turns;
-use crate::app::cli::{Bench, DeviceOptions};
+use crate::app::cli::{Bench, DeviceOptions, Sweep};
 use crate::app::timing::passes;
 use crate::app::timing_report::TimingReport;
 use crate::app::{output, terminal};
@@ -24,8 +24,7 @@ struct Run<'a> {
 }
 
 /// Writes the files that were asked for, and returns the table.
-pub fn run(device: &DeviceOptions, options: &Bench) -> Result<String> {
-    let sweep = options.sweep.as_ref().context("there is nothing to sweep")?;
+pub fn run(device: &DeviceOptions, options: &Bench, sweep: &Sweep) -> Result<String> {
     let mut turns = Turns::new(device, options)?;
     turns.time_until(|_| true)?;
     let forcing_quads = turns.forcing_quads;

@@ -59,7 +59,7 @@ impl Viewer<'_> {
         let (start, small_beams, format) =
             (self.options.scene.start, self.options.draw.small_beams, self.swapchain.format);
         let mut resources = Resources::of_scene(&self.shaders, scene, start, self.extent, small_beams, Some(format))?;
-        // The same beam is born again, unless its emitter has gone.
+        // The beam of the same id is followed again, unless its emitter has gone.
         let has_emitter = |name: &BeamName| resources.world.scene.emitters.iter().any(|it| it.name == name.emitter);
         self.resources
             .world
