@@ -22,8 +22,14 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=shaders");
     println!("cargo::rerun-if-changed=spirv");
     // The folders of each list share one descriptor set, whose Rust module is named after the first.
-    let library: &[&[&str]] =
-        &[&["simulate"], &["follow"], &["instances", "common"], &["draw", "tiles", "common"], &["composite"]];
+    let library: &[&[&str]] = &[
+        &["simulate"],
+        &["follow"],
+        &["commands"],
+        &["instances", "common"],
+        &["draw", "tiles", "common"],
+        &["composite"],
+    ];
     write_module("library", library)?;
     if cfg!(feature = "app") {
         write_module("app", &[&["scenery"], &["post"], &["overlay"], &["bench"]])?;

@@ -7,6 +7,7 @@
 //! 1. Ask [`Requirements`] what to enable, and make your device.
 //! 2. Make [`Beams`], which simulates, and a [`Renderer`] for your render pass.
 //! 3. Add [`Weapon`]s and [`Target`]s, fire [`Volley`]s, and read the [`Hit`]s in each [`Report`].
+//! 4. Keep control of what you have fired by [`Beams::command`].
 //!
 //! Units are metres, seconds and degrees. Colours are linear RGB, and may exceed 1. Every struct
 //! that you fill in starts from `default()`, and has a setter for each field, as in [`ash`].
@@ -72,9 +73,10 @@ mod settings;
 
 pub use attachments::{Attachments, Layer};
 pub use beams::{
-    Anchor, Appearance, Beam, Beams, Config, Counts, Curve, Fog, Hit, Homing, Impact, Instances, Law, Lost, Material,
-    Parameter, Pattern, READ_STAGES, Renderer, Report, Shape, Sighting, SmallBeams, Sway, Target, TargetId, Technique,
-    Thread, Timing, Trail, View, Volley, Weapon, WeaponId, built_in_shader,
+    Anchor, Appearance, Beam, Beams, Command, Config, Counts, Curve, Event, EventKind, Fog, Hit, Homing, Impact,
+    Instances, Law, Lost, Material, Parameter, Pattern, READ_STAGES, Renderer, Report, Selection, Shape, Sighting,
+    SmallBeams, Sway, Target, TargetId, Technique, Thread, Timing, Trail, View, Volley, Weapon, WeaponId,
+    built_in_shader,
 };
 pub use error::{Error, Result};
 pub use gpu::allocator::{Allocation, Allocator, MemoryLocation, MemoryRequest};

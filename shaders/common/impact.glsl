@@ -15,6 +15,7 @@ struct ImpactState {
     float spent;    // the share of its lifetime that this is
     uint key;       // for the sparks' random numbers
     uint used;
+    uvec2 tint_and_scale;
     float share; // the lowest that its weapon has had since the hit
 };
 // end shared with Rust

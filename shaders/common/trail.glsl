@@ -8,7 +8,7 @@ struct TrailPoint {
     vec3 position;
     float time;
     vec3 tangent; // in metres a step
-    uint padding;
+    uint ends_corner; // whether the beam bounced between the point before and this one
 };
 
 struct TrailHistory {
@@ -20,6 +20,7 @@ struct TrailHistory {
     float share;    // the lowest that its weapon has had since its birth
     float rank;     // It goes when that share falls to this.
     vec3 drift;     // what its beam inherited, in metres a step. The whole trail moves by that.
+    uvec2 tint_and_scale;
     TrailPoint points[TRAIL_POINTS]; // a ring
 };
 // end shared with Rust

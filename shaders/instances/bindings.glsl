@@ -2,6 +2,7 @@
 #include "../common/view.glsl"
 #include "../common/draws.glsl"
 #include "../common/beam.glsl"
+#include "../common/extras.glsl"
 #include "../common/impact.glsl"
 #include "../common/trail.glsl"
 #include "tables.glsl"
@@ -54,6 +55,19 @@ layout(binding = 12) writeonly buffer Sparks { Instance sparks[]; };
 layout(binding = 13) buffer LightBuffer { Lights lights; };
 layout(binding = 14) buffer SpanNeeds { vec2 span_needs[]; }; // for each span of each trail, what `segments_needed` gives
 layout(binding = 15) buffer BestMerits { Merit best_merits[]; }; // for each group of write_instances.comp
+layout(binding = 16) readonly buffer Extras { BeamExtras extras[]; };
+
+// A weapon's effects, with the tint and the scale of one volley.
+EffectParams effects_of(uint weapon, uvec2 tint_and_scale) {
+    EffectParams look = looks[weapon].effects;
+    vec4 factors = unpack_halves(tint_and_scale);
+    look.trail_color *= factors.rgb, look.impact_color *= factors.rgb;
+    look.trail_width *= factors.a, look.widest_trail *= factors.a, look.flash *= factors.a, look.spark_speed *= factors.a;
+    return look;
+}
+
+EffectParams effects_of(ImpactState impact) { return effects_of(impact.weapon, impact.tint_and_scale); }
+EffectParams effects_of_trail(uint trail) { return effects_of(trails[trail].weapon, trails[trail].tint_and_scale); }
 
 // The frame's time, in steps since the start of step `number`.
 float steps_since(uint number) { return float(frame.steps_done - number) - frame.lag; }

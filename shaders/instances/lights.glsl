@@ -2,7 +2,7 @@
 #include "look.glsl"
 
 Light impact_light(ImpactState impact) {
-    EffectParams look = looks[impact.weapon].effects;
+    EffectParams look = effects_of(impact);
     float age = age_of(impact), left = max(1.0 - age / max(look.impact_seconds, 1e-9), 0.0);
     float heat = impact.used != 0 && age >= 0.0 ? left * left * left : 0.0;
 

@@ -2,7 +2,7 @@
 #include "curves.glsl"
 #include "../lib/random.glsl"
 
-layout(constant_id = 0) const bool CHANGING = true; // whether any beam has a curve over its life, is anchored at its tip, or inherits
+layout(constant_id = 0) const bool CHANGING = true; // whether any beam has a curve over its life, is anchored at its tip, inherits or has extras
 
 struct Shown {
     bool exists;
@@ -29,7 +29,7 @@ uvec2 tinted(uvec2 halves, vec3 tint) {
 }
 
 // `age` is in seconds. A beam that is anchored at its tip has run `sunk` metres into what it hit.
-Shown dress(uint weapon, uint key, vec3 position, vec3 velocity, float age, float spent, float sunk) {
+Shown dress(uint weapon, uint key, vec4 tint_and_scale, vec3 position, vec3 velocity, float age, float spent, float sunk) {
     AppearanceParams look = looks[weapon].appearance;
     uvec2 color = color_of(look, key);
     float width = 1.0, speed = length(velocity);
@@ -37,11 +37,12 @@ Shown dress(uint weapon, uint key, vec3 position, vec3 velocity, float age, floa
         vec3 tint = vec3(1);
         color_at(weapon, OVER_LIFE, spent, tint);
         width_at(weapon, OVER_LIFE, spent, width);
+        tint *= tint_and_scale.rgb;
         if (tint != vec3(1)) color = tinted(color, tint);
     }
     width *= look.width;
     bool moves = speed > 1e-9;
-    vec2 size = vec2(width, moves ? max(look.rest_length + look.stretch * speed, width) : width);
+    vec2 size = vec2(width, moves ? max(look.rest_length + look.stretch * speed, width) : width) * tint_and_scale.a;
 
     // It is no longer than the way that it has come, nor than what has yet to run in.
     if (CHANGING && look.is_tip != 0 && moves) {
@@ -59,11 +60,20 @@ Shown show(uint slot) {
     float back = frame.lag - (has_ended ? 1.0 - records[slot].last_fraction : 0.0), steps = motion.age_in_steps - back;
     vec3 position = motion.position - motion.velocity * back * frame.dt;
     float age = steps * frame.dt;
+    uint weapon = links[slot].weapon, key = looks[weapon].appearance.remainder != 0 ? records[slot].id + hash(weapon) : 0;
+
+    vec4 tint_and_scale = vec4(1);
+    if (CHANGING && looks[weapon].appearance.has_extras != 0) {
+        BeamExtras extra = extras[slot];
+        tint_and_scale = unpack_halves(extra.tint_and_scale);
+        // Straight back from a bounce lies behind the wall.
+        position += (motion.velocity - extra.approach) * max(extra.bounce_age - steps, 0.0) * frame.dt;
+        if (steps < extra.bounce_age) motion.velocity = extra.approach;
+    }
 
     // It lies along its flight as its gun sees that.
     vec3 velocity = motion.velocity - (CHANGING ? records[slot].inherited : vec3(0));
-    uint weapon = links[slot].weapon, key = looks[weapon].appearance.remainder != 0 ? records[slot].id + hash(weapon) : 0;
-    Shown beam = dress(weapon, key, position, velocity, age, age / motion.lifetime, 0.0);
+    Shown beam = dress(weapon, key, tint_and_scale, position, velocity, age, age / motion.lifetime, 0.0);
     beam.exists = beam.exists && steps >= -1e-6 && (back > 0.0 || !has_ended);
     return beam;
 }

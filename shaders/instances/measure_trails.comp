@@ -19,7 +19,7 @@ vec2 need_of(uint trail, uint span) {
         need += segments_needed(path, weapon, time, end);
         vec3 middle = position_at(path, (time + end) / 2.0);
         float reach = max(distance(middle, position_at(path, time)), distance(middle, position_at(path, end)));
-        is_seen = is_seen || is_in_any_view(middle, vec2(looks[weapon].effects.widest_trail, 2.5 * reach));
+        is_seen = is_seen || is_in_any_view(middle, vec2(effects_of_trail(trail).widest_trail, 2.5 * reach));
     }
     return is_seen ? need : vec2(0);
 }

@@ -14,7 +14,8 @@ void main() {
     // On SwiftShader, GPU-assisted validation misreports a uniform that is read in the condition of such a loop.
     for (uint weapon = lane, weapons = frame.weapons; weapon < weapons; weapon += GROUP_SIZE) {
         Tally tally = counters.tallies[weapon];
-        atomicAdd(drawn[looks[weapon].appearance.technique], tally.born - tally.hit - tally.expired + counters.ended[weapon]);
+        uint alive = tally.born - tally.hit - tally.expired - tally.removed;
+        atomicAdd(drawn[looks[weapon].appearance.technique], alive + counters.ended[weapon]);
     }
     barrier();
 

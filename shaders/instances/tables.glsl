@@ -31,6 +31,7 @@ struct AppearanceParams {
     uint technique;
     uint is_tip; // whether a beam's position is its front tip, and not its centre
     float light;
+    uint has_extras; // whether any of its beams may be tinted or scaled, or have bounced
 };
 
 // Factors at evenly spaced points. With no points, there is no curve.

@@ -47,9 +47,10 @@ vec2 segments_needed(Path path, uint weapon, float start, float end) {
         float for_zoom = 2.0 * max(abs(b.w - a.w), abs(c.w - b.w)) / MOST_ZOOM;
         float pixels = distance(a.xyz, b.xyz) + distance(b.xyz, c.xyz), for_length = min(pixels / SHORTEST, for_fade.y);
         most = max(max(most, for_bend), max(for_zoom, for_length));
-        for_tiles = max(for_tiles, pixels * cuts_a_pixel(i, middle, looks[weapon].effects.widest_trail));
+        for_tiles = max(for_tiles, pixels * cuts_a_pixel(i, middle, effects_of_trail(path.trail).widest_trail));
     }
-    return vec2(most, max(most, for_tiles));
+    // The brief stretch of a bounce takes a whole segment's need, so that one ends there and none cuts the corner.
+    return vec2(most, max(most, for_tiles)) + 1.05 * float(path.newer.ends_corner);
 }
 
 // The small part that is taken off keeps rounding from adding a segment.

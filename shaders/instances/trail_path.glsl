@@ -11,7 +11,7 @@ TrailPoint point_of(Path path, uint number) {
     TrailPoint point = trails[path.trail].points[number % TRAIL_POINTS];
     vec3 drift = trails[path.trail].drift;
     float time = point.time - path.now;
-    return TrailPoint(point.position - drift * time, time, point.tangent - drift, 0);
+    return TrailPoint(point.position - drift * time, time, point.tangent - drift, point.ends_corner);
 }
 
 // Starts a walk of one of a trail's spans, which divide the part that shows into equal times.

@@ -15,7 +15,7 @@ void main() {
 
     vec3 tip = impact.position + impact.velocity * since;
     float sunk = length(impact.beam_velocity) * since;
-    Shown beam = dress(impact.weapon, impact.key, tip, impact.beam_velocity, impact.beam_age, impact.spent, sunk);
+    Shown beam = dress(impact.weapon, impact.key, unpack_halves(impact.tint_and_scale), tip, impact.beam_velocity, impact.beam_age, impact.spent, sunk);
     // One that was at rest, or nearly, would never have run in.
     if (!beam.exists || length(impact.beam_velocity) <= 1e-9 || since * impact.spent > impact.beam_age) return;
 

@@ -48,7 +48,7 @@ void main() {
     if (index >= frame.impacts) return;
 
     ImpactState impact = impacts[index];
-    EffectParams look = looks[impact.weapon].effects;
+    EffectParams look = effects_of(impact);
     bool is_flash = nth < FLASH_PARTS; // the rest of an impact's threads are its sparks
     if (impact.used == 0 || nth >= FLASH_PARTS + look.sparks || (is_flash && look.flash == 0.0)) return;
 

@@ -38,7 +38,7 @@ void main() {
     uint count = segments_granted(need), first = is_tiled ? 0 : reserve_quads(count);
 
     uint weapon = trails[trail].weapon;
-    EffectParams look = looks[weapon].effects;
+    EffectParams look = effects_of_trail(trail);
     Path path;
     vec2 times = start_walk(trail, span % TRAIL_SPANS, look.trail_steps, path);
 

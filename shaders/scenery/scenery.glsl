@@ -30,7 +30,7 @@ struct SceneryParams {
     vec2 grid_phase; // where in its cell of the grid the floating origin lies
 };
 
-// A sphere or, with a radius of 0, a box.
+// A sphere or, with a radius of 0, a box. A sphere is drawn out into an upright capsule by `size.y`.
 struct Solid {
     vec3 position;
     float radius;

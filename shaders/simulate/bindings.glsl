@@ -6,6 +6,8 @@
 struct StepParams {
     float dt;
     uint number;
+    uint operation; // its rank among the frame's steps and commands
+    uint removal;   // 0 in a step; ending.glsl has the bits that a command sets
     uint seed;
     uint capacity;
     uint hit_capacity;

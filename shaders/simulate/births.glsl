@@ -39,6 +39,7 @@ struct VolleyParams {
     uint first_target; // where its list starts in `target_lists`
     uint targets;      // in that list, which holds only those that its beams take
     uint all_targets;
+    uvec2 tint_and_scale;
 };
 
 struct BirthTables {

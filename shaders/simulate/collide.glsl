@@ -15,10 +15,10 @@ void keep_earlier(inout Contact first, Contact other) {
     if (is_earlier) first = other;
 }
 
-// The first node and the end of a range that holds every small body in the cells of the box from `a` to `b`.
+// The first node and the end of a range that holds every small body in the cells of the box from `a` to `b`, grown by `radius`.
 // If that box is over two cells wide, the tree alone does better.
-uvec2 small_bodies_near(vec3 a, vec3 b) {
-    ivec3 low = cell_at(min(a, b)), more = cell_at(max(a, b)) - low;
+uvec2 small_bodies_near(vec3 a, vec3 b, float radius) {
+    ivec3 low = cell_at(min(a, b) - radius), more = cell_at(max(a, b) + radius) - low;
     if (any(greaterThan(more, ivec3(1)))) return uvec2(tree.params.small, tree.params.end);
     uvec2 most = uvec2(0, tree.params.small);
     // This counts down through the subsets of the axes along which there is a second cell.
@@ -29,25 +29,25 @@ uvec2 small_bodies_near(vec3 a, vec3 b) {
     return uvec2(TREE_NODES - most.x, most.y);
 }
 
-// Walks the nodes in order, and skips all that is inside one whose box the beam misses. That needs no stack.
+// Walks on from `node`, and skips all that is inside one whose box the beam misses. That needs no stack. Returns the next
+// body whose box it reaches within `share` of its way. Threads find theirs first, and then make the costly tests together.
+uint next_body(inout uint node, uvec2 near, Way way, float radius, uint groups, float share) {
+    uint row = NO_TARGET, small = tree.params.small;
+    while (row == NO_TARGET && (node = node == small ? near.x : node) < near.y) {
+        // The small factor allows for rounding on a long way.
+        vec2 span = box_span(way.from, way.velocity * way.seconds, tree.nodes[node].low - radius, tree.nodes[node].high + radius);
+        bool enters = span.x <= min(span.y, min(share, 1.0)) * 1.00001 && (tree.nodes[node].groups & groups) != 0;
+        if (enters) row = tree.nodes[node].row;
+        node = enters ? node + 1 : tree.nodes[node].end;
+    }
+    return row;
+}
+
 void collide(inout Contact first, Way way, uint groups) {
     if (groups == 0) return;
-    vec3 travel = way.velocity * way.seconds;
-    uvec2 near = small_bodies_near(way.from, way.from + travel);
-    uint small = tree.params.small, node = small == 0 ? near.x : 0;
-    while (true) {
-        // Each thread finds its next body first, so that neighbours make their costly tests together.
-        uint row = NO_TARGET;
-        while (row == NO_TARGET && node < near.y) {
-            // The small factor allows for rounding on a long way.
-            vec2 span = box_span(way.from, travel, tree.nodes[node].low, tree.nodes[node].high);
-            bool enters = span.x <= min(span.y, min(first.share, 1.0)) * 1.00001 && (tree.nodes[node].groups & groups) != 0;
-            if (enters) row = tree.nodes[node].row;
-            node = enters ? node + 1 : tree.nodes[node].end;
-            if (node == small) node = near.x;
-        }
-        if (row == NO_TARGET) break;
-        float share;
+    uvec2 near = small_bodies_near(way.from, way.from + way.velocity * way.seconds, 0.0);
+    float share;
+    for (uint node = 0, row; (row = next_body(node, near, way, 0.0, groups, first.share)) != NO_TARGET;) {
         if (touches(way, targets[row], share)) keep_earlier(first, Contact(row, share));
     }
 }

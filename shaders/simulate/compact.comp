@@ -2,6 +2,7 @@
 // Past the first `survivors` slots lie exactly as many live beams as there are holes before them.
 // Each swaps with one. So the work is in proportion to the deaths, and the arrays stay dense.
 #include "bindings.glsl"
+#include "extras.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -14,4 +15,7 @@ void main() {
     uint hole = holes[atomicAdd(counters.holes_filled, 1)];
     store_beam(slot, load_beam(hole));
     store_beam(hole, beam);
+    BeamExtras extra = extras[slot];
+    extras[slot] = extras[hole];
+    extras[hole] = extra;
 }

@@ -22,6 +22,12 @@ void main() {
     counters.ended_at_birth = 0;
     counters.unshared = dead;
 
+    // What a command removes takes its place among the beams that have ended, and the frame draws as many as before.
+    if (this_step.removal != 0) {
+        counters.keeps_ended = 1;
+        return;
+    }
+
     // Either all that have ended stay or none do, because which of them lie where is left to chance.
     uint live = survivors + counters.births;
     counters.keeps_ended = live + dead <= this_step.capacity ? 1 : 0;

@@ -4,12 +4,13 @@
 #include "bindings.glsl"
 #include "births.glsl"
 #include "ending.glsl"
-#include "flight.glsl"
 #include "launch.glsl"
 #include "nearest.glsl"
+#include "physics.glsl"
 #include "trail_pool.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
+layout(constant_id = 3) const bool PHYSICS = true; // whether this step's `fly` is fly_physics.comp
 
 VolleyParams volley_of(uint birth) {
     uint low = 0, high = this_step.volleys;
@@ -36,7 +37,9 @@ uint take_slot(Beam beam) {
 // A beam that has just ended may lie there. It moves past all the births.
 void vacate(uint slot) {
     if (counters.keeps_ended == 0 || slot >= counters.survivors + counters.deaths) return;
-    store_beam(slot + max(counters.births, counters.deaths), load_beam(slot));
+    uint further = slot + max(counters.births, counters.deaths);
+    store_beam(further, load_beam(slot));
+    extras[further] = extras[slot];
 }
 
 void main() {
@@ -48,13 +51,15 @@ void main() {
 
     float fraction = min(volley.first_fraction + wait_for(volley, nth), 1.0);
     Beam beam = at_muzzle(volley, nth);
+    BeamExtras extra = BeamExtras(volley.tint_and_scale, vec3(0), NEVER_BOUNCED, uvec2(0));
     retarget(beam, fraction);
     TargetRow target = targets[beam.links.target];
     launch(beam, volley, nth, target, fraction);
-    start_trail(beam, volley.all_targets, fraction);
+    start_trail(beam, extra, volley.all_targets, fraction);
     vec3 chord, sag = sag_at(volley, fraction, chord);
-    move(beam, target, weapons[volley.weapon], fraction, sag, chord);
-    extend_trail(beam);
+    if (PHYSICS) move_with_physics(beam, extra, coast(beam, fraction), fraction, sag, chord);
+    else move(beam, target, weapons[volley.weapon], fraction, sag, chord);
+    extend_trail(beam, extra, PHYSICS);
     if (beam.record.fate != ALIVE) {
         record_ending(beam);
         atomicAdd(counters.ended[volley.weapon], 1);
@@ -63,4 +68,5 @@ void main() {
     uint slot = take_slot(beam);
     vacate(slot);
     store_beam(slot, beam);
+    extras[slot] = extra;
 }

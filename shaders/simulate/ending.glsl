@@ -1,64 +1,43 @@
-// What happens when a beam ends: it is counted, and a hit is logged.
+// What happens when a beam ends: it is counted, and logged.
 #include "../lib/random.glsl"
-#include "targets.glsl"
+#include "log.glsl"
+#include "surface.glsl"
 
 // begin shared with Rust
-// A hit is one element of each of three arrays, so that 5,000,000 fit in what every device can bind.
-struct HitMotion {
-    vec3 position;
-    vec3 velocity;
-};
-
-struct HitName {
-    uint id;
-    uint tag;
-    uint weapon;
-    uint target;     // its row
-    uint generation; // of that row
-};
-
-struct HitContact {
-    uint step;
-    float fraction;
-    vec3 normal;
-};
+// The bits of `this_step.removal`.
+const uint REMOVES = 1;
+const uint WITH_EVENTS = 2;
+const uint WITH_IMPACTS = 4;
 // end shared with Rust
-
-layout(binding = 11) writeonly buffer HitMotions { HitMotion hit_motions[]; };
-layout(binding = 12) writeonly buffer HitNames { HitName hit_names[]; };
-layout(binding = 13) writeonly buffer HitContacts { HitContact hit_contacts[]; };
 
 uint key_of(uint weapon, uint id) { return hash(id + hash(weapon + hash(this_step.seed))); }
 
 // The normal of the target's surface, where the beam has just struck it.
 vec3 normal_of(TargetRow target, Beam beam) {
-    vec3 outward = offset_from(target, beam.motion.position, beam.record.last_fraction);
-    if (target.shape == BOX) {
-        vec3 travel = unrotated(target.rotation, beam.motion.velocity - target.velocity);
-        outward = rotated(target.rotation, box_normal(unrotated(target.rotation, outward), travel, target.half_size));
+    vec3 local = unrotated(target.rotation, offset_from(target, beam.motion.position, beam.record.last_fraction));
+    vec3 travel = unrotated(target.rotation, beam.motion.velocity - target.velocity), normal = surface_near(target, local).normal;
+    if (target.shape == BOX && physics[beam.links.weapon].hit_radius == 0.0 && travel != vec3(0)) {
+        normal = box_normal(local, travel, target.half_size);
     }
-    if (target.shape == PLANE) outward = rotated(target.rotation, vec3(0, 1, 0));
-    return dot(outward, outward) > 1e-12 ? normalize(outward) : vec3(0, 1, 0);
+    return rotated(target.rotation, normal);
 }
 
-// A hit that does not fit is still tallied, which is how the CPU learns that it was lost.
-void log_hit(Beam beam) {
-    uint nth = atomicAdd(counters.hits, 1);
-    if (nth >= this_step.hit_capacity) return;
-
-    TargetRow target = targets[beam.links.target];
-    hit_motions[nth] = HitMotion(beam.motion.position, beam.motion.velocity);
-    hit_names[nth] = HitName(beam.record.id, beam.record.tag, beam.links.weapon, beam.links.target, target.generation);
-    hit_contacts[nth] = HitContact(this_step.number, beam.record.last_fraction, normal_of(target, beam));
+bool leaves_impact(Beam beam) {
+    return aftermaths[beam.links.weapon].has_impact != 0 && (beam.record.fate == HIT || (this_step.removal & WITH_IMPACTS) != 0);
 }
 
 void record_ending(Beam beam) {
-    uint weapon = beam.links.weapon;
-    if (beam.record.fate == HIT) {
+    uint weapon = beam.links.weapon, fate = beam.record.fate;
+    vec3 normal = vec3(0);
+    if (fate == HIT) {
         atomicAdd(counters.tallies[weapon].hit, 1);
-        if (weapons[weapon].has_impact != 0) atomicAdd(counters.new_impacts[weapon], 1);
-        log_hit(beam);
-    } else {
-        atomicAdd(counters.tallies[weapon].expired, 1);
+        normal = normal_of(targets[beam.links.target], beam);
+        log_hit(beam, normal);
+    }
+    if (fate == EXPIRED) atomicAdd(counters.tallies[weapon].expired, 1);
+    if (fate == REMOVED) atomicAdd(counters.tallies[weapon].removed, 1);
+    if (leaves_impact(beam)) atomicAdd(counters.new_impacts[weapon], 1);
+    if (reports(weapon, fate) || (this_step.removal & WITH_EVENTS) != 0) {
+        log_event(fate, beam, fate == HIT ? beam.links.target : NO_TARGET, normal);
     }
 }

@@ -14,9 +14,7 @@ void main() {
     uint old_target = beam.links.target;
     HomingParams params = weapons[beam.links.weapon];
     TargetRow target = targets[beam.links.target];
-    // The hundredth of a step keeps rounding from deciding when a delay of whole steps ends.
-    bool steers = is_sought(target, params) && (beam.motion.age_in_steps + 0.01) * this_step.dt >= params.delay;
-    if (steers) beam.motion.velocity = steer(beam, target, params);
+    if (steers(beam.motion, target, params)) beam.motion.velocity = steer(beam, target, params);
     move(beam, target, params, 0.0, vec3(0), vec3(0));
 
     motions[slot] = beam.motion;

@@ -54,7 +54,7 @@ vec3 in_pattern(VolleyParams volley, vec3 direction, uint nth, float seconds) {
 Beam at_muzzle(VolleyParams volley, uint nth) {
     vec3 muzzle = muzzle_after(volley, wait_for(volley, nth) * this_step.dt);
     uint target = births.target_lists[volley.first_target + nth % volley.targets];
-    BeamRecord record = BeamRecord(volley.first_id + nth, volley.tag, vec3(0), ALIVE, 1.0);
+    BeamRecord record = BeamRecord(volley.first_id + nth, volley.tag, vec3(0), ALIVE, 1.0, 0);
     return Beam(BeamMotion(muzzle, 0.0, vec3(0), 0.0), BeamLinks(volley.weapon, target, 0, NO_TRAIL), record);
 }
 

@@ -37,6 +37,11 @@ bool is_usable(vec3 velocity) {
     return all(lessThanEqual(floatBitsToUint(velocity) & 0x7fffffffu, uvec3(floatBitsToUint(1e6))));
 }
 
+// The hundredth of a step keeps rounding from deciding when a delay of whole steps ends.
+bool steers(BeamMotion beam, TargetRow target, HomingParams params) {
+    return is_sought(target, params) && (beam.age_in_steps + 0.01) * this_step.dt >= params.delay;
+}
+
 vec3 steer(Beam beam, TargetRow target, HomingParams params) {
     vec3 v = beam.motion.velocity, d = target.position - beam.motion.position;
     float dt = this_step.dt, age = beam.motion.age_in_steps * dt, lifetime = beam.motion.lifetime;

@@ -12,7 +12,7 @@ void main() {
 
     uint weapon = trails[trail].weapon;
     float share = min(trails[trail].share, counters.trail_share[weapon]);
-    if (this_step.number - trails[trail].last_step > weapons[weapon].trail_steps) {
+    if (this_step.number - trails[trail].last_step > aftermaths[weapon].trail_steps) {
         trails[trail].newest = 0;
     } else if (trails[trail].rank >= share) {
         trails[trail].newest = 0;

@@ -2,6 +2,7 @@
 // One group frees the impacts that are over, and shares out the pool among the rest and the new hits.
 // Then it frees those that their weapon's share no longer covers.
 #include "bindings.glsl"
+#include "extras.glsl"
 #include "impact_pool.glsl"
 #include "shares.glsl"
 #include "tables.glsl"
@@ -21,9 +22,10 @@ void follow_target(uint entry, ImpactState impact) {
 
 // Whether neither its effect nor its sinking beam can show in this step.
 bool is_over(ImpactState impact) {
-    HomingParams params = weapons[impact.weapon];
+    AftermathParams params = aftermaths[impact.weapon];
     float age = age_of(impact);
-    bool has_sunk = (age - params.sinking.y) * length(impact.beam_velocity) >= params.sinking.x;
+    vec2 sinking = params.sinking * scale_in(impact.tint_and_scale);
+    bool has_sunk = (age - sinking.y) * length(impact.beam_velocity) >= sinking.x;
     return age >= params.impact_seconds && (has_sunk || age * impact.spent >= impact.beam_age);
 }
 

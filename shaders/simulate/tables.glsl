@@ -12,15 +12,16 @@ const uint AWAKE = 2;
 const uint SPHERE = 0;
 const uint BOX = 1;
 const uint PLANE = 2;
+const uint CAPSULE = 3;
 
 // A target at the start of a step, and its mean velocity over that step.
 struct TargetRow {
     vec3 position;
-    float radius; // of a sphere
+    float radius; // of a sphere or a capsule
     vec3 velocity;
     uint presence;  // NOWHERE, LAST_PLACE or AWAKE
-    vec3 half_size; // of a box
-    uint shape;     // SPHERE, BOX or PLANE
+    vec3 half_size; // of a box, or of the line inside a capsule
+    uint shape;     // SPHERE, BOX, PLANE or CAPSULE
     vec4 rotation;  // a unit quaternion
     uint group;
     uint generation; // how many targets had been added when this one was, or 0 for a free row
@@ -32,21 +33,15 @@ const uint COAST = 0;
 const uint SEEK_LAST_PLACE = 1;
 const uint SEEK_NEAREST = 2;
 
-// How one weapon's beams fly.
+// How one weapon's beams steer.
 struct HomingParams {
-    vec3 parameters; // the law's own; laws.glsl names them
-    float delay;
     uint law;
+    float delay;
+    vec3 parameters; // the law's own; laws.glsl names them
     uint lost;       // COAST, SEEK_LAST_PLACE or SEEK_NEAREST
     float top_speed; // at birth
-    uint collides;   // a bit for each group
+    uint collides;   // a bit for each group that stops it or turns it back
     uint since;      // the step from which its homing has been as it is
-    uint has_impact; // whether a hit is kept: for its effect, or for the beam to sink into its target
-    float impact_seconds;
-    vec2 sinking;          // a beam that sinks is at most x + y * speed long
-    float trail_tolerance; // how far a trail may stray from the path, or 0 for no trail
-    uint trail_steps;      // for which a trail outlives its beam
-    uint padding;
 };
 // end shared with Rust
 

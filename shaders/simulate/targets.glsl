@@ -23,22 +23,24 @@ struct Way {
     vec3 chord; // the velocity that it would then have. A target that has the same is the deck that it stands on.
 };
 
+// Far from the origin, floats lie further apart than the skin of sweep.glsl is thick.
+float rounding_at(vec3 point) { return 1.2e-7 * length(point); }
+float skin_at(vec3 point) { return 1e-4 + 4.0 * rounding_at(point); }
+
 // Does the beam touch it? If so, `share` is how much of its way it gets. Both move, so the test is made as
 // the target sees it.
 bool touches(Way way, TargetRow target, out float share) {
     vec3 offset = offset_from(target, way.from, way.start), velocity = way.velocity - target.velocity;
-    // Far from the origin, floats lie further apart than the skin of sweep.glsl is thick.
-    float rounding = 1.2e-7 * length(way.from), skin = 1e-4 + 4.0 * rounding;
     vec3 sag = way.sag * step(abs(target.velocity - way.chord), 0.01 + 1e-3 * abs(way.chord));
     bool meets, leaves;
     if (!COLLISIONS || target.shape == SPHERE) {
         meets = sweep_sphere(offset, velocity * way.seconds, target.radius, share);
-        leaves = leaves_sphere(offset + sag, velocity, target.radius, skin);
+        leaves = leaves_sphere(offset + sag, velocity, target.radius, skin_at(way.from));
     } else {
         offset = unrotated(target.rotation, offset), velocity = unrotated(target.rotation, velocity);
         if (target.shape == PLANE) return sweep_plane(offset, velocity * way.seconds, share);
-        meets = sweep_box(offset, velocity * way.seconds, target.half_size + rounding, share);
-        leaves = leaves_box(offset + unrotated(target.rotation, sag), velocity, target.half_size, skin);
+        meets = sweep_box(offset, velocity * way.seconds, target.half_size + rounding_at(way.from), share);
+        leaves = leaves_box(offset + unrotated(target.rotation, sag), velocity, target.half_size, skin_at(way.from));
     }
     return meets && !(leaves && share * way.seconds * length(velocity) <= length(sag));
 }

@@ -12,9 +12,9 @@ void count_demand(uint trail) {
     atomicAdd(counters.trail_demand[trails[trail].weapon], demand_behind(trails[trail].share, trails[trail].id));
 }
 
-void start_trail(inout Beam beam, uint target_count, float fraction) {
+void start_trail(inout Beam beam, BeamExtras extra, uint target_count, float fraction) {
     uint id = beam.record.id, weapon = beam.links.weapon;
-    if (weapons[weapon].trail_tolerance == 0.0) return;
+    if (aftermaths[weapon].trail_tolerance == 0.0) return;
 
     float share = counters.trail_share[weapon], rank = rank_of(id, target_count);
     for (uint nth_try = 1; nth_try <= MOST_TRIES && rank < share; nth_try++) {
@@ -26,6 +26,7 @@ void start_trail(inout Beam beam, uint target_count, float fraction) {
         trails[trail].share = share;
         trails[trail].rank = rank;
         trails[trail].drift = beam.record.inherited * this_step.dt;
+        trails[trail].tint_and_scale = extra.tint_and_scale;
         TrailPoint first = TrailPoint(beam.motion.position, fraction, beam.motion.velocity * this_step.dt, 0);
         trails[trail].points[0] = first;
         trails[trail].points[1] = first;

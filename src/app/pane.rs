@@ -75,7 +75,13 @@ impl Pane {
             let offset = centre - start;
             let slack = slack * if is_parallel { 1.0 } else { offset.dot(ray).max(0.0) };
             let (range, is_touched) = match target.size {
-                None => (offset.dot(ray), offset.cross(ray).length() <= target.radius? + slack),
+                None => {
+                    // Of a capsule's spheres, this is the one that the ray passes nearest.
+                    let (upright, half) = (DVec3::Y.reject_from_normalized(ray), target.line() / 2.0);
+                    let offset = offset
+                        - DVec3::Y * (offset.dot(upright) / upright.length_squared().max(1e-12)).clamp(-half, half);
+                    (offset.dot(ray), offset.cross(ray).length() <= target.radius? + slack)
+                }
                 Some(size) => {
                     let [a, b] = [-1.0, 1.0].map(|side| (offset + side * (size / 2.0 + slack)) / ray);
                     (a.min(b).max_element(), a.min(b).max_element() <= a.max(b).min_element())

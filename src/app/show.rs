@@ -156,7 +156,7 @@ impl World for Playback {
         let solids = self.shown_targets(lag).map(|(_, target, centre)| Solid {
             position: centre.as_vec3().into(),
             radius: target.radius.unwrap_or_default() as f32,
-            size: target.size.unwrap_or_default().as_vec3().into(),
+            size: target.size.unwrap_or(DVec3::Y * target.line()).as_vec3().into(),
             color: target.color.as_vec3().into(),
             rotation: Quat::IDENTITY.into(),
         });

@@ -19,6 +19,7 @@ pub struct CheckedView {
     /// Its height is positive.
     pub viewport: vk::Viewport,
     pub technique: Option<Technique>,
+    pub exposure: f32,
 }
 
 impl CheckedView {
@@ -30,6 +31,7 @@ impl CheckedView {
             projection = DMat4::from_scale(DVec3::new(1.0, -1.0, 1.0)) * projection;
         }
         check_viewport(&viewport, limits)?;
+        check("exposure", &[view.exposure], UNSIGNED)?;
 
         let lens = ViewBasis::new("view", &view.view, projection, view.left_handed)?;
         let frozen = view
@@ -82,7 +84,7 @@ impl CheckedView {
         };
         let is_finite = bytemuck::cast_slice::<_, f32>(&[params]).iter().all(|number| number.is_finite());
         require(is_finite, "projection", "a perspective or orthographic matrix that can be inverted")?;
-        Ok(Self { params, viewport, technique: view.technique })
+        Ok(Self { params, viewport, technique: view.technique, exposure: view.exposure })
     }
 }
 

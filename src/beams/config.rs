@@ -14,7 +14,7 @@ settings! {
     /// How much room there is, and how time passes. None of it can change later.
     pub struct Config {
         /// How many beams can be alive at once. Births past it are dropped, and counted. The limit is the
-        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 84 bytes, and 32 more for each
+        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 120 bytes, and 32 more for each
         /// frame in flight. A renderer that draws [`SmallBeams`] by tiles takes 72 for each of the first 1,048,576.
         capacity: u32 = 16_384,
         /// Steps in a second, from 1 to 10,000.
@@ -24,8 +24,13 @@ settings! {
         /// How many hits one frame can report. By default there is no cap: the log grows, in
         /// [`Beams::cmd_simulate`](crate::Beams::cmd_simulate), until every beam of a frame could hit. With any other
         /// number it is allocated once, and [`Report::hits_lost`](crate::Report::hits_lost) counts the rest.
-        /// A hit takes 64 bytes for each frame in flight.
+        /// A hit takes 68 bytes for each frame in flight.
         hit_capacity: u32 = u32::MAX,
+        /// How many [`Event`](crate::Event)s one frame can report, each in as many bytes as a hit. By default the log grows
+        /// to the most that the frame could have. Where that is over a million, it grows to the largest of a million,
+        /// four for each beam, and twice the most that a frame has had. With any other number it is allocated once.
+        /// [`Report::events_lost`](crate::Report::events_lost) counts the rest.
+        event_capacity: u32 = u32::MAX,
         /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 9 kB in a large
         /// pool to 27 kB in a small one.
         /// If more beams want one, they are thinned out; see [`Counts::trails_lost`](crate::Counts::trails_lost).
@@ -55,7 +60,9 @@ impl Config {
         let fit = |bytes: usize| limits.max_storage_buffer_range / bytes as u32;
         // No array of beams has larger elements than the instances, and no array of hits than their motions.
         check("capacity", &[self.capacity], 0..=fit(size_of::<Instance>()))?;
-        check("hit_capacity", self.hit_cap().as_slice(), 0..=fit(size_of::<HitMotion>()))?;
+        let entries = fit(size_of::<HitMotion>());
+        check("hit_capacity", self.hit_cap().as_slice(), 0..=entries)?;
+        check("event_capacity", self.event_cap().as_slice(), 0..=entries - self.hit_cap().unwrap_or(0))?;
         check("step_rate", &[self.step_rate], 1.0..=10_000.0)?;
         check("frames_in_flight", &[self.frames_in_flight], 1..=4)?;
         check("trails", &[self.trails], 0..=32_768)?;
@@ -71,6 +78,10 @@ impl Config {
 
     pub(super) fn hit_cap(&self) -> Option<u32> {
         (self.hit_capacity < u32::MAX).then_some(self.hit_capacity)
+    }
+
+    pub(super) fn event_cap(&self) -> Option<u32> {
+        (self.event_capacity < u32::MAX).then_some(self.event_capacity)
     }
 
     pub(super) fn trail_entries(&self) -> u32 {

@@ -4,23 +4,27 @@ use ash::vk;
 
 use super::checked_view::CheckedView;
 use super::instances::{FrameContents, ShownTime};
-use super::readback::{BeamCopy, Copies};
 use super::set_aside::SetAside;
 use super::shared::{MAX_TECHNIQUES, MAX_VIEWS};
-use super::simulation::{Operation, Simulation};
+use super::simulation::{FollowLog, Operation, Simulation, Transfer};
 use super::weapon_table::Entry;
-use super::{Beams, Instances, Report, SmallBeams, Timing, View, WeaponId};
+use super::{Beams, Instances, Report, Selection, SmallBeams, Timing, View, WeaponId};
 use crate::error::check;
 use crate::gpu::{Commands, pixels_of};
 use crate::{Error, Result};
+
+/// A frame that could have up to this many events gets room for them all.
+const SURE_EVENTS: u64 = 1 << 20;
 
 /// How far the present frame has got.
 pub enum Progress {
     Idle,
     Begun,
-    /// With the weapon of the beam that it follows.
     Simulated {
+        /// The weapon of the beam that it follows.
         followed: Option<WeaponId>,
+        /// For each weapon, upper bounds on the beams that it has alive, and on those that it draws.
+        most: Vec<(u64, u64)>,
     },
     Written(FrameContents),
 }
@@ -68,7 +72,7 @@ impl Beams {
         self.readback.take_timings()
     }
 
-    /// Records all the steps and shifts since the last frame. Call it once in each frame, even if
+    /// Records all the steps, shifts and commands since the last frame. Call it once in each frame, even if
     /// there are none.
     ///
     /// # Safety
@@ -79,30 +83,39 @@ impl Beams {
         let Progress::Begun = self.progress else {
             return Err(Error::OutOfOrder("call `cmd_simulate` once after each `begin_frame`"));
         };
-        let device = &self.pipelines.device;
         let slot = (self.frames_recorded % u64::from(self.config.frames_in_flight)) as usize;
-        self.simulation.make_room_for_hits(device, &self.config, slot, self.most_hits())?;
-        let Simulation { follower, state, .. } = &self.simulation;
-        let copy_beams = || BeamCopy::new(device, self.most_alive(), self.targets.generations());
-        let log = |beam| follower.begin(state, slot, &self.operations, beam, self.targets.generations());
-        let copies = Copies {
-            beams: self.wants_readback.then(copy_beams).transpose()?,
-            followed: self.followed_once_fired().map(log).transpose()?,
-        };
+        let request = self.wants_readback.then(|| self.read_back(&Selection::default(), true));
+        let (transfers, log) = self.allocate(slot, request.as_ref())?;
 
         // Nothing fails from here on.
-        let followed = copies.followed.as_ref().map(|log| log.weapon);
-        (self.progress, self.wants_readback) = (Progress::Simulated { followed }, false);
+        let most = self
+            .each_unaccounted()
+            .zip(&self.readback.ended)
+            .map(|((_, alive), &ended)| (alive, alive + u64::from(ended)));
+        self.progress = Progress::Simulated { followed: log.as_ref().map(|log| log.weapon), most: most.collect() };
+        self.wants_readback = false;
         self.frames_recorded += 1;
-        let commands = Commands { device, raw: commands };
+        let operations = Vec::from_iter(self.operations.drain(..).chain(request));
+        let commands = Commands { device: &self.pipelines.device, raw: commands };
         let timestamps = &self.readback.timestamps[slot];
         timestamps.reset();
         timestamps.pass(commands, "simulate", || {
-            self.simulation.record(commands, &self.config, slot, &self.operations, copies.followed.as_ref());
+            self.simulation.record(commands, &self.config, slot, &operations, &transfers, log.as_ref());
         });
-        self.readback.record(commands, &self.simulation.state, slot, &self.operations, &self.weapons.entries, copies);
-        self.operations.clear();
+        let operations = operations.into_iter().zip(transfers);
+        self.readback.record(commands, &self.simulation.state, slot, operations, &self.weapons.entries, log);
+        self.weapons.entries.iter_mut().for_each(|entry| entry.most_events = (false, 0));
         Ok(())
+    }
+
+    /// All the memory that the next frame needs: a transfer for each operation, and the log of a followed beam.
+    fn allocate(&mut self, slot: usize, last: Option<&Operation>) -> Result<(Vec<Transfer>, Option<FollowLog>)> {
+        self.simulation.make_room_in_log(&self.config, slot, self.most_hits(), self.most_events())?;
+        let (alive, mut spare) = (self.most_alive(), std::mem::take(&mut self.readback.spare_copies));
+        let Simulation { follower, state, .. } = &self.simulation;
+        let transfers = self.operations.iter().chain(last).map(|it| Transfer::new(it, state, alive, &mut spare));
+        let log = |beam| follower.begin(state, slot, &self.operations, beam, self.targets.generations());
+        Ok((transfers.collect::<Result<_>>()?, self.followed_once_fired().map(log).transpose()?))
     }
 
     /// Records the copy of what this frame shows, which is all that drawing reads. Leave it out of a
@@ -118,7 +131,7 @@ impl Beams {
     /// `commands` is recording, outside a render pass. It runs after this frame's
     /// [`Self::cmd_simulate`], on the same queue.
     pub unsafe fn cmd_write_instances(&mut self, commands: vk::CommandBuffer, lag: f32, views: &[View]) -> Result<()> {
-        let Progress::Simulated { followed } = self.progress else {
+        let Progress::Simulated { followed, ref most } = self.progress else {
             return Err(Error::OutOfOrder("call `cmd_write_instances` once after each `cmd_simulate`"));
         };
         check("lag", &[lag], 0.0..=1.0)?;
@@ -129,10 +142,16 @@ impl Beams {
         // A view that is for study is about quads.
         let is_study = views.iter().any(|view| view.frozen_view.is_some() || view.technique.is_some());
         let crowd = cameras.iter().map(|it| SmallBeams::crowd(pixels_of(it.viewport).extent)).fold(0, u32::max);
-        let with_trails = self.unaccounted(|entry| entry.weapon.trail.is_some()).min(u32::MAX.into()) as u32;
-        let set_aside = SetAside::new(&self.config, crowd, self.most_alive(), with_trails);
+        let (mut alive, mut with_trails, mut drawn) = (0, 0, [0; MAX_TECHNIQUES as usize]);
+        for (Entry { weapon, .. }, &(most_alive, most_drawn)) in self.weapons.entries.iter().zip(most) {
+            alive += most_alive;
+            with_trails += weapon.trail.map_or(0, |_| most_alive);
+            drawn[weapon.appearance.technique as usize] += most_drawn;
+        }
+        let capped = |beams: u64| beams.min(self.config.capacity.into()) as u32;
+        let set_aside = SetAside::new(&self.config, crowd, capped(alive), with_trails.min(u32::MAX.into()) as u32);
         let set_aside = if is_study || !self.allows_tiles() { SetAside::default() } else { set_aside };
-        let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside, self.most_drawn(), followed);
+        let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside, drawn.map(capped), followed);
 
         let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
         let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);
@@ -171,7 +190,7 @@ impl Beams {
     }
 
     /// For each weapon, the beams that were alive at the last report, and all that were fired since.
-    fn each_unaccounted(&self) -> impl Iterator<Item = (&Entry, u64)> {
+    pub(super) fn each_unaccounted(&self) -> impl Iterator<Item = (&Entry, u64)> {
         let weapons = self.weapons.entries.iter().zip(&self.readback.counts);
         weapons.map(|(entry, counts)| (entry, counts.alive + (entry.stepped - counts.fired)))
     }
@@ -184,18 +203,24 @@ impl Beams {
         self.unaccounted(|_| true).min(self.config.capacity.into()) as u32
     }
 
-    /// For each technique, an upper bound on the beams that this frame draws.
-    fn most_drawn(&self) -> [u32; MAX_TECHNIQUES as usize] {
-        let mut most = [0; MAX_TECHNIQUES as usize];
-        for ((entry, beams), &ended) in self.each_unaccounted().zip(&self.readback.ended) {
-            most[entry.weapon.appearance.technique as usize] += beams + u64::from(ended);
-        }
-        most.map(|beams| beams.min(self.config.capacity.into()) as u32)
+    /// How many events the operations that have yet to be recorded get room for.
+    fn most_events(&self) -> u64 {
+        let each = self.each_unaccounted().map(|(Entry { most_events: (at_end, before), .. }, beams)| {
+            beams.saturating_mul(u64::from(*at_end) + before)
+        });
+        // Hardly any beam enters every target that it could.
+        let likely =
+            (4 * self.most_in_frame(|entry| entry.most_events != (false, 0))).max(2 * self.readback.most_events);
+        each.fold(0, u64::saturating_add).min(likely.max(SURE_EVENTS))
     }
 
-    /// An upper bound on the hits in the steps that have yet to be recorded.
     fn most_hits(&self) -> u64 {
+        self.most_in_frame(|entry| entry.can_hit)
+    }
+
+    /// An upper bound on such beams in the steps that have yet to be recorded.
+    fn most_in_frame(&self, counts_in: fn(&Entry) -> bool) -> u64 {
         let births = self.operations.iter().filter_map(Operation::step).map(|step| u64::from(step.births.count));
-        self.unaccounted(|entry| entry.can_hit).min(u64::from(self.config.capacity) + births.sum::<u64>())
+        self.unaccounted(counts_in).min(u64::from(self.config.capacity) + births.sum::<u64>())
     }
 }

@@ -1,21 +1,27 @@
 //! The beams: their simulation, and their drawing.
 //!
-//! This file has what a game calls, none of which touches the GPU. Each call changes a table on the
-//! CPU, or queues an [`Operation`]. `frame.rs` has what records those into a frame:
+//! This file, `command.rs` and `save.rs` have what a game calls, none of which touches the GPU. Each call changes a
+//! table on the CPU, or queues an [`Operation`]. `frame.rs` has what records those into a frame:
 //! 1. [`Simulation`] runs any number of steps, in place, on state that nothing else touches.
 //! 2. [`InstanceWriter`] copies what the frame shows into that frame's own buffers.
 //! 3. A [`Renderer`] draws from those buffers.
 
 mod checked_view;
+mod command;
 mod config;
 mod counts;
 mod curve;
 mod frame;
 mod instances;
 mod law;
+mod outcomes;
 mod readback;
 mod renderer;
 mod report;
+mod save;
+mod saved_beams;
+mod sections;
+mod selection;
 mod set_aside;
 mod shared;
 mod simulation;
@@ -28,6 +34,7 @@ mod view;
 mod volley;
 mod volley_queue;
 mod weapon;
+mod weapon_rows;
 mod weapon_table;
 
 use std::ops::Range;
@@ -43,14 +50,15 @@ pub use curve::Curve;
 pub use instances::{Instances, READ_STAGES};
 pub use law::{Law, Parameter};
 pub use renderer::{Material, Renderer};
-pub use report::{Beam, Hit, Report, Sighting, Thread, Timing};
+pub use report::{Beam, Event, Hit, Report, Sighting, Thread, Timing};
+pub use selection::{Command, Selection};
 pub use shared::built_in_shader;
 pub use small_beams::SmallBeams;
 pub use target::{Shape, Target, TargetId};
 pub use technique::Technique;
 pub use view::{Fog, View};
 pub use volley::{Pattern, Sway, Volley};
-pub use weapon::{Anchor, Appearance, Homing, Impact, Lost, Trail, Weapon};
+pub use weapon::{Anchor, Appearance, EventKind, Homing, Impact, Lost, Trail, Weapon};
 pub use weapon_table::WeaponId;
 
 use crate::error::{SIGNED, check};
@@ -203,6 +211,7 @@ impl Beams {
         let first = entry.fired;
         entry.can_hit |= !volley.targets.is_empty();
         entry.has_inherited |= volley.inherit != 0.0;
+        entry.has_extras |= volley.tint != [1.0; 3] || volley.scale != 1.0;
         entry.fired += u64::from(volley.count);
         Ok(first..entry.fired)
     }
@@ -213,7 +222,8 @@ impl Beams {
         let (config, dt) = (&self.config, self.config.dt() as f32);
         let births = self.volleys.step(self.weapons.entries.len(), config);
         let tree =
-            self.weapons.need_bodies().then(|| Tree::new(self.targets.awake(), self.weapons.slowest_collider(), dt));
+            self.weapons.need_bodies().then(|| Tree::new(self.targets.awake(), self.weapons.shortest_stride(dt), dt));
+        self.weapons.expect_step(&self.targets);
         let targets = self.targets.step(self.next_step, dt);
         self.operations.push(Operation::Step(Step {
             number: self.next_step,
@@ -221,7 +231,7 @@ impl Beams {
             targets,
             tree,
             trail_births: self.weapons.count_births(&births.by_weapon, config),
-            homing: self.weapons.take_homing(config),
+            weapons: self.weapons.take_rows(config),
             births,
         }));
         self.next_step += 1;

@@ -8,12 +8,13 @@ use ash::vk;
 use glam::{DVec3, Vec3};
 
 use super::counts::whole_id;
-use super::shared::{
-    BeamLinks, BeamMotion, BeamRecord, Counters, Draws, HitContact, HitMotion, HitName, MAX_WEAPONS, NO_TARGET,
-};
-use super::simulation::{FollowLog, HitLog, Operation, State};
+use super::outcomes::{Log, Moment};
+use super::saved_beams::PendingSave;
+use super::sections::Writer;
+use super::shared::{BeamMotion, BeamName, Counters, Draws, MAX_WEAPONS, NO_TARGET};
+use super::simulation::{BeamCopy, FollowLog, HitLog, Operation, ReadBack, State, Transfer};
 use super::weapon_table::Entry;
-use super::{Beam, Config, Counts, Hit, Report, Sighting, TargetId, Technique, Timing, WeaponId};
+use super::{Beam, Config, Counts, Report, Sighting, TargetId, Technique, Timing, WeaponId};
 use crate::Result;
 use crate::gpu::sync::{COMPUTE, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
 use crate::gpu::{Buffer, Commands, Device, PendingTimes, Timestamps, lock};
@@ -22,7 +23,7 @@ use crate::gpu::{Buffer, Commands, Device, PendingTimes, Timestamps, lock};
 const MOST_PENDING: usize = 16;
 
 pub struct Readback {
-    owner: u32,
+    pub owner: u32,
     /// For each weapon, as of the last frame collected.
     pub counts: Vec<Counts>,
     /// For each weapon, the beams that had ended in the last step that was reported. They are drawn until the next.
@@ -38,6 +39,16 @@ pub struct Readback {
     /// The step and the origin that the frames recorded so far leave the GPU at.
     pub next_step: u64,
     origin: DVec3,
+    /// The most events that a frame has had.
+    pub most_events: u64,
+    /// Those that the last reports have done with.
+    pub spare_copies: Vec<BeamCopy>,
+    /// How many restores there have been. What the frames before the last one did has been undone.
+    timeline: u64,
+    /// Oldest first.
+    saves: VecDeque<PendingSave>,
+    /// What a restored save holds, until the next frame takes it.
+    carried: Log,
 }
 
 /// What the CPU knew when it recorded a frame.
@@ -47,34 +58,21 @@ pub struct RecordedFrame {
     fired: Vec<u64>,
     /// Of each weapon. A volley that ripples has taken ids for beams that are not fired yet.
     next_ids: Vec<u64>,
-    first_step: u64,
-    /// The origin during each of its steps, and at its end.
-    origins: Vec<DVec3>,
-    last_origin: DVec3,
-    copies: Copies,
+    timeline: u64,
+    carried: Log,
+    /// One for each of its operations.
+    moments: Vec<Moment>,
+    /// The operations that have a transfer, each with its rank.
+    transfers: Vec<(usize, Option<ReadBack>, Transfer)>,
+    followed: Option<FollowLog>,
     /// By each renderer that has drawn it.
     drawing: Mutex<Vec<RendererWork>>,
-}
-
-/// What a frame brings back only if it is asked to.
-pub struct Copies {
-    pub beams: Option<BeamCopy>,
-    pub followed: Option<FollowLog>,
 }
 
 pub struct RendererWork {
     pub timestamps: Arc<Timestamps>,
     pub draws_beams: bool,
     pub is_tiled: bool,
-}
-
-/// Room for a copy of the live beams.
-pub struct BeamCopy {
-    motions: Buffer,
-    links: Buffer,
-    records: Buffer,
-    /// Of each row of the target table.
-    generations: Vec<u32>,
 }
 
 impl Readback {
@@ -94,7 +92,27 @@ impl Readback {
             in_flight: VecDeque::new(),
             next_step: config.first_step,
             origin: DVec3::ZERO,
+            most_events: 0,
+            spare_copies: Vec::new(),
+            timeline: 0,
+            saves: VecDeque::new(),
+            carried: Log::default(),
         })
+    }
+
+    /// `writer` holds the CPU's part. The save gathers all that is reported from now until its own frame.
+    pub fn begin_save(&mut self, writer: Writer, weapons: &[Entry], origin: DVec3) {
+        let counts = self.counts.iter().zip(weapons).map(|(&counts, entry)| Counts { fired: entry.stepped, ..counts });
+        let (counts, unreported) = (counts.collect(), Log::default());
+        self.saves.push_back(PendingSave { writer, counts, unreported, origin, timeline: self.timeline });
+    }
+
+    pub fn restore(&mut self, counts: &[Counts], mut unreported: Log, origin: DVec3) {
+        self.counts.fill(Counts::default());
+        self.counts[..counts.len()].copy_from_slice(counts);
+        self.ended.fill(0);
+        unreported.carry(origin);
+        (self.carried, self.timeline) = (unreported, self.timeline + 1);
     }
 
     /// Records the copies that end a frame's simulation, and notes what that frame did.
@@ -103,36 +121,37 @@ impl Readback {
         commands: Commands,
         state: &State,
         slot: usize,
-        operations: &[Operation],
+        operations: impl Iterator<Item = (Operation, Transfer)>,
         weapons: &[Entry],
-        copies: Copies,
+        followed: Option<FollowLog>,
     ) {
         commands.copy(&state.counters, &self.counters[slot]);
-        if let Some(copy) = &copies.beams {
-            commands.copy(&state.motions, &copy.motions);
-            commands.copy(&state.links, &copy.links);
-            commands.copy(&state.records, &copy.records);
-        }
         commands.barrier(COMPUTE.and(TRANSFER_WRITE), HOST_READ);
 
-        let mut origins = Vec::new();
-        for operation in operations {
-            match operation {
-                Operation::Step(_) => origins.push(self.origin),
+        let (mut moments, mut transfers) = (Vec::new(), Vec::new());
+        for (rank, (operation, transfer)) in operations.enumerate() {
+            match &operation {
+                Operation::Step(_) => self.next_step += 1,
                 Operation::ShiftOrigin(offset) => self.origin += offset.as_dvec3(),
+                Operation::Restore(restore) => (self.next_step, self.origin) = (restore.next_step, restore.origin),
                 _ => {}
             }
+            moments.push(Moment { steps_done: self.next_step, origin: self.origin });
+            match (operation, transfer) {
+                (_, Transfer::None) => {}
+                (Operation::ReadBack(read), transfer) => transfers.push((rank, Some(read), transfer)),
+                (_, transfer) => transfers.push((rank, None, transfer)),
+            }
         }
-        let first_step = self.next_step;
-        self.next_step += origins.len() as u64;
         self.in_flight.push_back(RecordedFrame {
             slot,
             fired: weapons.iter().map(|entry| entry.stepped).collect(),
             next_ids: weapons.iter().map(|entry| entry.fired).collect(),
-            first_step,
-            origins,
-            last_origin: self.origin,
-            copies,
+            timeline: self.timeline,
+            carried: std::mem::take(&mut self.carried),
+            moments,
+            transfers,
+            followed,
             drawing: Mutex::default(),
         });
     }
@@ -151,39 +170,53 @@ impl Readback {
 
     /// Reads the oldest frame, which the GPU has finished. `origin` is the host's present one.
     pub fn collect(&mut self, hit_logs: &[HitLog], config: &Config, origin: DVec3) -> Option<Report> {
-        let frame = self.in_flight.pop_front()?;
-        let counters = &self.counters[frame.slot].read::<Counters>()[0];
-        let hits_before: u64 = self.counts.iter().map(|counts| counts.hit).sum();
-        for ((counts, &fired), &tally) in self.counts.iter_mut().zip(&frame.fired).zip(&counters.tallies) {
-            counts.update(fired, tally);
-        }
-        self.ended.copy_from_slice(&counters.ended);
-        let hits_since = self.counts.iter().map(|counts| counts.hit).sum::<u64>() - hits_before;
+        let mut frame = self.in_flight.pop_front()?;
+        let (counters, hit_log) = (&self.counters[frame.slot].read::<Counters>()[0], &hit_logs[frame.slot]);
+        let mut log = Log::read(hit_log, counters, &frame.moments, &frame.next_ids, config.step_rate);
+        log.hits.splice(..0, frame.carried.hits.drain(..));
+        log.events.splice(..0, frame.carried.events.drain(..));
+        self.most_events = self.most_events.max(counters.events.into());
 
-        let hits = self.read_hits(&frame, &hit_logs[frame.slot], counters.hits as usize, config, origin);
-        let shift = frame.last_origin - origin;
+        let mut report = Report::default();
+        if frame.timeline == self.timeline {
+            for ((counts, &fired), &tally) in self.counts.iter_mut().zip(&frame.fired).zip(&counters.tallies) {
+                counts.update(fired, tally);
+            }
+            self.ended.copy_from_slice(&counters.ended);
+            (report.hits, report.events) = log.for_host(self.owner, origin);
+            report.hits_lost = counters.hits.saturating_sub(hit_log.hits).into();
+            report.events_lost = counters.events.saturating_sub(hit_log.events).into();
+            report.followed = self.read_followed(&frame, config, origin);
+        }
+        for (rank, read, transfer) in std::mem::take(&mut frame.transfers) {
+            match (read, transfer) {
+                (Some(read), Transfer::ReadBack(copy)) => {
+                    let beams = self.read_beams(&frame, &read, &copy, config, frame.moments[rank].origin - origin);
+                    if read.is_request {
+                        report.beams = Some(beams)
+                    } else {
+                        report.chosen.push(beams)
+                    }
+                    self.spare_copies.push(*copy);
+                }
+                (_, Transfer::Save(copies)) => report.saves.extend(self.saves.pop_front().map(|mut save| {
+                    save.unreported.extend(&log, rank as u32);
+                    save.finish(&copies)
+                })),
+                _ => {}
+            }
+        }
+        let later_saves = self.saves.iter_mut().filter(|save| save.timeline == frame.timeline);
+        later_saves.for_each(|save| save.unreported.extend(&log, u32::MAX));
+
         let drawing = lock(&frame.drawing);
         let timed = [&self.timestamps[frame.slot]].into_iter().chain(drawing.iter().map(|it| &*it.timestamps));
         self.pending_times.push_back(timed.filter_map(Timestamps::take).collect());
         if self.pending_times.len() > MOST_PENDING {
             self.pending_times.pop_front();
         }
-        Some(Report {
-            hits_lost: hits_since.saturating_sub(hits.len() as u64),
-            hits,
-            quads: drawing
-                .iter()
-                .filter(|it| it.draws_beams)
-                .map(|it| count_quads(&self.draws[frame.slot].read()[0], it.is_tiled))
-                .max()
-                .unwrap_or(0),
-            followed: self.read_followed(&frame, config, origin),
-            beams: frame
-                .copies
-                .beams
-                .as_ref()
-                .map(|copy| self.read_beams(&frame, copy, counters.beams as usize, config, shift)),
-        })
+        let quads = |it: &RendererWork| count_quads(&self.draws[frame.slot].read()[0], it.is_tiled);
+        Some(Report { quads: drawing.iter().filter(|it| it.draws_beams).map(quads).max().unwrap_or(0), ..report })
     }
 
     pub fn take_timings(&mut self) -> Option<Vec<Timing>> {
@@ -196,56 +229,34 @@ impl Readback {
         Some(passes.into_iter().flatten().map(Timing::new).collect())
     }
 
-    fn read_hits(&self, frame: &RecordedFrame, log: &HitLog, count: usize, config: &Config, origin: DVec3) -> Vec<Hit> {
-        let hit = |((motion, name), contact): ((&HitMotion, &HitName), &HitContact)| {
-            let weapon = WeaponId { owner: self.owner, index: name.weapon };
-            let nth_step = contact.step.wrapping_sub(frame.first_step as u32);
-            Some(Hit {
-                weapon,
-                beam: whole_id(frame.next_ids[weapon.index as usize], name.id),
-                tag: name.tag,
-                target: TargetId { owner: self.owner, row: name.target, generation: name.generation },
-                time: ((frame.first_step + u64::from(nth_step)) as f64 + f64::from(contact.fraction))
-                    / config.step_rate,
-                position: moved(motion.position, frame.origins.get(nth_step as usize)? - origin),
-                velocity: motion.velocity,
-                normal: contact.normal,
-            })
-        };
-        let logged = log.motions.read().iter().zip(log.names.read()).zip(log.contacts.read());
-        let mut hits: Vec<Hit> = logged.take(count).filter_map(hit).collect();
-        // Threads log them in any order.
-        hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
-        hits
-    }
-
     fn read_beams(
         &self,
         frame: &RecordedFrame,
+        read: &ReadBack,
         copy: &BeamCopy,
-        count: usize,
         config: &Config,
         shift: DVec3,
     ) -> Vec<Beam> {
-        let beam = |((&motion, links), record): ((&BeamMotion, &BeamLinks), &BeamRecord)| {
-            let weapon = WeaponId { owner: self.owner, index: links.weapon };
-            let id = whole_id(frame.next_ids[weapon.index as usize], record.id);
-            beam_of((weapon, id), record.tag, self.target_in(links.target, &copy.generations), motion, config, shift)
+        let beam = |(&motion, name): (&BeamMotion, &BeamName)| {
+            let weapon = WeaponId { owner: self.owner, index: name.weapon };
+            let id = whole_id(frame.next_ids[weapon.index as usize], name.id);
+            beam_of((weapon, id), name.tag, self.target_in(name.target, &read.generations), motion, config, shift)
         };
-        let stored = copy.motions.read().iter().zip(copy.links.read()).zip(copy.records.read());
-        let mut beams: Vec<Beam> = stored.take(count).map(beam).collect();
+        let stored = copy.motions.read().iter().zip(copy.names.read());
+        let mut beams: Vec<Beam> = stored.take(copy.count.read::<u32>()[0] as usize).map(beam).collect();
         beams.sort_unstable_by_key(|beam| (beam.weapon, beam.id));
         beams
     }
 
     fn read_followed(&self, frame: &RecordedFrame, config: &Config, origin: DVec3) -> Vec<Sighting> {
-        let Some(log) = &frame.copies.followed else { return Vec::new() };
+        let Some(log) = &frame.followed else { return Vec::new() };
         let sightings = log.read().map(|(step, thread, entry)| {
-            let shift = frame.origins[(step - frame.first_step) as usize] - origin;
+            let moment = frame.moments[frame.moments.partition_point(|it| it.steps_done <= step)];
+            let shift = moment.origin - origin;
             let target = self.target_in(entry.target, &log.generations);
             Sighting {
                 beam: beam_of((log.weapon, log.id), entry.tag, target, entry.motion, config, shift),
-                time: (step as f64 + f64::from(entry.last_fraction)) / config.step_rate,
+                time: moment.time(entry.last_fraction, config.step_rate),
                 has_ended: entry.has_ended != 0,
                 has_hit: entry.has_hit != 0,
                 thread,
@@ -271,14 +282,6 @@ fn beam_of(
     let BeamMotion { position, age_in_steps, velocity, lifetime } = motion;
     let age = (f64::from(age_in_steps) * config.dt()) as f32;
     Beam { weapon, id, tag, target, age, lifetime, position: moved(position, shift), velocity }
-}
-
-impl BeamCopy {
-    pub fn new(device: &Arc<Device>, beams: u32, generations: Vec<u32>) -> Result<Self> {
-        let buffer = |bytes: usize| Buffer::readback(device, "beam readback", beams as usize * bytes);
-        let (motions, links) = (buffer(size_of::<BeamMotion>())?, buffer(size_of::<BeamLinks>())?);
-        Ok(Self { motions, links, records: buffer(size_of::<BeamRecord>())?, generations })
-    }
 }
 
 fn count_quads(draws: &Draws, is_tiled: bool) -> u64 {

@@ -1,6 +1,6 @@
 //! What a host learns from a frame that has finished.
 
-use super::{TargetId, WeaponId};
+use super::{EventKind, TargetId, WeaponId};
 use crate::gpu::TimedPass;
 
 /// What one finished frame has to tell. Its positions are measured from the present origin, even if
@@ -14,6 +14,15 @@ pub struct Report {
     /// or than the device can bind, which is 5,000,000 or more.
     /// Which ones are lost is left to chance.
     pub hits_lost: u64,
+    /// What the weapons and the commands have asked to hear of, in the same order. Events have room of their own, so
+    /// they never displace a hit.
+    pub events: Vec<Event>,
+    /// How many more there were than [`Config::event_capacity`](crate::Config#structfield.event_capacity) had room for.
+    pub events_lost: u64,
+    /// For each [`Command::ReadBack`](crate::Command::ReadBack) of that frame, in order, its beams by weapon and then id.
+    pub chosen: Vec<Vec<Beam>>,
+    /// For each [`Beams::request_save`](crate::Beams::request_save) of that frame, in order, what [`Beams::restore`](crate::Beams::restore) takes.
+    pub saves: Vec<Vec<u8>>,
     /// The beams that were alive after those steps, by weapon and then id, if
     /// [`Beams::request_readback`](crate::Beams::request_readback) asked for them.
     pub beams: Option<Vec<Beam>>,
@@ -43,6 +52,30 @@ pub struct Hit {
     /// The beam's, in m/s.
     pub velocity: [f32; 3],
     /// A unit vector out of the target's surface there.
+    pub normal: [f32; 3],
+}
+
+/// Something that has happened to a beam. Where nothing else is said, a field is as in a [`Hit`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What has happened.
+    pub kind: EventKind,
+    /// What fired it.
+    pub weapon: WeaponId,
+    /// The beam's id.
+    pub beam: u64,
+    /// The [`tag`](crate::Volley#structfield.tag) of the volley that fired it.
+    pub tag: u32,
+    /// What it touched. An expiry and a removal have none.
+    pub target: Option<TargetId>,
+    /// In seconds since the start of step 0.
+    pub time: f64,
+    /// Of the beam's [`Anchor`](crate::Anchor).
+    pub position: [f32; 3],
+    /// The beam's, in m/s. After a bounce it is the new one.
+    pub velocity: [f32; 3],
+    /// A unit vector out of the target's surface there, or zero if there is no target.
     pub normal: [f32; 3],
 }
 

@@ -26,7 +26,7 @@ settings! {
     }
 }
 
-/// The solid that a [`Target`] fills. A beam that is inside a sphere or a box hits it at once, but one
+/// The solid that a [`Target`] fills. A beam that is inside a sphere, a box or a capsule hits it at once, but one
 /// that only leaves its surface does not.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -40,6 +40,13 @@ pub enum Shape {
     Box {
         /// Its full extents, in metres.
         size: [f32; 3],
+    },
+    /// A cylinder with round ends, along the target's own Y axis.
+    Capsule {
+        /// In metres.
+        radius: f32,
+        /// From tip to tip, so at least twice the radius.
+        height: f32,
     },
     /// An endless ground through the target's position, which faces its own +Y. It stops a beam that is
     /// on or under it and going down. So beams can be fired up from it.
@@ -65,6 +72,9 @@ impl Target {
         match self.shape {
             Shape::Sphere { radius } => check("radius", &[radius], 1e-9..=1e9),
             Shape::Box { size } => check("size", &size, 1e-9..=1e9),
+            Shape::Capsule { radius, height } => {
+                check("radius", &[radius], 1e-9..=1e9).and(check("height", &[height], 2.0 * radius..=2e9))
+            }
             Shape::Plane => Ok(()),
         }
     }

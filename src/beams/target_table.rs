@@ -6,9 +6,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use super::sections::{Reader, Writer, intact};
 use super::shared::{self, MAX_TARGETS, NO_TARGET, TARGET_ROWS, TargetRow};
 use super::{Shape, Target, TargetId};
 use crate::{Error, Result};
@@ -33,8 +34,9 @@ pub struct TargetTable {
     free: Vec<u32>,
     /// The generation of the newest target.
     generation: u32,
-    /// Whether there has ever been a target other than a sphere.
+    /// Whether there has ever been a target other than a sphere, and whether a capsule.
     pub has_shapes: bool,
+    pub has_capsules: bool,
     /// Whether one has ever woken after a step in which it was dormant.
     pub has_woken: bool,
 }
@@ -46,6 +48,23 @@ struct Existing {
     /// The step from which it has been awake. It is `None` if the last step found it dormant.
     since: Option<u32>,
     has_slept: bool,
+}
+
+/// An [`Existing`] in a save.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct SavedTarget {
+    row: u32,
+    position: [f32; 3],
+    velocity: [f32; 3],
+    rotation: [f32; 4],
+    shape: u32,
+    sizes: [f32; 3],
+    group: u32,
+    last_place: [f32; 3],
+    since: u32,
+    /// Whether it is dormant, has a last place, has a `since`, and has slept.
+    flags: [u8; 4],
 }
 
 /// What the table on the GPU holds once the `changed` rows have been written.
@@ -64,6 +83,7 @@ impl TargetTable {
             free: (NO_TARGET + 1..TARGET_ROWS).rev().collect(),
             generation: 0,
             has_shapes: false,
+            has_capsules: false,
             has_woken: false,
         }
     }
@@ -103,8 +123,17 @@ impl TargetTable {
     }
 
     pub fn get(&self, id: TargetId) -> Result<Target> {
-        let is_current = id.owner == self.owner && self.rows.get(id.row).generation == id.generation;
+        let is_current = self.has_row(id)?;
         self.existing.get(&id.row).filter(|_| is_current).map(|it| it.target).ok_or(Error::UnknownTarget)
+    }
+
+    /// Whether its row is still its own, even if it has been removed.
+    pub fn has_row(&self, id: TargetId) -> Result<bool> {
+        if id.owner == self.owner {
+            Ok(self.rows.get(id.row).generation == id.generation)
+        } else {
+            Err(Error::UnknownTarget)
+        }
     }
 
     pub fn set(&mut self, id: TargetId, target: Target) -> Result<()> {
@@ -119,6 +148,7 @@ impl TargetTable {
             existing.target.dormant = true;
             self.rows.set(id.row, existing.row(id.generation));
             self.has_shapes |= !matches!(existing.target.shape, Shape::Sphere { .. });
+            self.has_capsules |= matches!(existing.target.shape, Shape::Capsule { .. });
             self.removed.push_back(id.row);
         }
         Ok(())
@@ -149,6 +179,7 @@ impl TargetTable {
             self.rows.set(row, existing.row(self.rows.get(row).generation));
             let target = existing.target;
             self.has_shapes |= !matches!(target.shape, Shape::Sphere { .. });
+            self.has_capsules |= matches!(target.shape, Shape::Capsule { .. });
             existing.set(target.position((Vec3::from(target.position) + Vec3::from(target.velocity) * dt).into()));
         }
         self.take_updates()
@@ -162,9 +193,68 @@ impl TargetTable {
     pub fn generations(&self) -> Vec<u32> {
         self.rows.rows.iter().map(|row| row.generation).collect()
     }
+
+    pub fn save(&self, writer: &mut Writer) {
+        writer.put(&[[self.generation, self.has_shapes.into(), self.has_capsules.into(), self.has_woken.into()]]);
+        writer.put(&Vec::from_iter(self.existing.iter().map(|(&row, existing)| existing.saved(row))));
+        let rows = Vec::from_iter(self.existing.keys().chain(&self.removed).copied());
+        writer.put(&rows);
+        writer.put(&Vec::from_iter(rows.iter().map(|&row| self.rows.get(row))));
+    }
+
+    /// The table that a save holds. Its updates fill an empty one on the GPU.
+    pub fn restored(&self, reader: &mut Reader) -> Result<Self> {
+        let ([generation, flags @ ..], existing): ([u32; 4], Vec<SavedTarget>) = (reader.take_one()?, reader.take()?);
+        let [has_shapes, has_capsules, has_woken] = flags.map(|flag| flag != 0);
+        // Generations run on, so that a handle from after the save never names a new target.
+        let generation = generation.max(self.generation);
+        let mut table = Self { generation, has_shapes, has_capsules, has_woken, ..Self::new(self.owner) };
+
+        let rows: Vec<u32> = reader.take()?;
+        intact(existing.len() <= rows.len().min(MAX_TARGETS as usize))?;
+        for (&row, contents) in rows.iter().zip(reader.take::<TargetRow>()?) {
+            intact((NO_TARGET + 1..TARGET_ROWS).contains(&row) && table.is_free(row) && contents.group < 32)?;
+            table.rows.set(row, contents);
+        }
+        intact(rows.iter().all(|&row| row < TARGET_ROWS && !table.is_free(row)))?;
+        for (saved, &row) in existing.iter().zip(&rows) {
+            let restored = Existing::restored(saved);
+            intact(saved.row == row && restored.target.check().is_ok())?;
+            table.existing.insert(row, restored);
+        }
+        table.removed.extend(&rows[existing.len()..]);
+        table.free.retain(|&row| table.rows.get(row).generation == 0);
+        Ok(table)
+    }
 }
 
 impl Existing {
+    fn saved(&self, row: u32) -> SavedTarget {
+        let Target { position, velocity, shape, rotation, group, dormant } = self.target;
+        let (shape, sizes) = match shape {
+            Shape::Sphere { radius } => (shared::SPHERE, [radius, 0.0, 0.0]),
+            Shape::Box { size } => (shared::BOX, size),
+            Shape::Capsule { radius, height } => (shared::CAPSULE, [radius, height, 0.0]),
+            Shape::Plane => (shared::PLANE, [0.0; 3]),
+        };
+        let (last_place, since) = (self.last_place.unwrap_or_default().into(), self.since.unwrap_or(0));
+        let flags = [dormant, self.last_place.is_some(), self.since.is_some(), self.has_slept].map(u8::from);
+        SavedTarget { row, position, velocity, rotation, shape, sizes, group, last_place, since, flags }
+    }
+
+    fn restored(saved: &SavedTarget) -> Self {
+        let SavedTarget { position, velocity, rotation, sizes: size @ [radius, height, _], group, .. } = *saved;
+        let shape = match saved.shape {
+            shared::SPHERE => Shape::Sphere { radius },
+            shared::BOX => Shape::Box { size },
+            shared::CAPSULE => Shape::Capsule { radius, height },
+            _ => Shape::Plane,
+        };
+        let [dormant, has_place, has_since, has_slept] = saved.flags.map(|flag| flag != 0);
+        let (last_place, since) = (has_place.then_some(saved.last_place.into()), has_since.then_some(saved.since));
+        Self { target: Target { position, velocity, shape, rotation, group, dormant }, last_place, since, has_slept }
+    }
+
     fn set(&mut self, target: Target) {
         self.target = target;
         if !target.dormant {
@@ -182,6 +272,7 @@ impl Existing {
         let (shape, radius, size) = match shape {
             Shape::Sphere { radius } => (shared::SPHERE, radius, [0.0; 3]),
             Shape::Box { size } => (shared::BOX, 0.0, size),
+            Shape::Capsule { radius, height } => (shared::CAPSULE, radius, [0.0, height - 2.0 * radius, 0.0]),
             Shape::Plane => (shared::PLANE, 0.0, [0.0; 3]),
         };
         let (half_size, rotation) = (size.map(|side| side / 2.0), self.target.unit_rotation().into());

@@ -23,8 +23,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Each of `bodies` comes with its row. `speed` is that of the beams for which the grid is meant.
-    pub fn new<'a>(bodies: impl Iterator<Item = (u32, &'a Target)>, speed: f32, dt: f32) -> Self {
+    /// Each of `bodies` comes with its row. `stride` is what a step of the beams for which the grid is meant covers.
+    pub fn new<'a>(bodies: impl Iterator<Item = (u32, &'a Target)>, stride: f32, dt: f32) -> Self {
         let (mut nodes, mut solids) = (Vec::new(), Vec::new());
         for (row, target) in bodies {
             match target.shape {
@@ -37,7 +37,7 @@ impl Tree {
         // A cell holds a typical body, and a step of a beam. Where the bodies are plays no part.
         let mut sizes = Vec::from_iter(solids.iter().map(|it| size(it).max_element()));
         sizes.sort_unstable_by(f32::total_cmp);
-        let side = 2.0 * sizes.get(sizes.len() / 2).unwrap_or(&1.0).max(speed * dt);
+        let side = 2.0 * sizes.get(sizes.len() / 2).unwrap_or(&1.0).max(stride);
         let is_small = |node: &Node| ((size(node) / side).ceil() + 1.0).element_product() <= MOST_CELLS;
         let (mut small, mut large): (Vec<_>, Vec<_>) = solids.iter().partition(|it| is_small(it));
         // The body of the middle size is small, so the root has two subtrees here too.
@@ -97,6 +97,9 @@ fn leaf(row: u32, target: &Target, dt: f32) -> Node {
     let reach = match target.shape {
         Shape::Sphere { radius } => Vec3::splat(radius),
         Shape::Box { size } => Mat3::from_quat(target.unit_rotation()).abs() * Vec3::from(size) / 2.0,
+        Shape::Capsule { radius, height } => {
+            (target.unit_rotation() * Vec3::Y).abs() * (height / 2.0 - radius) + radius
+        }
         Shape::Plane => Vec3::splat(ENDLESS),
     };
     let start = Vec3::from(target.position);

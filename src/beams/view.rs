@@ -23,6 +23,9 @@ pub struct View {
     pub viewport: vk::Viewport,
     /// What fades distant beams toward black.
     pub fog: Option<Fog>,
+    /// Multiplies all the light that is added to your picture, for a host whose light is pre-exposed. With multiview,
+    /// the first view's counts. It leaves [`Instances`](crate::Instances) and their lights alone.
+    pub exposure: f32,
     /// For study: another view matrix, for whose eye the quads are built, so that they can be seen
     /// from outside.
     pub frozen_view: Option<[f64; 16]>,
@@ -63,6 +66,7 @@ impl View {
             left_handed: false,
             viewport,
             fog: None,
+            exposure: 1.0,
             frozen_view: None,
             technique: None,
         }
@@ -84,6 +88,12 @@ impl View {
     #[must_use]
     pub fn fog(self, fog: Option<Fog>) -> Self {
         Self { fog, ..self }
+    }
+
+    /// Sets [`exposure`](#structfield.exposure).
+    #[must_use]
+    pub fn exposure(self, exposure: f32) -> Self {
+        Self { exposure, ..self }
     }
 
     /// Sets [`frozen_view`](#structfield.frozen_view).

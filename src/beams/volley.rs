@@ -52,6 +52,11 @@ settings! {
         /// The share of the muzzle's velocity, its swing included, that is added to each beam's. A beam is
         /// drawn along its velocity less that part, and its trail moves with that part.
         inherit: f32 = 0.0,
+        /// Multiplies the colour of its beams, their trails and their impacts. Each is from 0 to 10,000.
+        tint: [f32; 3] = [1.0; 3],
+        /// Multiplies all their sizes, and the weapon's [`hit_radius`](crate::Weapon#structfield.hit_radius). It is from
+        /// 0.001 to 1,000. This and the tint are kept as half floats.
+        scale: f32 = 1.0,
     }
 
     /// A swing along each axis. *t* seconds after a volley's first birth, it has moved the muzzle by
@@ -91,6 +96,8 @@ impl Volley<'_> {
         check("spin", &[self.spin], SIGNED)?;
         require(self.places != Some(0), "places", "at least 1")?;
         check("inherit", &[self.inherit], -1e3..=1e3)?;
+        check("tint", &self.tint, 0.0..=1e4)?;
+        check("scale", &[self.scale], 1e-3..=1e3)?;
         check("radius", &[self.radius], UNSIGNED)?;
         check("start", &[self.start], 0.0..=1.0)?;
         check("spacing", &[self.spacing], UNSIGNED)?;

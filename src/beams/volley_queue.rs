@@ -4,19 +4,26 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec3, Vec3};
+use half::f16;
 
-use super::shared::{self, NO_TARGET, TARGET_LIST_ENTRIES, VOLLEYS_PER_DISPATCH, VolleyParams};
+use super::sections::{MOST_COUNTED, Reader, Writer, intact};
+use super::shared::{self, NO_TARGET, TARGET_LIST_ENTRIES, TARGET_ROWS, VOLLEYS_PER_DISPATCH, VolleyParams};
 use super::target_table::TargetTable;
 use super::weapon_table::Entry;
-use super::{Config, Pattern, Volley, WeaponId};
+use super::{Config, Pattern, Selection, Volley, WeaponId};
+use crate::Result;
 
 /// A birth that comes less than this after a step's end, in steps, is only late by rounding.
 const SLACK: f64 = 1e-5;
+
+/// In place of a row: the beams that would have taken it are never fired.
+const CANCELLED: u32 = u32::MAX;
 
 /// In the order in which they take the room that is left.
 #[derive(Default)]
 pub struct VolleyQueue(Vec<Waiting>);
 
+#[derive(Clone)]
 struct Waiting {
     /// As of its first birth.
     params: VolleyParams,
@@ -56,10 +63,11 @@ impl VolleyQueue {
         // Normalising a unit vector again would only add rounding.
         let direction = Vec3::from(volley.direction).as_dvec3();
         let direction = if (direction.length() - 1.0).abs() < 1e-6 { direction } else { direction.normalize() };
-        let places = volley.places.unwrap_or(volley.count);
+        let places = volley.places.unwrap_or(volley.count).max(1);
         // The two ends of a fan that goes all the way round would meet.
         let is_full_circle = volley.pattern == Pattern::Fan && volley.spread == 180.0;
-        let spread = if is_full_circle { 180.0 - 180.0 / places.max(1) as f32 } else { volley.spread };
+        let spread = if is_full_circle { 180.0 - 180.0 / places as f32 } else { volley.spread };
+        let [red, green, blue] = volley.tint;
         let params = VolleyParams {
             weapon: weapon.index,
             tag: volley.tag,
@@ -94,6 +102,7 @@ impl VolleyQueue {
             first_target: 0,
             targets: 0,
             all_targets: volley.targets.len().max(1) as u32,
+            tint_and_scale: bytemuck::cast([red, green, blue, volley.scale].map(|it| f16::from_f32(it).to_bits())),
         };
         self.0.push(Waiting { params, rows, born: 0, steps: 0 });
     }
@@ -102,15 +111,19 @@ impl VolleyQueue {
     pub fn step(&mut self, weapons: usize, config: &Config) -> Births {
         let mut births = Births { by_weapon: vec![0; weapons], ..Births::default() };
         self.0.retain_mut(|waiting| {
-            let due = waiting.due();
-            births.by_weapon[waiting.params.weapon as usize] += u64::from(due);
-            // Births past the capacity could never fit, so the GPU need not hear of them.
-            if let count @ 1.. = due.min(config.capacity - births.count) {
-                let rows = waiting.rows.iter().cycle().skip(waiting.born as usize % waiting.rows.len());
-                let rows = rows.take(waiting.rows.len().min(count as usize)).copied().collect();
-                births.push(VolleyParams { count, ..waiting.next(config.dt()) }, rows);
+            let end = waiting.born + waiting.due();
+            while waiting.born < end {
+                // A run ends at the next beam that has been cancelled.
+                let cancelled = waiting.next_rows(end - waiting.born).position(|row| row == CANCELLED);
+                let due = cancelled.map_or(end - waiting.born, |before| before as u32);
+                births.by_weapon[waiting.params.weapon as usize] += u64::from(due);
+                // Births past the capacity could never fit, so the GPU need not hear of them.
+                if let count @ 1.. = due.min(config.capacity - births.count) {
+                    births
+                        .push(VolleyParams { count, ..waiting.next(config.dt()) }, waiting.next_rows(count).collect());
+                }
+                waiting.born += due + u32::from(cancelled.is_some());
             }
-            waiting.born += due;
             waiting.steps += 1;
             waiting.born < waiting.params.count
         });
@@ -124,23 +137,86 @@ impl VolleyQueue {
     /// Cuts the waiting volleys loose from rows that are about to be used again.
     pub fn forget(&mut self, targets: &TargetTable) {
         let rows = self.0.iter_mut().flat_map(|waiting| &mut waiting.rows);
-        rows.filter(|row| targets.is_free(**row)).for_each(|row| *row = NO_TARGET);
+        rows.filter(|row| **row != CANCELLED && targets.is_free(**row)).for_each(|row| *row = NO_TARGET);
+    }
+
+    pub fn cancel(&mut self, chosen: &Selection, dt: f64) {
+        self.retarget(chosen, CANCELLED, dt);
+        self.0.retain(|waiting| waiting.rows.iter().any(|&row| row != CANCELLED));
+    }
+
+    /// Gives the chosen beams that have yet to be fired this row.
+    pub fn retarget(&mut self, chosen: &Selection, new_row: u32, dt: f64) {
+        let is_chosen = |row: &&mut u32| **row != CANCELLED && chosen.target.is_none_or(|target| target.row == **row);
+        for waiting in std::mem::take(&mut self.0) {
+            let VolleyParams { weapon, tag, first_id, count, .. } = waiting.params;
+            let nth = chosen.id.map(|id| (id as u32).wrapping_sub(first_id));
+            let places = nth.map_or(waiting.born..count, |nth| nth..nth.saturating_add(1));
+            if !chosen.covers(weapon, tag, waiting.muzzle(dt)) || !(waiting.born..count).contains(&places.start) {
+                self.0.push(waiting);
+                continue;
+            }
+            // One beam in the middle parts its volley in three.
+            let part =
+                |born, count| Waiting { born, params: VolleyParams { count, ..waiting.params }, ..waiting.clone() };
+            let mut parts = [part(waiting.born, places.start), part(places.start, places.end), part(places.end, count)];
+            parts[1].rows.iter_mut().filter(is_chosen).for_each(|row| *row = new_row);
+            self.0.extend(parts.into_iter().filter(|part| part.born < part.params.count));
+        }
+    }
+
+    pub fn save(&self, writer: &mut Writer) {
+        writer.put(&Vec::from_iter(self.0.iter().map(|waiting| waiting.params)));
+        for waiting in &self.0 {
+            writer.put(&[[waiting.born.into(), waiting.steps]]);
+            writer.put(&waiting.rows);
+        }
+    }
+
+    pub fn restored(reader: &mut Reader, weapons: usize) -> Result<Self> {
+        let all = reader.take()?.into_iter().map(|params: VolleyParams| {
+            let ([born, steps], rows): ([u64; 2], Vec<u32>) = (reader.take_one()?, reader.take()?);
+            intact(
+                (params.weapon as usize) < weapons
+                    && params.places > 0
+                    && born <= params.count.into()
+                    && steps < MOST_COUNTED,
+            )?;
+            intact((1..=TARGET_LIST_ENTRIES as usize).contains(&rows.len()))?;
+            intact(rows.iter().all(|&row| row < TARGET_ROWS || row == CANCELLED))?;
+            Ok(Waiting { params, rows, born: born as u32, steps })
+        });
+        all.collect::<Result<_>>().map(Self)
     }
 }
 
 impl Waiting {
+    /// The rows that so many of its next beams take, until they come round again.
+    fn next_rows(&self, beams: u32) -> impl Iterator<Item = u32> {
+        (self.born as usize..).take(self.rows.len().min(beams as usize)).map(|nth| self.rows[nth % self.rows.len()])
+    }
+
     /// How many of its beams are born in the next step.
     fn due(&self) -> u32 {
         let VolleyParams { count, first_fraction, spacing, .. } = self.params;
         let until_end = (self.steps + 1) as f64 - f64::from(first_fraction) + SLACK;
         // With no spacing this is infinite, and `as` makes it the largest number.
-        ((until_end / f64::from(spacing) + 1.0) as u32).min(count) - self.born
+        ((until_end / f64::from(spacing) + 1.0) as u32).min(count).saturating_sub(self.born)
+    }
+
+    /// Where its muzzle is now.
+    fn muzzle(&self, dt: f64) -> [f32; 3] {
+        self.after((self.steps as f64 - f64::from(self.params.first_fraction)).max(0.0), dt).muzzle
     }
 
     /// The volley, as of the next of its births.
     fn next(&self, dt: f64) -> VolleyParams {
+        self.after(f64::from(self.born) * f64::from(self.params.spacing), dt)
+    }
+
+    /// The same, if that comes `wait` steps after its first.
+    fn after(&self, wait: f64, dt: f64) -> VolleyParams {
         let (first, wide) = (self.params, |vector: [f32; 3]| Vec3::from(vector).as_dvec3());
-        let wait = f64::from(self.born) * f64::from(first.spacing);
         let seconds = wait * dt;
         let angle = wide(first.sway_angle) + wide(first.sway_rate) * seconds;
         let swing = wide(first.sway_amplitude) * (angle.map(f64::sin) - wide(first.sway_angle).map(f64::sin));

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::curve::Curves;
-use super::{Config, Curve, Law, Technique};
+use super::{Config, Curve, Law, Technique, shared};
 use crate::Result;
 use crate::error::{UNSIGNED, check, require};
 use crate::settings::settings;
@@ -22,6 +22,26 @@ settings! {
         /// A bit for each [`group`](crate::Target#structfield.group) whose targets stop a beam, as its own
         /// does. The earliest contact wins, and at a tie the target that was added first.
         collides: u32 = 0,
+        /// In m/s². It acts with or without a law or a target, as the next three do.
+        gravity: [f32; 3] = [0.0; 3],
+        /// In m/s², along the velocity. A negative one slows a beam, and never turns it round.
+        thrust: f32 = 0.0,
+        /// In 1/s: the velocity shrinks by e^(−`drag` × *t*).
+        drag: f32 = 0.0,
+        /// The least and the most, in m/s. They hold whatever the forces and the law do.
+        speed_limits: Option<[f32; 2]> = None,
+        /// What hits is a ball of this radius about the beam's [`Anchor`], in metres. Every position that is reported is its centre.
+        hit_radius: f32 = 0.0,
+        /// A bit for each group that it collides with as a mirror, even if its own target is in that.
+        bounces_off: u32 = 0,
+        /// How many times it does. The next such contact is a hit. One that lies on the ground uses up a bounce in each step.
+        bounces: u32 = 0,
+        /// The share of its speed along the normal that a bounce keeps, from 0 to 1.
+        restitution: f32 = 1.0,
+        /// A bit for each group that it flies through, even if `collides` has that or its own target is in it.
+        passes: u32 = 0,
+        /// The kinds that go into [`Report::events`](crate::Report::events).
+        events: &'static [EventKind] = &[],
         /// Its shape and colour.
         appearance: Appearance = Appearance::default(),
         /// What it leaves behind.
@@ -104,6 +124,31 @@ settings! {
     }
 }
 
+/// What an [`Event`](crate::Event) tells of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The same as a [`Hit`](crate::Hit), for a game that wants one list. Those are reported whether or not a weapon asks for this.
+    Hit,
+    /// The end of its lifetime.
+    Expire,
+    /// A [`Command`](crate::Command) or [`Beams::clear`](crate::Beams::clear) has removed it.
+    Remove,
+    /// A contact with a group that it [`bounces_off`](Weapon#structfield.bounces_off).
+    Bounce,
+    /// An entry into a member of a group that it [`passes`](Weapon#structfield.passes), however long it then stays. So is
+    /// its birth inside one, or one appearing round it.
+    Pass,
+}
+
+impl EventKind {
+    pub(super) const ALL: [Self; 5] = [Self::Hit, Self::Expire, Self::Remove, Self::Bounce, Self::Pass];
+
+    pub(super) fn for_shaders(self) -> u32 {
+        [shared::HIT, shared::EXPIRED, shared::REMOVED, shared::BOUNCED, shared::PASSED][self as usize]
+    }
+}
+
 /// Where on a beam its position lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -139,12 +184,33 @@ impl Weapon {
         [Curves(self.appearance.color_over_life, self.appearance.width_over_life), along.unwrap_or_default()]
     }
 
+    /// The groups that stop it or turn it back.
+    pub(super) fn solids(&self) -> u32 {
+        (self.collides | self.bounces_off) & !self.passes
+    }
+
+    /// Whether only `fly_physics.comp` can fly it.
+    pub(super) fn has_physics(&self) -> bool {
+        let has_forces =
+            self.gravity != [0.0; 3] || self.thrust != 0.0 || self.drag != 0.0 || self.speed_limits.is_some();
+        has_forces || self.hit_radius != 0.0 || self.bounces_off | self.passes != 0
+    }
+
     pub(super) fn check(&self, config: &Config) -> Result<()> {
         check("speed", &self.speed, 0.0..=1e9)?;
         // A float32 counts this many steps exactly.
         check("lifetime", &self.lifetime, 1e-9..=(f64::from(1 << 24) * config.dt()) as f32)?;
         require(self.speed.is_sorted(), "speed", "the least and then the most")?;
         require(self.lifetime.is_sorted(), "lifetime", "the least and then the most")?;
+        check("gravity", &self.gravity, -1e6..=1e6)?;
+        check("thrust", &[self.thrust], -1e6..=1e6)?;
+        check("drag", &[self.drag], 0.0..=1e6)?;
+        let [least, most] = self.speed_limits.unwrap_or_default();
+        check("speed_limits", &[least], 0.0..=1e9)?;
+        require(least <= most, "speed_limits", "the least and then the most")?;
+        check("hit_radius", &[self.hit_radius], 0.0..=1e6)?;
+        check("restitution", &[self.restitution], 0.0..=1.0)?;
+        require(self.passes & self.bounces_off == 0, "passes", "without the groups of `bounces_off`")?;
 
         let Appearance { width, length, stretch, color, core, light, .. } = self.appearance;
         check("appearance.width", &[width], POSITIVE)?;

@@ -1,16 +1,13 @@
-//! The weapons that have been added, and their rows in the shaders' tables.
+//! The weapons that have been added, what each has fired, and what a step needs for them.
 
-use bytemuck::Zeroable;
-use half::f16;
-
-use super::curve::Curves;
-use super::shared::{self, AppearanceParams, EffectParams, HomingParams, MAX_WEAPONS, WeaponAppearance};
+use super::sections::{MOST_COUNTED, Reader, Writer, intact};
+use super::shared::MAX_WEAPONS;
+use super::shared::MOST_LEGS;
 use super::target_table::TargetTable;
-use super::{Anchor, Config, Curve, Homing, Law, Lost, Weapon};
+use super::weapon_rows::{WeaponRows, keeps_hits};
+use super::{Config, EventKind, Homing, Law, Lost, Weapon};
+use crate::error::require;
 use crate::{Error, Result};
-
-/// How far a trail may stray from its beam's path, as a share of its width.
-const TRAIL_TOLERANCE: f32 = 1.0 / 32.0;
 
 /// A weapon that has been added. Another [`Beams`](super::Beams) refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +16,7 @@ pub struct WeaponId {
     pub(super) index: u32,
 }
 
+#[derive(Clone)]
 pub struct WeaponTable {
     owner: u32,
     pub entries: Vec<Entry>,
@@ -33,6 +31,8 @@ pub struct WeaponTable {
 #[derive(Clone, Copy)]
 pub struct Needs {
     pub flight: Flight,
+    /// Whether `fly_physics.comp` takes the place of every variant of `fly.comp`.
+    pub physics: bool,
     pub nearest: bool,
     pub trails: bool,
     pub impacts: bool,
@@ -48,6 +48,7 @@ pub struct Flight {
     pub collisions: bool,
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub weapon: Weapon,
     /// Beams so far, which is also the next one's id.
@@ -56,6 +57,11 @@ pub struct Entry {
     pub stepped: u64,
     /// Whether any of its beams has taken on its muzzle's velocity.
     pub has_inherited: bool,
+    /// Whether any of its beams has been tinted or scaled, or could bounce.
+    pub has_extras: bool,
+    /// The most events that one of its beams can have in the operations that have yet to be recorded: whether it
+    /// can have one at its end, and how many before that.
+    pub most_events: (bool, u64),
     /// Whether any of its beams has had a target, or could collide.
     pub can_hit: bool,
     /// The step from which its homing has been as it is.
@@ -82,7 +88,9 @@ impl WeaponTable {
             fired: 0,
             stepped: 0,
             has_inherited: false,
-            can_hit: weapon.collides != 0,
+            has_extras: weapon.bounces > 0,
+            most_events: (false, 0),
+            can_hit: weapon.solids() != 0,
             since: next_step,
         });
         Ok(WeaponId { owner: self.owner, index: index as u32 })
@@ -96,7 +104,8 @@ impl WeaponTable {
             if entry.weapon.homing != weapon.homing {
                 (entry.since, self.has_sought) = (next_step, true);
             }
-            entry.can_hit |= weapon.collides != 0;
+            entry.can_hit |= weapon.solids() != 0;
+            entry.has_extras |= weapon.bounces > 0;
             entry.weapon = weapon;
         }
         Ok(())
@@ -105,10 +114,42 @@ impl WeaponTable {
     /// Checks a weapon that is about to go in, and notes what it needs.
     fn admit(&mut self, weapon: &Weapon, config: &Config) -> Result<()> {
         weapon.check(config)?;
+        self.note_needs(weapon);
+        Ok(())
+    }
+
+    fn note_needs(&mut self, weapon: &Weapon) {
         self.has_sought |= weapon.homing.is_some_and(|homing| homing.lost != Lost::Straight);
         self.has_trailed |= weapon.trail.is_some();
         self.has_changed = true;
-        Ok(())
+    }
+
+    /// Any beam may be about to get another target.
+    pub fn expect_new_targets(&mut self) {
+        self.has_sought = true;
+        self.entries.iter_mut().for_each(|entry| entry.can_hit = true);
+    }
+
+    pub fn expect_removal(&mut self, with_events: bool) {
+        for entry in &mut self.entries {
+            entry.most_events.0 |= with_events || entry.weapon.events.contains(&EventKind::Remove);
+        }
+    }
+
+    /// On each of a step's legs, a beam can enter each target once.
+    pub fn expect_step(&mut self, targets: &TargetTable) {
+        for Entry { weapon, most_events: (at_end, before), .. } in
+            self.entries.iter_mut().filter(|it| !it.weapon.events.is_empty())
+        {
+            let asks = |kind| weapon.events.contains(&kind);
+            let bounces = if weapon.bounces_off == 0 { 0 } else { u64::from(weapon.bounces.min(MOST_LEGS)) };
+            *at_end |= asks(EventKind::Hit) || asks(EventKind::Expire);
+            *before += if asks(EventKind::Bounce) { bounces } else { 0 };
+            if asks(EventKind::Pass) {
+                *before +=
+                    (1 + bounces) * targets.awake().filter(|(_, it)| weapon.passes >> it.group & 1 == 1).count() as u64;
+            }
+        }
     }
 
     pub fn needs(&self, config: &Config, targets: &TargetTable) -> Needs {
@@ -119,18 +160,19 @@ impl WeaponTable {
             collisions: targets.has_shapes || self.any(|weapon| weapon.collides != 0),
         };
         let impacts = config.impacts > 0 && self.any(keeps_hits);
-        Needs { flight, nearest: self.any(seeks_nearest), trails: self.has_trailed, impacts }
+        let physics = targets.has_capsules || self.any(Weapon::has_physics);
+        Needs { flight, physics, nearest: self.any(seeks_nearest), trails: self.has_trailed, impacts }
     }
 
     /// Whether a step needs the tree of bodies.
     pub fn need_bodies(&self) -> bool {
-        self.any(|weapon| weapon.collides != 0 || seeks_nearest(weapon))
+        self.any(|weapon| weapon.solids() | weapon.passes != 0 || seeks_nearest(weapon))
     }
 
-    /// The top speed at birth of the slowest weapon that collides, or 0.
-    pub fn slowest_collider(&self) -> f32 {
-        let colliders = self.entries.iter().filter(|entry| entry.weapon.collides != 0);
-        colliders.map(|entry| entry.weapon.speed[1]).reduce(f32::min).unwrap_or(0.0)
+    /// What the slowest weapon that looks for bodies covers in a step, at its top speed at birth. It is 0 if there is none.
+    pub fn shortest_stride(&self, dt: f32) -> f32 {
+        let colliders = self.entries.iter().map(|entry| &entry.weapon).filter(|it| it.solids() | it.passes != 0);
+        colliders.map(|it| it.speed[1] * dt + 2.0 * it.hit_radius).reduce(f32::min).unwrap_or(0.0)
     }
 
     fn any(&self, holds: impl Fn(&Weapon) -> bool) -> bool {
@@ -146,19 +188,45 @@ impl WeaponTable {
             .collect()
     }
 
-    /// Returns the table of how they fly, or nothing if that has not changed since the last call.
-    pub fn take_homing(&mut self, config: &Config) -> Vec<HomingParams> {
-        let changed = if std::mem::take(&mut self.has_changed) { &self.entries[..] } else { &[] };
-        changed.iter().map(|entry| entry.homing(config)).collect()
+    /// Returns the tables of how they fly, which are empty if nothing has changed since the last call.
+    pub fn take_rows(&mut self, config: &Config) -> WeaponRows {
+        let mut rows = WeaponRows::default();
+        if std::mem::take(&mut self.has_changed) {
+            self.entries.iter().for_each(|entry| rows.push(&entry.weapon, entry.since, config));
+        }
+        rows
+    }
+
+    pub fn save(&self, writer: &mut Writer) {
+        writer.put(&[[self.has_sought, self.has_trailed].map(u8::from)]);
+        let saved = |it: &Entry| [it.fired, it.since, it.has_inherited.into(), it.has_extras.into(), it.can_hit.into()];
+        writer.put(&Vec::from_iter(self.entries.iter().map(saved)));
+    }
+
+    /// The same weapons with the past that a save holds, but for `stepped`. Returns how many weapons that has, too.
+    pub fn restored(&self, reader: &mut Reader, next_step: u64) -> Result<(Self, usize)> {
+        // These choose the pipelines, and two pipelines need not round alike.
+        let ([has_sought, has_trailed], saved): ([u8; 2], Vec<[u64; 5]>) = (reader.take_one()?, reader.take()?);
+        let wanted = format!("restored after its {} weapons have been added again", saved.len());
+        require(saved.len() <= self.entries.len(), "saved", &wanted)?;
+        intact(saved.as_flattened().iter().all(|&number| number < MOST_COUNTED))?;
+
+        let mut table = Self { has_sought: has_sought != 0, has_trailed: has_trailed != 0, ..self.clone() };
+        self.entries.iter().for_each(|entry| table.note_needs(&entry.weapon));
+        for (index, entry) in table.entries.iter_mut().enumerate() {
+            let [fired, since, has_inherited, has_extras, can_hit] =
+                *saved.get(index).unwrap_or(&[0, next_step, 0, 0, 0]);
+            (entry.fired, entry.stepped, entry.since) = (fired, 0, since);
+            entry.has_inherited |= has_inherited != 0;
+            entry.has_extras |= has_extras != 0;
+            entry.can_hit |= can_hit != 0;
+        }
+        Ok((table, saved.len()))
     }
 }
 
 fn seeks_nearest(weapon: &Weapon) -> bool {
     weapon.homing.is_some_and(|homing| homing.lost == Lost::Nearest)
-}
-
-fn keeps_hits(weapon: &Weapon) -> bool {
-    weapon.impact.is_some() || weapon.appearance.anchor == Anchor::Tip
 }
 
 /// If this is false, `laws.glsl` finds no beam late.
@@ -168,93 +236,4 @@ fn may_be_late(weapon: &Weapon, targets: &TargetTable) -> bool {
         return false;
     };
     targets.has_woken || 1.1 * delay > arrival as f32 * weapon.lifetime[0]
-}
-
-impl Entry {
-    fn homing(&self, config: &Config) -> HomingParams {
-        let Weapon { homing, trail, impact, speed, collides, appearance, .. } = self.weapon;
-        let (law, parameters) = homing.map_or((shared::STRAIGHT, [0.0; 3]), |it| it.law.for_shaders(config.dt()));
-        let longest = appearance.length.max(appearance.width * most_of(appearance.width_over_life));
-        HomingParams {
-            parameters,
-            law,
-            delay: homing.map_or(0.0, |it| it.delay),
-            lost: match homing.map(|it| it.lost) {
-                None | Some(Lost::Straight) => shared::COAST,
-                Some(Lost::LastPlace) => shared::SEEK_LAST_PLACE,
-                Some(Lost::Nearest) => shared::SEEK_NEAREST,
-            },
-            top_speed: speed[1],
-            collides,
-            since: self.since as u32,
-            has_impact: (config.impacts > 0 && keeps_hits(&self.weapon)).into(),
-            impact_seconds: impact.map_or(0.0, |it| it.duration),
-            sinking: if appearance.anchor == Anchor::Tip { [longest, appearance.stretch] } else { [0.0; 2] },
-            trail_tolerance: trail
-                .map_or(0.0, |it| TRAIL_TOLERANCE * it.width * most_of(it.width_over_length).max(1e-6)),
-            trail_steps: trail.map_or(0, |it| (f64::from(it.duration) * config.step_rate).ceil() as u32),
-            padding: 0,
-        }
-    }
-
-    pub fn look(&self, config: &Config) -> WeaponAppearance {
-        let curves = self.weapon.curves().map(Curves::params);
-        WeaponAppearance { appearance: self.appearance(), effects: self.effects(config), curves }
-    }
-
-    fn appearance(&self) -> AppearanceParams {
-        let look = self.weapon.appearance;
-        let [r, g, b] = within_half_floats(look.color);
-        let halves = within_half_floats([r, g, b, look.core * r.max(g).max(b)]).map(to_half);
-        AppearanceParams {
-            color: bytemuck::cast(halves.map(|(bits, _)| bits)),
-            remainder: u32::from_le_bytes(halves.map(|(_, remainder)| remainder)),
-            width: look.width,
-            rest_length: look.length,
-            stretch: look.stretch,
-            technique: look.technique as u32,
-            is_tip: (look.anchor == Anchor::Tip).into(),
-            light: look.light,
-        }
-    }
-
-    fn effects(&self, config: &Config) -> EffectParams {
-        let mut params = EffectParams::zeroed();
-        if let Some(trail) = self.weapon.trail {
-            params.trail_color = within_half_floats(trail.color);
-            params.trail_width = trail.width;
-            params.widest_trail = trail.width * most_of(trail.width_over_length);
-            params.trail_core = trail.core;
-            params.trail_steps = (f64::from(trail.duration) * config.step_rate) as f32;
-        }
-        if let Some(impact) = self.weapon.impact {
-            params.impact_color = impact.color;
-            params.impact_seconds = impact.duration;
-            params.flash = impact.flash;
-            params.sparks = impact.sparks;
-            params.spark_speed = impact.speed;
-            params.impact_light = impact.light;
-        }
-        params
-    }
-}
-
-fn most_of(factors: Option<Curve<f32>>) -> f32 {
-    factors.map_or(1.0, |curve| curve.points().iter().copied().fold(0.0, f32::max))
-}
-
-/// Dims all the channels together, which keeps the hue.
-fn within_half_floats<const N: usize>(color: [f32; N]) -> [f32; N] {
-    let most = f32::from(f16::MAX);
-    let scale = most / color.into_iter().fold(most, f32::max);
-    color.map(|channel| channel * scale)
-}
-
-/// A half float's bits. A subnormal one is rounded down, and comes with what is left of its last bit, in 255ths.
-fn to_half(value: f32) -> (u16, u8) {
-    if value >= f16::MIN_POSITIVE.into() {
-        return (f16::from_f32(value).to_bits(), 0);
-    }
-    let units = value / f32::from(f16::MIN_POSITIVE_SUBNORMAL);
-    (units as u16, (units.fract() * 255.0).round() as u8)
 }

@@ -158,11 +158,11 @@ impl Commands<'_> {
         unsafe { self.device.cmd_set_scissor(self.raw, 0, &[area]) };
     }
 
-    /// Copies as much of the start of `from` as `to` holds.
+    /// Copies from the start of `from`, until either ends.
     pub fn copy(&self, from: &Buffer, to: &Buffer) {
-        if to.size > 0 {
-            let region = vk::BufferCopy::default().size(to.size as u64);
-            // SAFETY: the buffers are a transfer source and destination, and `from` is no smaller.
+        if let bytes @ 1.. = from.size.min(to.size) {
+            let region = vk::BufferCopy::default().size(bytes as u64);
+            // SAFETY: the buffers are a transfer source and destination, and both hold the region.
             unsafe { self.device.cmd_copy_buffer(self.raw, *from.raw, *to.raw, &[region]) };
         }
     }

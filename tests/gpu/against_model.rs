@@ -1,6 +1,6 @@
 //! Whole scenes against the float64 model: every beam's fate and path, or every pixel.
 
-use crate::model::{Fate, Flight, Scene};
+use crate::model::{Event, Fate, Flight, Scene};
 use crate::support::*;
 
 /// In metres and seconds. Late steering divides by a small time, so velocities get ten times this.
@@ -9,8 +9,9 @@ const TOLERANCE: f64 = 2e-3;
 #[track_caller]
 pub fn assert_paths(text: &str, time: f64) {
     let scene = Scene::parse(text).unwrap();
-    let (flights, outcome) = (scene.simulate(time), simulate(text, &format!("--time {time}")));
+    let (flights, outcome) = (scene.simulate(time), simulate(text, &format!("--time {time} --events events.csv")));
     assert!(!flights.is_empty());
+    assert_events(&flights, &outcome.folder.csv("events.csv"));
 
     for (index, emitter) in scene.emitters.iter().enumerate() {
         let count = |fate| flights.iter().filter(|it| it.fate == fate && it.emitter.name == emitter.name).count();
@@ -26,7 +27,7 @@ pub fn assert_paths(text: &str, time: f64) {
             .collect()
     };
     let (alive, hit) = (by_name(&outcome.beams), by_name(&outcome.hits));
-    for Flight { emitter, id, struck, fate, birth, age, position, velocity } in flights {
+    for Flight { emitter, id, struck, fate, birth, age, position, velocity, .. } in flights {
         let name = (emitter.name.clone(), id);
         let (row, errors) = match fate {
             Fate::Expired => continue,
@@ -45,6 +46,27 @@ pub fn assert_paths(text: &str, time: f64) {
             "at {time} s: {row:?}, not at {position} with the velocity {velocity}, born at {birth} and {age} old"
         );
     }
+}
+
+#[track_caller]
+fn assert_events(flights: &[Flight], rows: &[Row]) {
+    assert!(rows.is_sorted_by(|a, b| a.number("time") <= b.number("time")));
+    let name = |row: &&Row| {
+        (row.0["emitter"].clone(), row.number("id") as usize, row.0["kind"].clone(), row.0["target"].clone())
+    };
+    let mut got = Vec::from_iter(rows);
+    got.sort_by_key(name);
+    let events = flights.iter().flat_map(|beam| beam.events.iter().map(move |it| (beam, it)));
+    let mut wanted = Vec::from_iter(
+        events.map(|(beam, it)| ((beam.emitter.name.clone(), beam.id, it.kind.to_owned(), it.target.to_owned()), it)),
+    );
+    wanted.sort_by(|a, b| a.0.cmp(&b.0));
+    for (row, (wanted_name, event)) in got.iter().zip(&wanted) {
+        let Event { time, position, .. } = **event;
+        let is_near = row.position().abs_diff_eq(position, TOLERANCE) && (row.number("time") - time).abs() <= TOLERANCE;
+        assert!(name(row) == *wanted_name && is_near, "{row:?} is not {wanted_name:?}: {event:?}");
+    }
+    assert_eq!(got.len(), wanted.len());
 }
 
 #[track_caller]

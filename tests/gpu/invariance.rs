@@ -5,10 +5,11 @@ use crate::support::*;
 
 const SEEDS: std::ops::Range<u8> = 0..4;
 
-/// Spheres and boxes in steady motion, in front of the camera, within `reach` of `centre`.
-fn bodies(dice: &mut Dice, prefix: &str, count: u32, centre: DVec3, reach: f64) -> String {
+/// Bodies in steady motion, in front of the camera, within `reach` of `centre`.
+fn bodies(dice: &mut Dice, prefix: &str, count: u32, centre: DVec3, reach: f64, has_capsules: bool) -> String {
     let body = |n: u32| {
         let shape = match n % 2 {
+            0 if has_capsules && n.is_multiple_of(4) => format!("radius = {}\nheight = 5", dice.between(0.3, 2.0)),
             0 => format!("radius = {}", dice.between(0.3, 2.0)),
             _ => format!("size = {}", dice.vector(if n.is_multiple_of(7) { 12.0 } else { 3.0 }).abs() + 0.02),
         };
@@ -21,7 +22,7 @@ fn bodies(dice: &mut Dice, prefix: &str, count: u32, centre: DVec3, reach: f64) 
 /// Three guns among 30 bodies. Each entry of `keys` is added to one gun.
 fn battle(dice: &mut Dice, keys: [&str; 3]) -> String {
     let centre = DVec3::Z * -30.0;
-    let bodies = bodies(dice, "", 30, centre, 10.0);
+    let bodies = bodies(dice, "", 30, centre, 10.0, keys.iter().any(|keys| keys.contains("hit_radius")));
     let gun = |(index, keys): (usize, &str)| {
         let (position, velocity) = (centre + dice.vector(9.0), dice.vector(4.0));
         let motion = format!("position = {position}; velocity = {velocity}; direction = {}", dice.vector(1.0));
@@ -63,6 +64,48 @@ fn straight_beams_end_the_same_way_at_any_step_rate() {
     }
 }
 
+const BOUNCING: &str = "hit_radius = 0.4; bounces_off = 'targets'; bounces = 1; restitution = 0.7";
+const PIERCING: &str = "hit_radius = 0.7; passes = 'targets'";
+
+#[test]
+fn balls_bounce_and_pass_the_same_way_at_any_step_rate_and_in_any_steady_motion() {
+    for seed in SEEDS {
+        let mut dice = Dice::new(seed);
+        let falling = "gravity = [1, -9, 0]; collides = []; target = []";
+        let [bouncing, piercing] = [BOUNCING, PIERCING].map(|keys| format!("{keys}; rate = 300"));
+        let (scene, velocity) = (battle(&mut dice, [falling, &bouncing, &piercing]), dice.vector(60.0));
+        let run = |scene: &str, rate: f64| {
+            simulate(&format!("step_rate = {}\n{scene}", rate.round()), "--time 1 --events events.csv")
+        };
+        let plain = run(&scene, 60.0);
+        let others = [
+            (run(&scene, dice.between(1.0, 20.0)), DVec3::ZERO),
+            (run(&add_to_all(&scene, &["velocity"], velocity), 60.0), velocity),
+        ];
+        for (other, velocity) in others {
+            assert_eq!(plain.counts, other.counts);
+            let [first, second] = [&plain, &other].map(|outcome| {
+                let mut rows = outcome.folder.csv("events.csv");
+                rows.sort_by_key(|row| ["emitter", "id", "kind", "target"].map(|key| row.0[key].clone()));
+                rows
+            });
+            assert!(
+                first.len() == second.len()
+                    && ["bounce", "pass"].iter().all(|kind| first.iter().any(|it| it.0["kind"] == *kind))
+            );
+            for (a, b) in first.iter().zip(&second) {
+                let error = a.position().distance(b.position() - velocity * b.number("time"));
+                assert!(
+                    a.0["target"] == b.0["target"]
+                        && error < 2e-3
+                        && (a.number("time") - b.number("time")).abs() < 2e-4,
+                    "{a:?} and {b:?}"
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn a_steady_motion_of_everything_changes_no_hit_and_no_picture() {
     for seed in SEEDS {
@@ -82,13 +125,16 @@ fn bodies_that_no_beam_nears_change_no_path() {
     for seed in SEEDS {
         let mut dice = Dice::new(seed);
         let seeker = "target = 'decoy'; homing = { law = 'rotation', lost = 'nearest' }";
-        let scene = battle(&mut dice, [seeker, "", ""]) + &target("decoy", DVec3::ZERO, 1.0) + "stop = 0.6\n";
+        let forces =
+            format!("{BOUNCING}; rate = 2000; gravity = [0, -9, 0]; thrust = 5; drag = 0.3; speed_limits = [3, 80]");
+        let keys = if seed % 2 == 0 { [seeker, "", ""] } else { [seeker, &forces, PIERCING] };
+        let scene = battle(&mut dice, keys) + &target("decoy", DVec3::ZERO, 1.0) + "stop = 0.6\n";
         let (way, count) = (dice.vector(1.0).normalize(), dice.between(1.0, 300.0) as u32);
-        let far = bodies(&mut dice, "far ", count, way * 10_f64.powi(i32::from(seed) + 3) * 0.9, 200.0);
+        let far = bodies(&mut dice, "far ", count, way * 10_f64.powi(i32::from(seed) + 3) * 0.9, 200.0, false);
         let [alone, among] = [scene.clone(), scene + &far].map(|scene| {
-            let outcome = simulate(&scene, "--time 1.5");
+            let outcome = simulate(&scene, "--time 1.5 --events events.csv");
             assert!(outcome.hits.len() > 10);
-            ["beams.csv", "hits.csv"].map(|file| outcome.folder.read(file))
+            ["beams.csv", "hits.csv", "events.csv"].map(|file| outcome.folder.read(file))
         });
         assert!(alone == among);
     }
@@ -102,18 +148,18 @@ fn nothing_depends_on_the_order_in_which_threads_run() {
             "rate = 40000; width = 0.05; length = 0.1; impact = { sparks = 1, flash = 0.5, light = 1 }; light = 1";
         let faint = "rate = 9000; color = [3e-7, 3e-7, 3e-7]; width = 0.05; length = 0.1; anchor = 'tip'";
         let wall = "[[target]]\nname = 'wall'\nposition = [0, 0, -43]\nsize = [99, 99, 1]\n";
-        let scene =
-            battle(&mut Dice::new(seed), [&format!("{crowd}; speed = [5, 400]"), faint, "trail = {}; impact = {}"])
-                + wall;
+        let [bouncing, piercing] = if seed == 0 { [""; 2] } else { [BOUNCING, PIERCING] };
+        let (crowd, faint) = (format!("{crowd}; speed = [5, 400]; {bouncing}"), format!("{faint}; {piercing}"));
+        let scene = battle(&mut Dice::new(seed), [&crowd, &faint, "trail = {}; impact = {}"]) + wall;
         let [one, many] = ["1", "8"].map(|threads| {
             let folder = Folder::with(&format!("capacity = 9000\n{scene}")).with_variable("LP_NUM_THREADS", threads);
-            let outcome = simulate_in(folder, "--time 0.5");
+            let outcome = simulate_in(folder, "--time 0.5 --events events.csv");
             assert!(
                 outcome.counts.iter().any(|it| it.dropped > 0) && outcome.hits.len() > 1024,
                 "{:?}",
                 outcome.counts
             );
-            let files = ["beams.csv", "hits.csv"].map(|file| outcome.folder.read(file));
+            let files = ["beams.csv", "hits.csv", "events.csv"].map(|file| outcome.folder.read(file));
             (files, outcome.folder.render("a.exr", "--time 0.51"))
         });
         assert!(one.0 == many.0);

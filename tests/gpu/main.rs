@@ -23,6 +23,7 @@ mod orthographic;
 mod outputs;
 mod page;
 mod panel;
+mod physics;
 mod picture_size;
 #[path = "../places/mod.rs"]
 mod places;

@@ -247,6 +247,9 @@ pub struct Simulate {
     /// Write a CSV row for each hit
     #[arg(long, value_name = "FILE")]
     pub hits: Option<PathBuf>,
+    /// Write a CSV row for each hit, bounce, pass and expiry
+    #[arg(long, value_name = "FILE")]
+    pub events: Option<PathBuf>,
     /// Choose one beam, and say what becomes of it
     #[arg(long, value_name = "EMITTER:ID")]
     pub follow: Option<BeamName>,

@@ -1,11 +1,10 @@
 //! The command `simulate`: the simulation alone, and what became of its beams.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use glam::{DVec3, Vec3};
-use homing_beams::{Beam, Config, Counts, Hit};
+use homing_beams::{Beam, Config, Counts, Event, EventKind, Hit};
 use serde::Serialize;
 
 use crate::app::cli::{DeviceOptions, Simulate};
@@ -14,8 +13,10 @@ use crate::app::host::resources::Resources;
 use crate::app::host::shader_folder::ShaderFolder;
 use crate::app::host::shaders::Shaders;
 use crate::app::output::{self, as_cell};
-use crate::app::scene::{GROUND, MOST_STEPS_PER_FRAME, PathPoint, Playback, Scene};
+use crate::app::scene::{MOST_STEPS_PER_FRAME, PathPoint, Playback, Scene};
 use crate::app::{follow, terminal};
+
+const EVENTS: [EventKind; 4] = [EventKind::Hit, EventKind::Bounce, EventKind::Pass, EventKind::Expire];
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -34,7 +35,7 @@ struct Row<'a> {
 
 pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     let scene = options.scene.load_for(options.time, &[])?;
-    let files = [&options.beams, &options.hits, &options.path, &options.json].map(Option::as_deref);
+    let files = [&options.beams, &options.hits, &options.events, &options.path, &options.json].map(Option::as_deref);
     output::check(Some(&options.scene.scene), &scene, files)?;
     let mut shader_folder = ShaderFolder::new(options.shaders.as_deref())?;
 
@@ -43,11 +44,12 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     // Nothing is drawn that a second frame could overlap, so each is finished before the next.
     let config = Config::default().frames_in_flight(1);
     let config = if options.hits.is_some() { config } else { config.hit_capacity(0) };
-    let is_logged = options.hits.is_some() || options.follow.is_some();
-    let steps_per_frame = if is_logged { steps_to_log(&scene) } else { MOST_STEPS_PER_FRAME };
+    let is_logged = options.hits.is_some() || options.events.is_some() || options.follow.is_some();
+    let steps_per_frame = if is_logged { steps_to_log(&scene, options.events.is_some()) } else { MOST_STEPS_PER_FRAME };
     let mut resources =
         Resources::undrawn(&gpu, Playback::new(scene, options.scene.start, config, |it| gpu.create_beams(it))?);
     options.follow.iter().try_for_each(|name| resources.world.follow(name))?;
+    options.events.iter().try_for_each(|_| resources.world.ask_for(&EVENTS))?;
     shader_folder.load_changes(&mut Shaders::new(&gpu), &mut resources.world.beams, Err)?;
     let mut frames = Frames::new(&gpu, device.second_queue, false)?;
     let mut run_frame = |resources: &mut Resources<Playback>, steps: u64| {
@@ -72,6 +74,7 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
     if let Some(path) = &options.hits {
         write_hits(path, &mut resources.world)?;
     }
+    options.events.iter().try_for_each(|path| write_events(path, &mut resources.world))?;
     options.path.iter().try_for_each(|path| write_path(path, &resources.world))?;
     if let Some((name, fate)) = options.follow.as_ref().zip(follow::fate(&resources.world)) {
         log::info!("{name} {fate}");
@@ -80,7 +83,11 @@ pub fn run(device: &DeviceOptions, options: &Simulate) -> Result<()> {
 }
 
 /// The steps that a frame may hold if its hits or a path are logged. The log has room for every beam that is born in them.
-fn steps_to_log(scene: &Scene) -> u32 {
+fn steps_to_log(scene: &Scene, with_events: bool) -> u32 {
+    // Any beam that is in flight can have many of those.
+    if with_events && scene.emitters.iter().any(|it| it.bounces > 0 || !it.passes.is_empty()) {
+        return 1;
+    }
     let births: u64 = scene.emitters.iter().map(|emitter| emitter.most_births_within(scene.dt()) + 1).sum();
     let births = births.min(scene.capacity().into()).max(1) as u32;
     // Both are measured from where the origin is at the frame's end, which must not be far from them.
@@ -101,22 +108,30 @@ fn write_beams(path: &Path, Playback { scene, live_beams, .. }: &Playback) -> Re
     })
 }
 
-fn write_hits(path: &Path, Playback { scene, targets, hits, hits_lost, .. }: &mut Playback) -> Result<()> {
-    ensure!(*hits_lost == 0, "{hits_lost} hits did not fit in this GPU's log; fire fewer beams, or leave out --hits");
+fn write_hits(path: &Path, playback: &mut Playback) -> Result<()> {
+    let lost = playback.hits_lost;
+    ensure!(lost == 0, "{lost} hits did not fit in this GPU's log; fire fewer beams, or leave out --hits");
     // The end of one frame's last step ties with the start of the next one's first.
-    hits.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
-    // The one that has no name is the ground.
-    let names: HashMap<_, _> = targets.iter().zip(&scene.targets).map(|(id, target)| (id, &*target.name)).collect();
+    playback.hits.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
     output::write_csv(path, &["emitter", "id", "target", "time", "x", "y", "z"], |csv| {
-        hits.iter().try_for_each(|&(Hit { tag, beam, target, time, .. }, position)| {
-            let emitter = as_cell(&scene.emitters[tag as usize].name);
-            csv.serialize((
-                emitter,
-                beam,
-                as_cell(names.get(&target).unwrap_or(&GROUND)),
-                time,
-                to_7_decimals(position),
-            ))
+        playback.hits.iter().try_for_each(|&(Hit { tag, beam, target, time, .. }, position)| {
+            let emitter = as_cell(&playback.scene.emitters[tag as usize].name);
+            csv.serialize((emitter, beam, as_cell(playback.name_of(target)), time, to_7_decimals(position)))
+        })
+    })
+}
+
+fn write_events(path: &Path, playback: &mut Playback) -> Result<()> {
+    let lost = playback.events_lost;
+    ensure!(lost == 0, "{lost} events did not fit in the log of one step; raise `step_rate`, or fire fewer beams");
+    playback
+        .events
+        .sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time).then((a.weapon, a.beam).cmp(&(b.weapon, b.beam))));
+    output::write_csv(path, &["emitter", "id", "kind", "target", "time", "x", "y", "z"], |csv| {
+        playback.events.iter().try_for_each(|&(Event { tag, beam, kind, target, time, .. }, position)| {
+            let emitter = as_cell(&playback.scene.emitters[tag as usize].name);
+            let (kind, target) = (format!("{kind:?}").to_lowercase(), target.map(|it| as_cell(playback.name_of(it))));
+            csv.serialize((emitter, beam, kind, target, time, to_7_decimals(position)))
         })
     })
 }

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use glam::Vec3;
 use homing_beams::{
-    Anchor, Appearance, Beams, Curve, Homing, Impact, Law, Lost, Technique, Trail, Volley, Weapon, WeaponId,
+    Anchor, Appearance, Beams, Curve, EventKind, Homing, Impact, Law, Lost, Technique, Trail, Volley, Weapon, WeaponId,
 };
 
-use super::{COVER, ENEMIES, PLAYER};
+use super::{COVER, ENEMIES, GRAZE, PLAYER, SHIELD};
 
 pub const TORPEDO_SPEED: f32 = 16.0;
 
@@ -30,14 +30,12 @@ impl Arsenal {
             bolt: add(shot(42.0, 1.3, 5.0, [3.0, 0.4, 0.08]))?,
             ring: add(shot(24.0, 1.3, 3.5, [2.4, 0.12, 1.0]))?,
             spiral: add(shot(30.0, 1.0, 4.0, [2.2, 1.0, 0.08]))?,
-            torpedo: add(shot(TORPEDO_SPEED, 2.6, 5.0, [0.2, 2.2, 0.3]))?,
+            torpedo: add(shot(TORPEDO_SPEED, 2.6, 5.0, [0.2, 2.2, 0.3]).bounces_off(0))?,
             debris: add(debris()?)?,
             fireball: add(fireball()?)?,
             all,
         };
         arsenal.set_technique(beams, technique)?;
-        // An empty volley gets the pipelines for patterns built now, and not at the first shot.
-        beams.fire(arsenal.laser, &Volley::default().count(0).aim(true))?;
         Ok(arsenal)
     }
 
@@ -76,6 +74,7 @@ fn laser() -> Result<Weapon> {
         .lifetime([1.8, 2.0])
         .homing(Some(Homing::default().law(law).lost(Lost::Nearest)))
         .collides(1 << ENEMIES | 1 << COVER)
+        .events(&[EventKind::Hit])
         .appearance(look)
         .trail(Some(trail))
         .impact(Some(Impact::default().flash(6.0).sparks(20).speed(45.0).color([2.0, 6.0, 14.0]).light(40.0))))
@@ -88,6 +87,10 @@ fn shot(speed: f32, width: f32, length: f32, color: [f32; 3]) -> Weapon {
         .lifetime([100.0 / speed; 2])
         .homing(None)
         .collides(1 << PLAYER | 1 << COVER)
+        .bounces_off(1 << SHIELD)
+        .bounces(1)
+        .passes(1 << GRAZE)
+        .events(&[EventKind::Hit, EventKind::Bounce, EventKind::Pass])
         .appearance(Appearance::default().width(width).length(length).color(color).anchor(Anchor::Tip).light(20.0))
         .impact(Some(Impact::default().duration(0.4).flash(1.2).sparks(10).speed(14.0).color(color).light(10.0)))
 }

@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 use homing_beams::{Beams, Pattern, Shape, Target, TargetId, Volley};
 
 use super::arsenal::{Arsenal, TORPEDO_SPEED};
-use super::{COVER, DT, ENEMIES, STEP_RATE};
+use super::{DT, ENEMIES, STEP_RATE};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -116,8 +116,6 @@ impl Enemy {
     pub fn tick(&mut self, beams: &mut Beams) -> Result<()> {
         let target = beams.target(self.id)?;
         let target = match self.kind {
-            // Shot down, it becomes cover for its last step, and that stops the beam inside it.
-            Kind::Torpedo if self.health == 0 => target.group(COVER),
             Kind::Torpedo if target.position[2] > 0.0 => target.dormant(true),
             Kind::Torpedo => target,
             _ => target.velocity(((self.place_at(self.age + 1) - Vec3::from(target.position)) / DT).into()),
@@ -171,7 +169,7 @@ impl Enemy {
     pub fn hurt(&mut self) -> bool {
         (self.health, self.hurt_at) = (self.health - 1, Some(self.age));
         if self.health == 0 {
-            self.last_age = self.age + u32::from(self.kind == Kind::Torpedo);
+            self.vanish();
         }
         self.health == 0
     }

@@ -66,7 +66,7 @@ fn sights(painter: &Painter, screen: Rect, game: &Game, lag: f32) {
 }
 
 fn gauges(painter: &Painter, screen: Rect, game: &Game) {
-    let (inside, Game { tally, run, .. }) = (screen.shrink(12.0), game);
+    let (inside, Game { tally, run, defence, .. }) = (screen.shrink(12.0), game);
     let text = |at: Pos2, align: Align2, size: f32, color: Color32, text: &str| {
         painter.text(at, align, text, FontId::monospace(size), color);
     };
@@ -76,11 +76,23 @@ fn gauges(painter: &Painter, screen: Rect, game: &Game) {
         painter.rect_stroke(frame.expand(2.0), 0.0, Stroke::new(0.8, color.gamma_multiply(0.6)), StrokeKind::Middle);
     };
 
-    // A hit reddens the picture's edge.
+    // A hit reddens the picture's edge. The shield turns it cyan, and a bomb amber.
     let pain = run.hurt_at.map_or(0.0, |step| (1.0 - (game.step - step) as f32 / 20.0).max(0.0));
-    for width in [3.0, 7.0, 12.0, 18.0].into_iter().filter(|_| pain > 0.0) {
-        painter.rect_stroke(screen, 0.0, Stroke::new(width, RED.gamma_multiply(0.15 * pain)), StrokeKind::Inside);
+    for (color, glow) in [(RED, pain), (CYAN, defence.shield().sqrt()), (AMBER, 2.0 - defence.since_bomb as f32 / 12.0)]
+    {
+        for width in [3.0, 7.0, 12.0, 18.0].into_iter().filter(|_| glow > 0.0) {
+            painter.rect_stroke(screen, 0.0, Stroke::new(width, color.gamma_multiply(0.15 * glow)), StrokeKind::Inside);
+        }
     }
+    let shield = if defence.charge() == 1.0 { CYAN } else { CYAN.gamma_multiply(0.35) };
+    text(inside.left_bottom() - egui::vec2(0.0, 26.0), Align2::LEFT_BOTTOM, 11.0, shield, "[S] shield");
+    text(
+        inside.left_bottom() - egui::vec2(0.0, 13.0),
+        Align2::LEFT_BOTTOM,
+        11.0,
+        AMBER,
+        &format!("[B] bombs {}", defence.bombs),
+    );
     let health = tally.health as f32 / FULL_HEALTH as f32;
     bar(inside.left_bottom() - egui::vec2(-2.0, 7.0), 120.0, health, if health > 0.3 { CYAN } else { RED });
     if let Some(boss) = run.enemies.iter().find(|enemy| enemy.kind == Kind::Boss) {

@@ -1,9 +1,10 @@
 //! A small rail shooter, and the library's showcase. This file has its rules.
 //!
 //! All of it is measured from the rail, so the camera stays near the origin while the land streams by.
-//! The game never tests for a hit itself: every point of damage comes from a [`Hit`].
+//! The game never tests for a hit itself: every point of damage comes from an [`Event`].
 
 mod arsenal;
+mod defence;
 mod enemy;
 pub mod hud;
 mod land;
@@ -14,11 +15,12 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 use glam::{Vec2, Vec3, vec2, vec3};
-use homing_beams::{Beams, Hit, Pattern, Shape, Target, TargetId, Technique, Volley};
+use homing_beams::{Beams, Command, Event, EventKind, Pattern, Selection, Shape, Target, TargetId, Technique, Volley};
 use serde::Serialize;
 
 use crate::app::scene::Scene;
 use arsenal::Arsenal;
+use defence::Defence;
 use enemy::{Enemy, Kind};
 use land::Land;
 pub use land::landscape;
@@ -33,6 +35,8 @@ const FULL_HEALTH: u32 = 100;
 const PLAYER: u32 = 0;
 const ENEMIES: u32 = 1;
 const COVER: u32 = 2;
+const SHIELD: u32 = 3;
+const GRAZE: u32 = 4;
 
 /// Where the lasers leave from, relative to the eye.
 const CRAFT: Vec3 = vec3(0.0, -2.0, -7.0);
@@ -51,12 +55,13 @@ pub struct Game {
     is_demo: bool,
     landscape: Scene,
     arsenal: Arsenal,
+    defence: Defence,
     land: Land,
     run: Run,
     player: TargetId,
     /// Where the cursor was in the last step.
     aim: Vec2,
-    hits: VecDeque<Hit>,
+    events: VecDeque<Event>,
     step: u32,
     /// How many of the next frame's steps have been played already.
     played_ahead: u32,
@@ -70,6 +75,9 @@ pub struct Hand {
     is_held: bool,
     /// The button has been let go since the last step, even if it is down again by now.
     has_let_go: bool,
+    /// These have been pressed since the last step.
+    pub wants_bomb: bool,
+    pub wants_shield: bool,
 }
 
 /// `score`, `health` and `seconds` are of the present run. The rest are over all runs.
@@ -84,6 +92,10 @@ pub struct Tally {
     /// Enemy shots that cover stopped, and that it did not.
     pub blocked: u32,
     pub hits_taken: u32,
+    /// Enemy shots that came close, that the shield turned back, and that a bomb cleared.
+    pub grazed: u32,
+    pub reflected: u32,
+    pub bombed: u32,
     pub wins: u32,
     pub losses: u32,
     pub score: u32,
@@ -120,11 +132,12 @@ impl Game {
             is_demo,
             landscape: landscape(),
             arsenal: Arsenal::new(&mut beams, technique)?,
+            defence: Defence::new(&mut beams)?,
             land: Land::new(&mut beams)?,
             run: Run::default(),
             player: beams.add_target(Target::default().shape(Shape::Sphere { radius: 1.0 }).group(PLAYER))?,
             aim: Vec2::ZERO,
-            hits: VecDeque::new(),
+            events: VecDeque::new(),
             step: 0,
             played_ahead: 0,
             beams,
@@ -140,6 +153,8 @@ impl Game {
     pub fn restart(&mut self) -> Result<()> {
         let old = std::mem::replace(&mut self.run, Run { first_step: self.step, ..Run::default() });
         (self.tally.score, self.tally.health) = (0, FULL_HEALTH);
+        self.defence = Defence::fresh(self.defence.spheres);
+        self.beams.clear();
         Ok(old.enemies.iter().try_for_each(|enemy| self.beams.remove_target(enemy.id))?)
     }
 
@@ -153,11 +168,11 @@ impl Game {
 
     fn tick(&mut self) -> Result<()> {
         let due = f64::from(self.step.saturating_sub(2 * DEMO_STEPS)) / f64::from(STEP_RATE);
-        while let Some(hit) = self.hits.pop_front_if(|hit| !self.is_demo || hit.time < due) {
-            self.take_hit(hit)?;
+        while let Some(event) = self.events.pop_front_if(|event| !self.is_demo || event.time < due) {
+            self.take_event(event)?;
         }
         let hand = if self.is_demo { pilot::steer(self) } else { self.hand };
-        self.hand.has_let_go = false;
+        self.hand = Hand { aim: self.hand.aim, is_held: self.hand.is_held, ..Hand::default() };
         if hand.is_held || hand.has_let_go {
             self.lock(hand.aim);
         }
@@ -170,6 +185,8 @@ impl Game {
         let player = self.beams.target(self.player)?;
         let wanted = (hand.aim * 6.0).clamp(vec2(-4.5, -2.5), vec2(4.5, 2.5)).extend(0.0);
         self.beams.set_target(self.player, player.velocity(((wanted - self.eye(0.0)) * 1.5).into()))?;
+        let player = self.beams.target(self.player)?;
+        self.defence.tick(&mut self.beams, &self.arsenal, player, hand)?;
 
         match self.run.ended_at {
             None => self.tally.seconds = (self.step + 1 - self.run.first_step) as f32 / STEP_RATE as f32,
@@ -178,12 +195,7 @@ impl Game {
         }
         self.land.tick(&mut self.beams, self.step)?;
         self.move_enemies()?;
-
-        // In a run's first step all the world is cover, which stops the fire that the last run left.
-        let everything = Target::default().shape(Shape::Sphere { radius: 1e3 }).group(COVER);
-        let wipe = (self.step == self.run.first_step).then(|| self.beams.add_target(everything)).transpose()?;
         self.beams.step();
-        wipe.into_iter().try_for_each(|id| self.beams.remove_target(id))?;
         self.step += 1;
         Ok(())
     }
@@ -260,20 +272,24 @@ impl Game {
         Ok(())
     }
 
-    fn take_hit(&mut self, hit: Hit) -> Result<()> {
-        if hit.weapon == self.arsenal.laser {
-            return self.hurt_enemy(hit.target);
+    fn take_event(&mut self, Event { kind, weapon, beam, tag, target, time, .. }: Event) -> Result<()> {
+        if weapon == self.arsenal.laser {
+            return target.into_iter().try_for_each(|id| self.hurt_enemy(id));
         }
-        // A torpedo that has hit something is no longer there to be shot down.
-        let shadow =
-            self.run.enemies.iter_mut().find(|it| hit.weapon == self.arsenal.torpedo && it.beam == Some(hit.beam));
-        shadow.into_iter().for_each(Enemy::vanish);
+        // A torpedo that has ended is no longer there to be shot down.
+        let has_ended = weapon == self.arsenal.torpedo && kind != EventKind::Pass;
+        self.run.enemies.iter_mut().filter(|it| has_ended && it.beam == Some(beam)).for_each(Enemy::vanish);
 
-        if hit.target != self.player {
-            self.tally.blocked += u32::from(self.land.has(hit.target));
-        } else if self.run.ended_at.is_none() && hit.time * f64::from(STEP_RATE) > f64::from(self.run.first_step + 1) {
+        let is_in_play =
+            self.run.ended_at.is_none() && time * f64::from(STEP_RATE) > f64::from(self.run.first_step + 1);
+        self.tally.reflected += u32::from(kind == EventKind::Bounce);
+        self.tally.bombed += u32::from(kind == EventKind::Remove);
+        self.tally.blocked += u32::from(target.is_some_and(|id| self.land.has(id)));
+        if is_in_play && kind == EventKind::Pass {
+            (self.tally.grazed, self.tally.score) = (self.tally.grazed + 1, self.tally.score + 10);
+        } else if is_in_play && target == Some(self.player) {
             self.tally.hits_taken += 1;
-            self.tally.health = self.tally.health.saturating_sub(hit.tag);
+            self.tally.health = self.tally.health.saturating_sub(tag);
             self.run.hurt_at = Some(self.step);
             if self.tally.health == 0 {
                 (self.run.ended_at, self.tally.losses) = (Some(self.step), self.tally.losses + 1);
@@ -293,10 +309,17 @@ impl Game {
         if enemy.hurt() {
             self.tally.kills += 1;
             self.tally.score += 100 * enemy.kind.health();
-            match enemy.kind {
+            if enemy.kind == Kind::Torpedo {
                 // Its own impact shows, and a fireball so near would blind the player.
-                Kind::Torpedo => self.tally.shot_down += 1,
-                kind => self.arsenal.explode(&mut self.beams, place, kind.radius())?,
+                let torpedo = Selection::default().weapon(Some(self.arsenal.torpedo)).id(enemy.beam);
+                self.beams.command(&torpedo, Command::Remove { event: false, impact: true })?;
+                self.tally.shot_down += 1;
+            } else {
+                // What it has yet to fire goes with it.
+                let unfired =
+                    Selection::default().target(Some(self.player)).sphere(Some((place.into(), enemy.kind.radius())));
+                self.beams.command(&unfired, Command::Remove { event: false, impact: false })?;
+                self.arsenal.explode(&mut self.beams, place, enemy.kind.radius())?;
             }
             if enemy.kind == Kind::Boss && self.run.ended_at.is_none() {
                 (self.run.ended_at, self.tally.wins) = (Some(self.step), self.tally.wins + 1);

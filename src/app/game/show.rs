@@ -85,7 +85,7 @@ impl World for Game {
     }
 
     fn apply_report(&mut self, report: Report) {
-        self.hits.extend(report.hits);
+        self.events.extend(report.events);
     }
 
     fn snapshot(&self, _: Option<()>, lag: f64, area: vk::Rect2D) -> Snapshot {

@@ -37,7 +37,10 @@ impl Beam {
     /// An emitter's beam, measured from `origin`, if that is so slow that it stays at the muzzle, as it was fired.
     pub fn standing(emitter: &Emitter, origin: DVec3, seconds: f64) -> Option<Self> {
         let Emitter { speed, lifetime, width, motion, .. } = *emitter;
-        let stays = speed.min > 0.0 && speed.max * lifetime.max < 0.01 * width && emitter.homing.is_none();
+        let stays = speed.min > 0.0
+            && speed.max * lifetime.max < 0.01 * width
+            && emitter.homing.is_none()
+            && !emitter.has_forces();
         let is_alone = emitter.spread == 0.0 && emitter.radius == 0.0 && motion.travel(seconds) == DVec3::ZERO;
         let is_plain = !emitter.aim && emitter.anchor == Anchor::Centre && emitter.width_over_life.is_none();
         let a = emitter.direction?.normalize();

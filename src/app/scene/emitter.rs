@@ -5,7 +5,9 @@ use homing_beams::{Anchor, Pattern, Technique};
 
 use super::form::{Choice, Span};
 use super::keys::keys;
-use super::limits::{self, COLOR, COORDINATE, DURATION, EFFECT_DURATION, FACTOR, MAGNITUDE, NAME, SIZE, TIME};
+use super::limits::{
+    self, COLOR, COORDINATE, DURATION, EFFECT_DURATION, FACTOR, FRACTION, MAGNITUDE, NAME, SIZE, TIME,
+};
 use super::reader::{Parsed, Table};
 use super::target::check_stop;
 use super::values::{Curve, Named, write_choice};
@@ -48,6 +50,15 @@ keys! {
         /// Beam i takes entry i mod n.
         targets as "target": Vec<String> = Vec::new();
         collides: Vec<String> = Vec::new();
+        hit_radius: f64 = 0.0, "m", 0.0..=*SIZE.end();
+        bounces_off: Vec<String> = Vec::new();
+        bounces: u32 = 0, "", 0.0..=1e9;
+        restitution: f64 = 1.0, "", FRACTION;
+        passes: Vec<String> = Vec::new();
+        gravity: DVec3 = DVec3::ZERO, "m/s²", COORDINATE;
+        thrust: f64 = 0.0, "m/s²", COORDINATE;
+        drag: f64 = 0.0, "1/s", MAGNITUDE;
+        speed_limits: Option<Span> = None, "m/s", MAGNITUDE;
         homing: Option<Homing> = None;
         trail: Option<Trail> = None;
         impact: Option<Impact> = None;
@@ -96,6 +107,17 @@ impl Choice for Anchor {
 }
 
 impl Emitter {
+    /// The keys that name groups.
+    pub const GROUP_KEYS: [&str; 3] = ["collides", "bounces_off", "passes"];
+
+    pub fn named_groups(&self) -> impl Iterator<Item = &String> {
+        self.collides.iter().chain(&self.bounces_off).chain(&self.passes)
+    }
+
+    pub fn has_forces(&self) -> bool {
+        self.gravity != DVec3::ZERO || self.thrust != 0.0 || self.drag != 0.0 || self.speed_limits.is_some()
+    }
+
     /// An upper bound on the births in any stretch of time this long.
     pub fn most_births_within(&self, seconds: f64) -> u64 {
         let seconds = seconds.min(self.stop.map_or(f64::MAX, |stop| stop - self.start));
@@ -130,6 +152,11 @@ impl Emitter {
             .get("homing")
             .require(has_target || self.homing.is_none(), format!("there is nothing to home on; {fix}"))?;
         table.get("aim").require(has_target || !self.aim, format!("there is nothing to aim at; {fix}"))?;
+        if let Some(group) = self.passes.iter().find(|group| self.bounces_off.contains(group)) {
+            return Err(table
+                .get("passes")
+                .problem(format!("{group:?} is in `bounces_off` too; remove it from one of them")));
+        }
         check_stop(table, self.start, self.stop)
     }
 }

@@ -125,6 +125,7 @@ impl<T: Value + Default> Optional for Option<T> {
 fn fill(form: Form, key: &Description) {
     match form {
         Form::Numbers(numbers) => numbers.fill(1_f64.clamp(*key.limit.start(), *key.limit.end())),
+        Form::Span(span) => *span = Span { min: 0.0, max: 100.0 },
         Form::Curve(points) => *points = vec![1.0; 2],
         Form::ColorCurve(points) => *points = vec![DVec3::ONE; 2],
         Form::Table(fields) => {

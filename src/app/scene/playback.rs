@@ -3,7 +3,7 @@
 
 use anyhow::{Context, Result};
 use glam::DVec3;
-use homing_beams::{Beam, Beams, Config, Counts, Hit, Report, Shape, Target, TargetId, WeaponId};
+use homing_beams::{Beam, Beams, Config, Counts, Event, EventKind, Hit, Report, Shape, Target, TargetId, WeaponId};
 
 use super::pools::Pools;
 use super::reader::suggest;
@@ -24,6 +24,8 @@ pub struct Playback {
     /// What finished frames have told, each with its position in the scene. A tag is an emitter's index.
     pub hits: Vec<(Hit, DVec3)>,
     pub hits_lost: u64,
+    pub events: Vec<(Event, DVec3)>,
+    pub events_lost: u64,
     pub live_beams: Vec<(Beam, DVec3)>,
     pub followed: Option<Followed>,
     anchor: DVec3,
@@ -93,6 +95,8 @@ impl Playback {
             targets,
             hits: Vec::new(),
             hits_lost: 0,
+            events: Vec::new(),
+            events_lost: 0,
             live_beams: Vec::new(),
             followed: None,
             anchor,
@@ -100,6 +104,15 @@ impl Playback {
             emitters,
             by_hand: Vec::new(),
         })
+    }
+
+    /// Has every emitter report these, until the next edit.
+    pub fn ask_for(&mut self, events: &'static [EventKind]) -> Result<()> {
+        let groups = self.scene.groups();
+        for (emitter, firing) in self.scene.emitters.iter().zip(&self.emitters) {
+            self.beams.set_weapon(firing.weapon, weapons::weapon(&self.scene, emitter, &groups)?.events(events))?;
+        }
+        Ok(())
     }
 
     /// Fires in the next step.
@@ -132,7 +145,8 @@ impl Playback {
     }
 
     pub fn name_of(&self, target: TargetId) -> &str {
-        self.targets.iter().position(|&it| it == target).map_or(GROUND, |index| &self.scene.targets[index].name)
+        // They were added in order, to an empty table. The one that has no name is the ground.
+        self.targets.binary_search(&target).map_or(GROUND, |index| &self.scene.targets[index].name)
     }
 
     /// Whether it can go on as this scene, which has the same emitters and targets, without starting again.
@@ -209,6 +223,8 @@ impl Playback {
         let in_scene = |position: [f32; 3]| self.origin + DVec3::from(position.map(f64::from));
         self.hits.extend(report.hits.into_iter().map(|hit| (hit, in_scene(hit.position))));
         self.hits_lost += report.hits_lost;
+        self.events.extend(report.events.into_iter().map(|event| (event, in_scene(event.position))));
+        self.events_lost += report.events_lost;
         if let Some(followed) = &mut self.followed {
             report
                 .followed
@@ -267,9 +283,11 @@ impl Playback {
 }
 
 fn with_shape_and_group(old: Target, target: &super::Target, groups: &[&str]) -> Target {
-    let shape = match target.size {
-        Some(size) => Shape::Box { size: floats(size) },
-        None => Shape::Sphere { radius: target.radius.unwrap_or_default() as f32 },
+    let radius = target.radius.unwrap_or_default() as f32;
+    let shape = match (target.size, target.height) {
+        (Some(size), _) => Shape::Box { size: floats(size) },
+        (None, Some(height)) => Shape::Capsule { radius, height: height as f32 },
+        (None, None) => Shape::Sphere { radius },
     };
     old.shape(shape).group(groups.iter().position(|group| *group == target.group).unwrap_or(0) as u32)
 }
@@ -279,5 +297,5 @@ fn ids_of(names: &[String], scene: &Scene, ids: &[TargetId]) -> Vec<TargetId> {
 }
 
 fn is_ground_struck(scene: &Scene) -> bool {
-    scene.ground.is_some() && scene.emitters.iter().flat_map(|it| &it.collides).any(|group| group == GROUND)
+    scene.ground.is_some() && scene.emitters.iter().flat_map(|it| it.named_groups()).any(|group| group == GROUND)
 }

@@ -43,7 +43,7 @@ fn check_names(emitter: &Key, targets: &[&str], groups: &[&str]) -> Parsed<()> {
             return Err(key.problem(format!("no [[target]] is named {name:?}; {}", suggest(name, targets))));
         }
     }
-    for key in emitter.get("collides").items() {
+    for key in Emitter::GROUP_KEYS.into_iter().flat_map(|name| emitter.get(name).items()) {
         let name = key.text()?;
         let fix = match name {
             _ if groups.contains(&name) => continue,

@@ -12,6 +12,8 @@ keys! {
     pub struct Target where Self::check {
         name: String, "characters", NAME;
         radius: Option<f64> = None, "m", SIZE;
+        /// It draws a sphere out into an upright capsule, which is this high from tip to tip.
+        height: Option<f64> = None, "m", SIZE;
         /// A box's full extents, in place of `radius`.
         size: Option<DVec3> = None, "m", SIZE;
         ..motion: Motion;
@@ -32,11 +34,22 @@ impl Target {
         has_reached(self.start) && !self.stop.is_some_and(has_reached)
     }
 
+    /// The length of the line inside a capsule, or 0.
+    pub fn line(&self) -> f64 {
+        self.height.zip(self.radius).map_or(0.0, |(height, radius)| height - 2.0 * radius)
+    }
+
     fn check(&self, table: &Table) -> Parsed<()> {
         let missing = "missing; add it for a sphere, or add `size = [x, y, z]` for a box";
         table.get("radius").require(self.radius.is_some() || self.size.is_some(), missing)?;
         let conflict = "`radius` makes a sphere and `size` a box; remove one of them";
         table.get("size").require(self.radius.is_none() || self.size.is_none(), conflict)?;
+        let least = 2.0 * self.radius.unwrap_or_default();
+        table
+            .get("height")
+            .require(self.height.is_none() || self.size.is_none(), "a capsule has a `radius`, and no `size`")?;
+        let low = format!("a capsule is at least as high as it is wide; write a number from {least} on");
+        table.get("height").require(self.height.is_none_or(|height| height >= least), low)?;
         check_stop(table, self.start, self.stop)
     }
 }

@@ -97,6 +97,11 @@ fn each_mistake_names_its_line_key_and_fix() {
         ("rate = 10.0", "collides = 'ground'", "a.toml:13: `emitter.collides`", "add a [ground]"),
         ("rate = 10.0", "collides = ['target']", "a.toml:13: `emitter.collides`", "did you mean `targets`"),
         ("rate = 10.0", "collides = '標的'", "a.toml:13: `emitter.collides`", "its `group`"),
+        ("rate = 10.0", "passes = 'target'", "a.toml:13: `emitter.passes`", "did you mean `targets`"),
+        ("rate = 10.0", "passes = 'targets'\nbounces_off = 'targets'", "a.toml:13: `emitter.passes`", "one of them"),
+        ("rate = 10.0", "speed_limits = [9, 1]", "a.toml:13: `emitter.speed_limits`", "[1, 9]"),
+        ("radius = 1.0", "radius = 1\nheight = 1.5", "a.toml:8: `target.height`", "from 2 on"),
+        ("radius = 1.0", "size = [1, 1, 1]\nheight = 3", "a.toml:8: `target.height`", "no `size`"),
         ("rate = 10.0", "pattern = 'spiral'", "a.toml:13: `emitter.pattern`", "ring, fan"),
         ("rate = 10.0", "color_over_life = [1, 0, 0]", "a.toml:13: `emitter.color_over_life`", "colours"),
         ("rate = 10.0", "width_over_life = []", "a.toml:13: `emitter.width_over_life`", "1 to 8"),
@@ -188,6 +193,7 @@ fn every_key() -> Vec<(String, Description, toml::Table)> {
         include_str!("../../../tests/formats/version-1-weapons.toml"),
         include_str!("../../../tests/formats/version-1-lessons.toml"),
         include_str!("../../../tests/formats/version-1-custom-law.toml"),
+        include_str!("../../../tests/formats/version-1-physics.toml"),
     ];
     let of_file = |text: &str| {
         let (text, mut found) = (text.replace("texture = \"white.png\",", ""), Vec::new());

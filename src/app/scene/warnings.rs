@@ -1,5 +1,6 @@
 //! What a scene is allowed to say, but probably does not mean.
 
+use glam::DVec3;
 use homing_beams::{Pattern, Technique};
 
 use super::{Emitter, Scene};
@@ -28,6 +29,17 @@ impl Emitter {
         }
         if self.pattern != Pattern::Random && self.spread == 0.0 {
             return Some("its pattern has no `spread`, so all its beams leave the same way".to_owned());
+        }
+        if self.bounces > 0 && self.bounces_off.is_empty() {
+            return Some("it has `bounces`, but nothing to bounce off; name a group in `bounces_off`".to_owned());
+        }
+        if self.thrust > 0.0
+            && self.speed.max == 0.0
+            && self.inherit == 0.0
+            && self.gravity == DVec3::ZERO
+            && self.homing.is_none()
+        {
+            return Some("`thrust` acts along the velocity, and there is none; give it a small `speed`".to_owned());
         }
         let delay = self.homing?.seeking.delay;
         (delay >= self.lifetime.max)

@@ -48,12 +48,23 @@ pub fn weapon(scene: &Scene, emitter: &Emitter, groups: &[&str]) -> Result<Weapo
     });
     let homing =
         emitter.homing.map(|it| Homing::default().law(it.law).delay(it.seeking.delay as f32).lost(it.seeking.lost));
-    let named = groups.iter().enumerate().filter(|(_, group)| emitter.collides.iter().any(|name| name == *group));
+    let bits = |names: &[String]| {
+        (0..).zip(groups).filter(|(_, group)| names.iter().any(|name| name == *group)).map(|(bit, _)| 1 << bit).sum()
+    };
     Ok(Weapon::default()
         .speed([emitter.speed.min as f32, emitter.speed.max as f32])
         .lifetime([emitter.lifetime.min as f32, emitter.lifetime.max as f32])
         .homing(homing)
-        .collides(named.map(|(index, _)| 1 << index).sum())
+        .collides(bits(&emitter.collides))
+        .hit_radius(emitter.hit_radius as f32)
+        .bounces_off(bits(&emitter.bounces_off))
+        .bounces(emitter.bounces)
+        .restitution(emitter.restitution as f32)
+        .passes(bits(&emitter.passes))
+        .gravity(floats(emitter.gravity))
+        .thrust(emitter.thrust as f32)
+        .drag(emitter.drag as f32)
+        .speed_limits(emitter.speed_limits.map(|it| [it.min as f32, it.max as f32]))
         .appearance(appearance)
         .trail(trail.transpose()?)
         .impact(impact))

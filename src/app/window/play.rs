@@ -169,6 +169,8 @@ impl GameSession<'_> {
             _ if *key == Key::Named(NamedKey::Escape) => self.is_over = true,
             Some(" ") => self.clock.paused = !self.clock.paused,
             Some("t") => self.resources.world.swap_technique()?,
+            Some("b") => self.resources.world.hand.wants_bomb = true,
+            Some("s") => self.resources.world.hand.wants_shield = true,
             Some("r") => self.resources.world.restart()?,
             Some("v") => self.study = next_view(self.study),
             Some("k") => self.tools.capture_next_frame(),

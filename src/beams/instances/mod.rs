@@ -61,7 +61,7 @@ pub struct FrameContents {
     pub has_tips: bool,
     has_lights: bool,
     pub has_trail_cores: bool,
-    /// Whether there is one view, and no beam has a curve over its life, a tip, an inherited velocity or a light.
+    /// Whether there is one view, and no beam has a curve over its life, a tip, an inherited velocity, extras or a light.
     is_plain: bool,
     /// The most instances that one impact becomes; 0 if no weapon has impacts.
     pub impact_parts: u32,
@@ -86,7 +86,7 @@ impl FrameContents {
         let any = |holds: fn(&Weapon) -> bool| weapons.iter().any(|entry| holds(&entry.weapon));
         let has_tips = any(|it| it.appearance.anchor == Anchor::Tip);
         let has_curves = any(|it| it.appearance.color_over_life.is_some() || it.appearance.width_over_life.is_some());
-        let is_changing = has_tips || has_curves || weapons.iter().any(|it| it.has_inherited);
+        let is_changing = has_tips || has_curves || weapons.iter().any(|it| it.has_inherited || it.has_extras);
         let has_beam_lights = any(|it| it.appearance.light > 0.0);
         Self {
             is_plain: cameras.len() == 1 && !is_changing && !has_beam_lights,
@@ -140,6 +140,7 @@ impl InstanceWriter {
                 motions: &state.motions,
                 links: &state.links,
                 records: &state.records,
+                extras: &state.extras,
                 impacts: &state.impacts,
                 trails: &state.trails,
                 draws: &draws,
@@ -171,7 +172,9 @@ impl InstanceWriter {
         time: ShownTime,
     ) -> InstancePasses<'a> {
         for (index, entry) in weapons.iter().enumerate() {
-            self.frames[slot].looks.write(index * size_of::<WeaponAppearance>(), &[entry.look(config)]);
+            self.frames[slot]
+                .looks
+                .write(index * size_of::<WeaponAppearance>(), &[entry.weapon.look(entry.has_extras, config)]);
         }
         let params = FrameParams {
             dt: config.dt() as f32,

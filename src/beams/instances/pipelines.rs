@@ -9,7 +9,7 @@ use crate::gpu::{Pipeline, Pipelines};
 pub struct InstancePipelines {
     pub plan_draws: Arc<Pipeline>,
     pub write_instances: Arc<Pipeline>,
-    /// A variant of `write_instances` for one view, with no curves, tips, inherited velocities or lights. docs/performance.md shows it to pay.
+    /// A variant of `write_instances` for one view, with no curves, tips, inherited velocities, extras or lights. docs/performance.md shows it to pay.
     pub write_plain: Arc<Pipeline>,
     pub write_sinking: Arc<Pipeline>,
     pub measure_trails: Arc<Pipeline>,

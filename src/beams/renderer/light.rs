@@ -16,7 +16,7 @@ use crate::{Attachments, Result};
 pub struct Eye {
     /// The index that the host gives to `cmd_draw` for it.
     pub view: usize,
-    /// With multiview it has the first eye's viewport and technique.
+    /// With multiview it has the first eye's viewport, technique and exposure.
     pub camera: CheckedView,
 }
 

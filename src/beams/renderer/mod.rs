@@ -149,7 +149,7 @@ impl Renderer {
         let (commands, camera) =
             (Commands { device: &self.source.device, raw: commands }, prepared.eyes[first_layer].0.camera);
         let (corner, brightest) = (camera.params.corner, light::brightest(&self.attachments));
-        let composite = Composite { corner, first_layer: first_layer as u32, brightest };
+        let composite = Composite { corner, first_layer: first_layer as u32, exposure: camera.exposure, brightest };
         commands.labelled("composite", || {
             commands.set_viewport(camera.viewport);
             commands.bind(&self.pipelines.composite, &self.slots[prepared.slot].composite_set, &(), &composite);

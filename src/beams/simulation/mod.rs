@@ -1,13 +1,15 @@
 //! The simulation on the GPU: it turns a frame's operations into passes over the beams' state.
 
+mod arrays;
+mod commands;
 mod follow;
 mod operation;
 mod passes;
 mod pipelines;
 mod state;
+mod transfers;
 
 use std::mem::offset_of;
-use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
@@ -16,12 +18,14 @@ use super::shared::{Counters, HitMotion, StepParams, TRAIL_POINTS, simulate};
 use crate::Result;
 use crate::gpu::sync::TRANSFER_WRITE;
 use crate::gpu::{Commands, DescriptorSet, Device, Pipelines};
+pub use arrays::Arrays;
 pub use follow::FollowLog;
 use follow::Follower;
-pub use operation::{Operation, Step};
+pub use operation::{Operation, ReadBack, Removal, Restore, Step};
 use passes::{Passes, Threads, WHATEVER_FOLLOWS};
 use pipelines::SimulationPipelines;
 pub use state::{HitLog, State};
+pub use transfers::{BeamCopy, Transfer};
 
 /// The hits that a log without a cap starts with room for.
 const FIRST_HITS: u32 = 4096;
@@ -32,6 +36,8 @@ pub struct Simulation {
     pub hit_logs: Vec<HitLog>,
     sets: Vec<DescriptorSet>,
     pub follower: Follower,
+    /// Its set serves the commands that copy nothing.
+    no_copy: BeamCopy,
     pipelines: SimulationPipelines,
     is_cleared: bool,
 }
@@ -40,19 +46,35 @@ impl Simulation {
     pub fn new(pipelines: &Pipelines, config: &Config) -> Result<Self> {
         let device = &pipelines.device;
         let state = State::new(device, config)?;
-        let hit_logs = config.per_frame(|slot| HitLog::new(device, config.hit_cap().unwrap_or(FIRST_HITS), slot))?;
+        let (hits, events) = (config.hit_cap().unwrap_or(FIRST_HITS), config.event_cap().unwrap_or(0));
+        let hit_logs =
+            config.per_frame(|slot| HitLog::new(device, hits.min(most_entries(device) - events), events, slot))?;
         let sets =
             config.per_frame(|slot| DescriptorSet::new(device, &format!("simulation {slot}"), simulate::LAYOUT))?;
         sets.iter().zip(&hit_logs).for_each(|(set, hits)| set.write(state.bindings(hits).list()));
-        let follower = Follower::new(pipelines, config)?;
-        Ok(Self { state, hit_logs, sets, follower, pipelines: SimulationPipelines::new(pipelines)?, is_cleared: false })
+        let (follower, no_copy) = (Follower::new(pipelines, config)?, BeamCopy::new(device, &state, 0)?);
+        Ok(Self {
+            state,
+            hit_logs,
+            sets,
+            follower,
+            no_copy,
+            pipelines: SimulationPipelines::new(pipelines)?,
+            is_cleared: false,
+        })
     }
 
-    /// Grows a log that has no cap, as far as the device allows. The last frame that used it has been reported.
-    pub fn make_room_for_hits(&mut self, device: &Arc<Device>, config: &Config, slot: usize, hits: u64) -> Result<()> {
-        let most = u64::from(device.limits.max_storage_buffer_range) / size_of::<HitMotion>() as u64;
-        if config.hit_cap().is_none() && hits.min(most) > self.hit_logs[slot].room.into() {
-            self.hit_logs[slot] = HitLog::new(device, (hits + hits / 2).min(most) as u32, slot)?;
+    /// Grows each part of a log that has no cap, as far as the device allows. Hits come first. The last frame that used it has been reported.
+    pub fn make_room_in_log(&mut self, config: &Config, slot: usize, hits: u64, events: u64) -> Result<()> {
+        let (device, old) = (&self.state.counters.raw.device, &self.hit_logs[slot]);
+        let grown = |room: u32, wanted: u64, most: u32| {
+            if wanted > room.into() { wanted + wanted / 2 } else { room.into() }.min(most.into()) as u32
+        };
+        let most = most_entries(device);
+        let hits = config.hit_cap().unwrap_or(grown(old.hits, hits, most - config.event_cap().unwrap_or(0)));
+        let events = config.event_cap().unwrap_or(grown(old.events, events, most - hits));
+        if (hits, events) != (old.hits, old.events) {
+            self.hit_logs[slot] = HitLog::new(device, hits, events, slot)?;
             self.sets[slot].write(self.state.bindings(&self.hit_logs[slot]).list());
         }
         Ok(())
@@ -65,6 +87,7 @@ impl Simulation {
         config: &Config,
         slot: usize,
         operations: &[Operation],
+        transfers: &[Transfer],
         followed: Option<&FollowLog>,
     ) {
         let (state, pipelines, follower) = (&self.state, &self.pipelines, &self.follower);
@@ -82,33 +105,50 @@ impl Simulation {
             dt: config.dt() as f32,
             seed: config.seed as u32 ^ ((config.seed >> 32) as u32).wrapping_mul(0x9e37_79b9),
             capacity: config.capacity,
-            hit_capacity: self.hit_logs[slot].room,
+            hit_capacity: self.hit_logs[slot].hits,
             impacts: config.impacts,
             trails: config.trails,
             ..StepParams::zeroed()
         };
-        let passes = Passes { commands, state, set: &self.sets[slot], params };
-        for operation in operations {
+        for (rank, operation) in (0..).zip(operations.iter().zip(transfers)) {
+            let params = StepParams { operation: rank, ..params };
+            let passes = Passes { commands, state, set: &self.sets[slot], params };
             match operation {
-                Operation::Step(step) => commands.labelled("step", || {
+                (Operation::Step(step), _) => commands.labelled("step", || {
                     let after_fly =
                         || followed.iter().for_each(|log| follower.after_fly(commands, state, log, step.number));
                     passes.record_step(pipelines, config, step, after_fly);
                     followed.iter().for_each(|log| follower.after_step(commands, state, log, step.number));
                 }),
-                Operation::ShiftOrigin(offset) => {
+                (Operation::ShiftOrigin(offset), _) => {
                     let threads =
                         config.capacity.max(config.impact_entries()).max(config.trail_entries() * TRAIL_POINTS);
                     let passes = Passes { params: StepParams { shift: offset.to_array(), ..params }, ..passes };
                     passes.run("shift origin", &pipelines.shift, Threads::Exactly(threads));
                 }
-                Operation::Forget(targets) => {
+                (Operation::Forget(targets), _) => {
                     state.write_targets(commands, targets);
                     commands.barrier(TRANSFER_WRITE, WHATEVER_FOLLOWS);
                     passes.run("forget targets", &pipelines.forget, Threads::Beams);
                 }
+                (Operation::Remove(removal), _) => passes.remove(pipelines, &self.no_copy.set, removal),
+                (Operation::Retarget(command), _) => {
+                    passes.choose("retarget", &pipelines.command, &self.no_copy.set, command)
+                }
+                (Operation::Clear, _) => passes.clear(),
+                (Operation::ReadBack(read), Transfer::ReadBack(copy)) => {
+                    passes.read_back(&pipelines.command, copy, &read.command)
+                }
+                (Operation::Save, Transfer::Save(copies)) => passes.save(copies),
+                (Operation::Restore(restore), Transfer::Restore(copies)) => passes.restore(restore, copies),
+                _ => unreachable!("`Transfer::new` gives each operation its own kind"),
             }
         }
         followed.iter().for_each(|log| follower.after_frame(commands, state, log));
     }
+}
+
+/// What the device can bind of a log.
+fn most_entries(device: &Device) -> u32 {
+    device.limits.max_storage_buffer_range / size_of::<HitMotion>() as u32
 }

@@ -2,6 +2,8 @@
 
 use std::mem::offset_of;
 
+use bytemuck::Zeroable;
+
 use super::pipelines::SimulationPipelines;
 use super::{State, Step};
 use crate::beams::Config;
@@ -46,20 +48,14 @@ impl Passes<'_> {
         if step.needs.nearest {
             passes.run("seek", &pipelines.seek, Threads::Beams);
         }
-        passes.run("fly", pipelines.fly(step.needs.flight), Threads::Beams);
+        passes.run("fly", pipelines.fly(step.needs), Threads::Beams);
         after_fly();
         if step.needs.trails {
             passes.run("extend trails", &pipelines.extend_trails, Threads::Beams);
         }
-        passes.run("count", &pipelines.count, Threads::Exactly(1));
-        passes.run("retire", &pipelines.retire, Threads::Deaths);
-        passes.run("compact", &pipelines.compact, Threads::Deaths);
-        let start_impacts = |endings| {
-            passes.run("share impacts", &pipelines.share_impacts, Threads::Exactly(GROUP_SIZE));
-            passes.run("start impacts", &pipelines.start_impacts, endings);
-        };
+        passes.retire(pipelines);
         if step.needs.impacts {
-            start_impacts(Threads::Deaths);
+            passes.start_impacts(pipelines, Threads::Deaths);
         }
         if step.needs.trails {
             passes.run("share trails", &pipelines.share_trails, Threads::Exactly(GROUP_SIZE));
@@ -71,18 +67,29 @@ impl Passes<'_> {
                 commands.barrier(TRANSFER_WRITE, COMPUTE);
             }
             let params = StepParams { volleys: batch.volleys.len() as u32, ..passes.params };
-            Passes { params, ..passes }.run("emit", &pipelines.emit, Threads::Exactly(batch.births));
+            Passes { params, ..passes }.run("emit", pipelines.emit(step.needs), Threads::Exactly(batch.births));
         }
         // A beam can hit in the step of its birth.
         if step.needs.impacts && step.births.count > 0 {
-            start_impacts(Threads::Exactly(step.births.count));
+            passes.start_impacts(pipelines, Threads::Exactly(step.births.count));
         }
+    }
+
+    pub fn retire(self, pipelines: &SimulationPipelines) {
+        self.run("count", &pipelines.count, Threads::Exactly(1));
+        self.run("retire", &pipelines.retire, Threads::Deaths);
+        self.run("compact", &pipelines.compact, Threads::Deaths);
+    }
+
+    pub fn start_impacts(self, pipelines: &SimulationPipelines, endings: Threads) {
+        self.run("share impacts", &pipelines.share_impacts, Threads::Exactly(GROUP_SIZE));
+        self.run("start impacts", &pipelines.start_impacts, endings);
     }
 
     pub fn run(&self, label: &str, pipeline: &Pipeline, threads: Threads) {
         let (commands, counters) = (self.commands, &self.state.counters);
         commands.labelled(label, || {
-            commands.bind(pipeline, self.set, &simulate::Offsets { weapons: 0 }, &self.params);
+            commands.bind(pipeline, self.set, &simulate::Offsets::zeroed(), &self.params);
             match threads {
                 Threads::Exactly(threads) => commands.dispatch(threads.div_ceil(GROUP_SIZE)),
                 Threads::Beams => commands.dispatch_indirect(counters, offset_of!(Counters, beam_groups)),

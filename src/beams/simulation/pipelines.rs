@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use crate::Result;
-use crate::beams::shared::INTERCEPT;
 use crate::beams::shared::simulate::{Constants, LAYOUT};
-use crate::beams::weapon_table::Flight;
+use crate::beams::shared::{INTERCEPT, commands};
+use crate::beams::weapon_table::{Flight, Needs};
 use crate::gpu::{Pipeline, Pipelines};
 
 const EVERY_LAW: u32 = u32::MAX;
 const EVERYTHING: Flight = Flight { laws: EVERY_LAW, seeking: true, collisions: true };
 
-/// `fly` runs for every beam in every step, and what it has no need of still costs it registers. So it alone
+/// `fly` runs for every beam in every step, and what it has no need of still costs it registers. So it
 /// has variants. These are the ones that leave something out, the simplest first.
 const SIMPLE_FLIGHTS: [Flight; 3] = [
     Flight { laws: 1 << INTERCEPT, seeking: false, collisions: false },
@@ -24,6 +24,7 @@ pub struct SimulationPipelines {
     pub seek: Arc<Pipeline>,
     simple_flights: Vec<(Flight, Arc<Pipeline>)>,
     any_flight: Arc<Pipeline>,
+    physics_flight: Arc<Pipeline>,
     pub extend_trails: Arc<Pipeline>,
     pub count: Arc<Pipeline>,
     pub retire: Arc<Pipeline>,
@@ -32,23 +33,26 @@ pub struct SimulationPipelines {
     pub start_impacts: Arc<Pipeline>,
     pub share_trails: Arc<Pipeline>,
     pub release_trails: Arc<Pipeline>,
-    pub emit: Arc<Pipeline>,
+    plain_emit: Arc<Pipeline>,
+    physics_emit: Arc<Pipeline>,
+    pub command: Arc<Pipeline>,
     pub shift: Arc<Pipeline>,
     pub forget: Arc<Pipeline>,
 }
 
 impl SimulationPipelines {
     pub fn new(pipelines: &Pipelines) -> Result<Self> {
-        let variant = |shader, Flight { laws, seeking, collisions }| {
-            pipelines.compute(shader, LAYOUT, &Constants { laws, seeking, collisions }.list())
+        let variant = |shader, Flight { laws, seeking, collisions }, physics| {
+            pipelines.compute(shader, LAYOUT, &Constants { laws, seeking, collisions, physics }.list())
         };
-        let build = |shader| variant(shader, EVERYTHING);
-        let simple_flights = SIMPLE_FLIGHTS.iter().map(|&needs| Ok((needs, variant("fly.comp", needs)?)));
+        let build = |shader| variant(shader, EVERYTHING, true);
+        let simple_flights = SIMPLE_FLIGHTS.iter().map(|&needs| Ok((needs, variant("fly.comp", needs, false)?)));
         Ok(Self {
             bin_bodies: build("bin_bodies.comp")?,
             seek: build("seek.comp")?,
             simple_flights: simple_flights.collect::<Result<_>>()?,
             any_flight: build("fly.comp")?,
+            physics_flight: build("fly_physics.comp")?,
             extend_trails: build("extend_trails.comp")?,
             count: build("count.comp")?,
             retire: build("retire.comp")?,
@@ -57,17 +61,26 @@ impl SimulationPipelines {
             start_impacts: build("start_impacts.comp")?,
             share_trails: build("share_trails.comp")?,
             release_trails: build("release_trails.comp")?,
-            emit: build("emit.comp")?,
+            plain_emit: variant("emit.comp", EVERYTHING, false)?,
+            physics_emit: build("emit.comp")?,
+            command: pipelines.compute("command.comp", commands::LAYOUT, &[])?,
             shift: build("shift.comp")?,
             forget: build("forget.comp")?,
         })
     }
 
     /// The simplest variant that has all that a step needs.
-    pub fn fly(&self, needs: Flight) -> &Pipeline {
+    pub fn fly(&self, Needs { flight: needs, physics, .. }: Needs) -> &Pipeline {
+        if physics {
+            return &self.physics_flight;
+        }
         let will_do = |has: &Flight| {
             needs.laws & !has.laws == 0 && needs.seeking <= has.seeking && needs.collisions <= has.collisions
         };
         self.simple_flights.iter().find(|(has, _)| will_do(has)).map_or(&self.any_flight, |(_, pipeline)| pipeline)
+    }
+
+    pub fn emit(&self, needs: Needs) -> &Pipeline {
+        if needs.physics { &self.physics_emit } else { &self.plain_emit }
     }
 }

@@ -6,13 +6,16 @@ use std::sync::Arc;
 use ash::vk::BufferUsageFlags as Usage;
 
 use super::Step;
+use super::arrays::Arrays;
 use crate::beams::Config;
 use crate::beams::shared::{
-    BeamLinks, BeamMotion, BeamRecord, BirthTables, Counters, HitContact, HitMotion, HitName, HomingParams,
-    ImpactState, MAX_WEAPONS, Slot, TARGET_ROWS, TargetRow, TrailHistory, Tree, simulate,
+    AftermathParams, BeamExtras, BeamLinks, BeamMotion, BeamRecord, BirthTables, Counters, HitContact, HitMotion,
+    HitName, HomingParams, ImpactState, MAX_WEAPONS, PhysicsParams, Slot, TARGET_ROWS, TargetRow, TrailHistory, Tree,
+    simulate,
 };
 use crate::beams::target_table::RowUpdates;
 use crate::beams::volley_queue::Batch;
+use crate::beams::weapon_rows::WeaponRows;
 use crate::gpu::{Buffer, Commands, Device, Uniform};
 use crate::{MemoryLocation, Result};
 
@@ -22,19 +25,26 @@ pub struct State {
     pub motions: Buffer,
     pub links: Buffer,
     pub records: Buffer,
-    deaths: Buffer,
+    pub extras: Buffer,
+    pub deaths: Buffer,
     holes: Buffer,
     pub targets: Buffer,
     weapons: Buffer,
+    physics: Buffer,
+    aftermaths: Buffer,
     tree: Buffer,
     pub births: Buffer,
     pub trails: Buffer,
     pub impacts: Buffer,
+    /// This one is a binding of `shaders/commands`.
+    pub copied: Buffer,
 }
 
-/// One frame's hits. The GPU writes them straight to memory that the CPU can read.
+/// One frame's hits and events. The GPU writes them straight to memory that the CPU can read.
 pub struct HitLog {
-    pub room: u32,
+    /// How many of each it has room for.
+    pub hits: u32,
+    pub events: u32,
     pub motions: Buffer,
     pub names: Buffer,
     pub contacts: Buffer,
@@ -44,16 +54,22 @@ impl State {
     pub fn new(device: &Arc<Device>, config: &Config) -> Result<Self> {
         let usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let array = |name: &str, count: u32, bytes: usize| Buffer::storage(device, name, count as usize * bytes, usage);
-        let weapon_bytes = size_of::<[HomingParams; MAX_WEAPONS as usize]>();
+        let table = |name: &str, row: usize| {
+            Buffer::storage(device, name, MAX_WEAPONS as usize * row, usage | Usage::UNIFORM_BUFFER)
+        };
         Ok(Self {
             counters: Buffer::storage(device, "counters", size_of::<Counters>(), usage | Usage::INDIRECT_BUFFER)?,
             motions: array("beam motions", config.capacity, size_of::<BeamMotion>())?,
             links: array("beam links", config.capacity, size_of::<BeamLinks>())?,
             records: array("beam records", config.capacity, size_of::<BeamRecord>())?,
+            extras: array("beam extras", config.capacity, size_of::<BeamExtras>())?,
             deaths: array("deaths", config.capacity, size_of::<u32>())?,
             holes: array("holes", config.capacity, size_of::<u32>())?,
             targets: array("targets", TARGET_ROWS, size_of::<TargetRow>())?,
-            weapons: Buffer::storage(device, "weapons", weapon_bytes, usage | Usage::UNIFORM_BUFFER)?,
+            weapons: table("weapons", size_of::<HomingParams>())?,
+            physics: table("physics", size_of::<PhysicsParams>())?,
+            aftermaths: table("aftermaths", size_of::<AftermathParams>())?,
+            copied: array("copied", 1, size_of::<u32>())?,
             tree: array("tree", 1, size_of::<Tree>())?,
             births: array("births", 1, size_of::<BirthTables>())?,
             trails: array("trails", config.trail_entries(), size_of::<TrailHistory>())?,
@@ -62,8 +78,22 @@ impl State {
     }
 
     pub fn bindings<'a>(&'a self, hits: &'a HitLog) -> simulate::Bindings<'a> {
-        let Self { counters, motions, links, records, deaths, holes, targets, weapons, tree, births, trails, impacts } =
-            self;
+        let Self {
+            counters,
+            motions,
+            links,
+            records,
+            extras,
+            deaths,
+            holes,
+            targets,
+            tree,
+            births,
+            trails,
+            impacts,
+            ..
+        } = self;
+        let uniform = |table: &Buffer| Uniform { buffer: *table.raw, bytes: table.size as u64 };
         let HitLog { motions: hit_motions, names: hit_names, contacts: hit_contacts, .. } = hits;
         simulate::Bindings {
             counters,
@@ -73,7 +103,10 @@ impl State {
             deaths,
             holes,
             targets,
-            weapons: Uniform { buffer: *weapons.raw, bytes: weapons.size as u64 },
+            extras,
+            weapons: uniform(&self.weapons),
+            physics: uniform(&self.physics),
+            aftermaths: uniform(&self.aftermaths),
             tree,
             births,
             trails,
@@ -84,10 +117,15 @@ impl State {
         }
     }
 
+    pub fn saved(&self) -> Arrays<&Buffer> {
+        let Self { counters, motions, links, records, extras, trails, impacts, .. } = self;
+        Arrays { counters, motions, links, records, extras, trails, impacts }
+    }
+
     /// Sends what has changed on the CPU, inside the command buffer, and resets what a step counts.
     pub fn write_tables(&self, commands: Commands, step: &Step) {
         self.write_targets(commands, &step.targets);
-        commands.update(&self.weapons, 0, &step.homing);
+        self.write_weapons(commands, &step.weapons);
         commands.update(&self.births, offset_of!(BirthTables, with_trails), &step.trail_births);
         commands.zero(&self.counters, offset_of!(Counters, ended)..offset_of!(Counters, trail_demand));
         if let Some(tree) = &step.tree {
@@ -96,6 +134,12 @@ impl State {
             let slots = offset_of!(Tree, slots);
             commands.zero(&self.tree, slots..slots + tree.params.slots as usize * size_of::<Slot>());
         }
+    }
+
+    pub fn write_weapons(&self, commands: Commands, rows: &WeaponRows) {
+        commands.update(&self.weapons, 0, &rows.homing);
+        commands.update(&self.physics, 0, &rows.physics);
+        commands.update(&self.aftermaths, 0, &rows.aftermaths);
     }
 
     pub fn write_targets(&self, commands: Commands, updates: &RowUpdates) {
@@ -111,13 +155,14 @@ impl State {
 }
 
 impl HitLog {
-    pub fn new(device: &Arc<Device>, room: u32, slot: usize) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, hits: u32, events: u32, slot: usize) -> Result<Self> {
         let log = |name: &str, bytes: usize| {
-            let (name, bytes) = (format!("{name} {slot}"), room as usize * bytes);
+            let (name, bytes) = (format!("{name} {slot}"), (hits + events) as usize * bytes);
             Buffer::new(device, &name, bytes, Usage::STORAGE_BUFFER, MemoryLocation::Readback)
         };
         Ok(Self {
-            room,
+            hits,
+            events,
             motions: log("hit motions", size_of::<HitMotion>())?,
             names: log("hit names", size_of::<HitName>())?,
             contacts: log("hit contacts", size_of::<HitContact>())?,

@@ -1,31 +1,58 @@
-//! Where a segment first meets a solid about the origin, as a share of its length.
+//! Where a ball on a straight line first meets a solid. It is found by searching, and not by solving.
 
 use glam::DVec3;
 
 use super::scene::Target;
 
-impl Target {
-    pub fn first_contact(&self, start: DVec3, end: DVec3) -> Option<f64> {
-        self.size.map_or_else(|| sphere(start, end, self.radius.unwrap()), |size| cuboid(start, end, size / 2.0))
+/// A target or the ground, for one leg of a step.
+pub struct Body<'a> {
+    pub name: &'a str,
+    pub group: &'a str,
+    /// The ground has none.
+    pub shape: Option<&'a Target>,
+    /// At the leg's start.
+    pub centre: DVec3,
+    pub velocity: DVec3,
+}
+
+impl Body<'_> {
+    /// Of a point from its surface, and below 0 inside.
+    pub fn distance(&self, offset: DVec3) -> f64 {
+        let Some(target) = self.shape else { return offset.y };
+        match (target.size, target.radius.unwrap_or(0.0)) {
+            (Some(size), _) => {
+                let beyond = offset.abs() - size / 2.0;
+                beyond.max(DVec3::ZERO).length() + beyond.max_element().min(0.0)
+            }
+            (None, radius) => {
+                let half = target.height.map_or(0.0, |height| height / 2.0 - radius);
+                offset.distance(DVec3::Y * offset.y.clamp(-half, half)) - radius
+            }
+        }
     }
-}
 
-fn sphere(start: DVec3, end: DVec3, radius: f64) -> Option<f64> {
-    let along = end - start;
-    let (a, b, c) = (along.dot(along), start.dot(along), start.dot(start) - radius * radius);
-    // A miss makes a NaN, which is in no range.
-    let share = if c <= 0.0 { 0.0 } else { (-b - (b * b - a * c).sqrt()) / a };
-    (0.0..=1.0).contains(&share).then_some(share)
-}
+    pub fn normal(&self, offset: DVec3) -> DVec3 {
+        DVec3::from(DVec3::AXES.map(|axis| self.distance(offset + axis * 1e-7) - self.distance(offset - axis * 1e-7)))
+            .normalize()
+    }
 
-/// Its start, or its crossing of the plane of one of the six faces, whichever first lies on the box.
-fn cuboid(start: DVec3, end: DVec3, half: DVec3) -> Option<f64> {
-    let crossings = [-half, half].into_iter().flat_map(|faces| ((faces - start) / (end - start)).to_array());
-    let is_on_box = |share: &f64| (0.0..=1.0).contains(share) && start.lerp(end, *share).abs().cmple(half + 1e-9).all();
-    crossings.chain([0.0]).filter(is_on_box).min_by(f64::total_cmp)
-}
-
-/// From one height above the ground to another.
-pub fn ground(start: f64, end: f64) -> Option<f64> {
-    (end < start && end <= 0.0).then(|| start.max(0.0) / (start - end))
+    /// As a share of the way from one offset to another. The ground stops only what is going down.
+    pub fn first_contact(&self, start: DVec3, end: DVec3, radius: f64) -> Option<f64> {
+        let gap = |share: f64| self.distance(start.lerp(end, share)) - radius;
+        if gap(0.0) > start.distance(end) + 1e-9 || (self.shape.is_none() && end.y >= start.y) {
+            return None;
+        }
+        // The gap is convex, so it has one low point, and falls all the way to that.
+        let (mut low, mut high) = (0.0, 1.0);
+        for _ in 0..80 {
+            let (a, b) = (low + (high - low) / 3.0, high - (high - low) / 3.0);
+            (low, high) = if gap(a) <= gap(b) { (low, b) } else { (a, high) };
+        }
+        let mut outside = 0.0;
+        for _ in 0..50 {
+            let middle = (outside + high) / 2.0;
+            (outside, high) = if gap(middle) > 0.0 { (middle, high) } else { (outside, middle) };
+        }
+        (gap(high) <= 1e-9).then_some(high)
+    }
 }

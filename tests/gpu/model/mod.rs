@@ -4,10 +4,11 @@
 mod births;
 mod contact;
 mod flight;
+mod forces;
 mod laws;
 mod picture;
 mod scene;
 
-pub use flight::{Fate, Flight};
+pub use flight::{Event, Fate, Flight};
 pub use laws::{Homing, Lost, Situation};
 pub use scene::Scene;

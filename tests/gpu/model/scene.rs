@@ -42,6 +42,7 @@ pub struct Target {
     sway: Option<Sway>,
     pub radius: Option<f64>,
     pub size: Option<DVec3>,
+    pub height: Option<f64>,
     #[serde(default)]
     start: f64,
     stop: Option<f64>,
@@ -91,6 +92,20 @@ pub struct Emitter {
     pub width_over_life: Option<Vec<f64>>,
     target: Option<Names>,
     collides: Option<Names>,
+    bounces_off: Option<Names>,
+    passes: Option<Names>,
+    #[serde(default)]
+    pub bounces: usize,
+    pub restitution: Option<f64>,
+    #[serde(default)]
+    pub hit_radius: f64,
+    #[serde(default)]
+    pub gravity: DVec3,
+    #[serde(default)]
+    pub thrust: f64,
+    #[serde(default)]
+    pub drag: f64,
+    pub speed_limits: Option<[f64; 2]>,
     pub homing: Option<Homing>,
 }
 
@@ -173,15 +188,27 @@ impl Target {
 
 impl Emitter {
     pub fn collides_with(&self, group: &str) -> bool {
-        self.collides.as_ref().is_some_and(|names| match names {
-            Names::One(name) => name == group,
-            Names::Many(names) => names.iter().any(|name| name == group),
-        })
+        lists(&self.collides, group) || self.bounces_off(group)
+    }
+
+    pub fn bounces_off(&self, group: &str) -> bool {
+        lists(&self.bounces_off, group)
+    }
+
+    pub fn passes(&self, group: &str) -> bool {
+        lists(&self.passes, group)
     }
 
     pub fn at(&self, time: f64) -> DVec3 {
         self.position + self.velocity * time + swing(self.sway, time)
     }
+}
+
+fn lists(names: &Option<Names>, group: &str) -> bool {
+    names.as_ref().is_some_and(|names| match names {
+        Names::One(name) => name == group,
+        Names::Many(names) => names.iter().any(|name| name == group),
+    })
 }
 
 fn swing(sway: Option<Sway>, time: f64) -> DVec3 {

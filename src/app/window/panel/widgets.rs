@@ -9,7 +9,7 @@ use egui::{ComboBox, DragValue, Event, Id, TextEdit, Ui};
 use homing_beams::Law;
 
 use crate::app::scene::form::{Choose, Description, Field, Form, Optional, Value, fields_of};
-use crate::app::scene::limits;
+use crate::app::scene::{Emitter, limits};
 
 const NAME_WIDTH: f32 = 112.0;
 
@@ -92,7 +92,9 @@ impl Rows<'_> {
                     *path = text.into();
                 }
             }
-            Form::Names(chosen) => names(ui, chosen, if key.name == "collides" { &self.groups } else { &self.targets }),
+            Form::Names(chosen) => {
+                names(ui, chosen, if Emitter::GROUP_KEYS.contains(&key.name) { &self.groups } else { &self.targets })
+            }
             Form::Curve(points) => return Some(Form::Curve(resize(ui, points))),
             Form::ColorCurve(points) => return Some(Form::ColorCurve(resize(ui, points))),
             Form::Choice(choice) if choice.words().iter().map(|(word, _)| word.len() + 2).sum::<usize>() < 26 => {
