@@ -6,7 +6,6 @@
 const uint MAX_WEAPONS = 256;
 const uint NO_TARGET = 0; // a row that is always nowhere
 const uint NO_TRAIL = 0xffffffff;
-
 const uint ALIVE = 0;
 const uint HIT = 1;
 const uint EXPIRED = 2;

@@ -39,9 +39,3 @@ struct Beam {
 };
 
 Beam load_beam(uint slot) { return Beam(motions[slot], links[slot], records[slot]); }
-
-void store_beam(uint slot, Beam beam) {
-    motions[slot] = beam.motion;
-    links[slot] = beam.links;
-    records[slot] = beam.record;
-}

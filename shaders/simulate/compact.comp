@@ -13,9 +13,7 @@ void main() {
     if (beam.record.fate != ALIVE) return;
 
     uint hole = holes[atomicAdd(counters.holes_filled, 1)];
-    store_beam(slot, load_beam(hole));
-    store_beam(hole, beam);
     BeamExtras extra = extras[slot];
-    extras[slot] = extras[hole];
-    extras[hole] = extra;
+    store_beam(slot, load_beam(hole), extras[hole]);
+    store_beam(hole, beam, extra);
 }

@@ -10,7 +10,6 @@
 #include "trail_pool.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
-layout(constant_id = 3) const bool PHYSICS = true; // whether this step's `fly` is fly_physics.comp
 
 VolleyParams volley_of(uint birth) {
     uint low = 0, high = this_step.volleys;
@@ -37,9 +36,7 @@ uint take_slot(Beam beam) {
 // A beam that has just ended may lie there. It moves past all the births.
 void vacate(uint slot) {
     if (counters.keeps_ended == 0 || slot >= counters.survivors + counters.deaths) return;
-    uint further = slot + max(counters.births, counters.deaths);
-    store_beam(further, load_beam(slot));
-    extras[further] = extras[slot];
+    store_beam(slot + max(counters.births, counters.deaths), load_beam(slot), extras[slot]);
 }
 
 void main() {
@@ -59,7 +56,7 @@ void main() {
     vec3 chord, sag = sag_at(volley, fraction, chord);
     if (PHYSICS) move_with_physics(beam, extra, coast(beam, fraction), fraction, sag, chord);
     else move(beam, target, weapons[volley.weapon], fraction, sag, chord);
-    extend_trail(beam, extra, PHYSICS);
+    extend_trail(beam, extra);
     if (beam.record.fate != ALIVE) {
         record_ending(beam);
         atomicAdd(counters.ended[volley.weapon], 1);
@@ -67,6 +64,5 @@ void main() {
 
     uint slot = take_slot(beam);
     vacate(slot);
-    store_beam(slot, beam);
-    extras[slot] = extra;
+    store_beam(slot, beam, extra);
 }

@@ -7,5 +7,5 @@ layout(local_size_x = GROUP_SIZE) in;
 
 void main() {
     uint slot = thread_index();
-    if (slot < counters.beams && links[slot].trail != NO_TRAIL) extend_trail(load_beam(slot), extras[slot], true);
+    if (slot < counters.beams && links[slot].trail != NO_TRAIL) extend_trail(load_beam(slot), extras[slot]);
 }

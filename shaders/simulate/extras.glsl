@@ -33,6 +33,15 @@ layout(binding = 15) buffer Extras { BeamExtras extras[]; };
 layout(binding = 16, scalar) uniform Aftermaths { AftermathParams aftermaths[MAX_WEAPONS]; };
 layout(binding = 17, scalar) uniform Physics { PhysicsParams physics[MAX_WEAPONS]; };
 
+layout(constant_id = 3) const bool PHYSICS = true; // whether this step's `fly` is fly_physics.comp
+
+void store_beam(uint slot, Beam beam, BeamExtras extra) {
+    motions[slot] = beam.motion;
+    links[slot] = beam.links;
+    records[slot] = beam.record;
+    extras[slot] = extra;
+}
+
 float scale_in(uvec2 tint_and_scale) { return unpackHalf2x16(tint_and_scale.y).y; }
 
 #endif

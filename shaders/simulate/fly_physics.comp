@@ -12,7 +12,7 @@ void main() {
 
     Beam beam = load_beam(slot), before = beam;
     BeamExtras extra = BeamExtras(extras[slot].tint_and_scale, vec3(0), NEVER_BOUNCED, uvec2(0));
-    bool passes = physics[beam.links.weapon].passes != 0;
+    bool passes = REPORTING && physics[beam.links.weapon].passes != 0;
     if (passes) extra.inside = extras[slot].inside;
 
     // The law has the last word on where the step leads, so `intercept` lands on its target whatever the forces.

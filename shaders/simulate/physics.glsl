@@ -9,6 +9,8 @@
 const uint MOST_LEGS = 256; // in one step. After that a beam waits for the next.
 // end shared with Rust
 
+layout(constant_id = 4) const bool REPORTING = true; // whether any weapon reports its bounces or its passes
+
 // From the fraction `start` to the step's end, or its lifetime's.
 float seconds_to_fly(Beam beam, float start) { return min((1.0 - start) * this_step.dt, life_left(beam.motion)); }
 
@@ -24,32 +26,36 @@ vec3 bounce_normal(Way way, float share, float radius, TargetRow target) {
     return dot(travel, normal) < 0.0 ? rotated(target.rotation, normal) : vec3(0);
 }
 
-// The first body that stops the beam or turns it back. `normal` is that body's bounce_normal, or zero if it only stops beams.
+// Makes this body the `first`, if the beam meets it sooner. `normal` is then its bounce_normal, or zero if it only stops beams.
+void try_body(inout Contact first, inout vec3 normal, inout Beam beam, uint row, Way way, float radius, PhysicsParams rules) {
+    TargetRow target = targets[row];
+    // A point bounces as a tiny ball. Then it meets the top of a floor first, and not the seam between two of its boxes.
+    bool is_springy = rules.bounces > 0 && is_among(target.group, rules.bounces_off);
+    float least = 1e-5 + 4.0 * (rounding_at(way.from) + rounding_at(way.velocity * way.seconds)), share;
+    if (!ball_touches(way, is_springy && target.shape == BOX ? max(radius, least) : radius, target, share)) return;
+    if (target.presence != AWAKE) {
+        if (is_sought(target, weapons[beam.links.weapon])) beam.links.target = NO_TARGET;
+        return;
+    }
+    vec3 out_of_it = is_springy ? bounce_normal(way, share, radius, target) : vec3(0);
+    if (is_springy && out_of_it == vec3(0)) return;
+    keep_earlier(first, Contact(row, share));
+    if (first.row == row) normal = out_of_it;
+}
+
 Contact first_contact(inout Beam beam, Way way, float radius, PhysicsParams rules, out vec3 normal) {
-    HomingParams params = weapons[beam.links.weapon];
     Contact first = NO_CONTACT;
     normal = vec3(0);
-    uvec2 near = params.collides != 0 ? small_bodies_near(way.from, way.from + way.velocity * way.seconds, radius) : uvec2(0);
+    uint groups = weapons[beam.links.weapon].collides, node = 0, row = beam.links.target;
+    uvec2 near = groups != 0 ? small_bodies_near(way.from, way.from + way.velocity * way.seconds, radius) : uvec2(0);
 
-    // Its own target comes first, unless the tree will bring that up.
-    uint node = 0, row = beam.links.target;
-    if (targets[row].presence == AWAKE && is_among(targets[row].group, params.collides | rules.passes)) row = NO_TARGET;
-    for (; row != NO_TARGET || (row = next_body(node, near, way, radius, params.collides, first.share)) != NO_TARGET; row = NO_TARGET) {
-        TargetRow target = targets[row];
-        float share;
-        // A point bounces as a tiny ball. Then it meets the top of a floor first, and not the seam between two of its boxes.
-        bool is_springy = rules.bounces > 0 && is_among(target.group, rules.bounces_off);
-        float least = 1e-5 + 4.0 * (rounding_at(way.from) + rounding_at(way.velocity * way.seconds));
-        if (!ball_touches(way, is_springy && target.shape == BOX ? max(radius, least) : radius, target, share)) continue;
-        if (target.presence != AWAKE) {
-            if (is_sought(target, params)) beam.links.target = NO_TARGET;
-            continue;
-        }
-        vec3 out_of_it = is_springy ? bounce_normal(way, share, radius, target) : vec3(0);
-        if (is_springy && out_of_it == vec3(0)) continue;
-        keep_earlier(first, Contact(row, share));
-        if (first.row == row) normal = out_of_it;
+    // Its own target comes first, unless the tree has that.
+    if (row == NO_TARGET || (targets[row].presence == AWAKE && is_among(targets[row].group, groups | rules.passes))) {
+        row = next_body(node, near, way, radius, groups, 1.0);
     }
+    do {
+        if (row != NO_TARGET) try_body(first, normal, beam, row, way, radius, rules);
+    } while ((row = next_body(node, near, way, radius, groups, first.share)) != NO_TARGET);
     return first;
 }
 
@@ -85,7 +91,7 @@ void move_with_physics(inout Beam beam, inout BeamExtras extra, Leg leg, float s
         Way way = Way(beam.motion.position, leg.mean, beam.record.last_fraction, seconds, legs == 0 ? sag : vec3(0), chord);
         Contact first = first_contact(beam, way, radius, rules, normal);
         float share = min(first.share, 1.0);
-        if (rules.passes != 0 && reports(weapon, PASSED)) pass_through(beam, extra.inside, way, leg, share, radius, rules.passes);
+        if (REPORTING && rules.passes != 0 && reports(weapon, PASSED)) pass_through(beam, extra.inside, way, leg, share, radius, rules.passes);
 
         beam.motion.position += leg.mean * seconds * share;
         beam.motion.velocity = within_limits(velocity_on(leg, share), leg.mean, rules.speed_limits);
@@ -107,7 +113,7 @@ void move_with_physics(inout Beam beam, inout BeamExtras extra, Leg leg, float s
         }
         seconds *= 1.0 - share;
         leg = bounce(beam, normal, drift, seconds, rules);
-        if (reports(weapon, BOUNCED)) log_event(BOUNCED, beam, first.row, normal);
+        if (REPORTING && reports(weapon, BOUNCED)) log_event(BOUNCED, beam, first.row, normal);
     }
     beam.record.last_fraction = last_fraction;
     beam.motion.age_in_steps += last_fraction - start;

@@ -3,8 +3,6 @@
 #define TABLES_GLSL
 
 // begin shared with Rust
-const uint TARGET_ROWS = 32768; // for the targets that exist, and the last places of removed ones
-
 const uint NOWHERE = 0;
 const uint LAST_PLACE = 1; // of a target that is dormant or removed
 const uint AWAKE = 2;

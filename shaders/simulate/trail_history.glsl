@@ -37,7 +37,7 @@ void follow_to(uint trail, inout uint newest, vec3 position, float time, vec3 ve
     trails[trail].points[newest % TRAIL_POINTS] = next;
 }
 
-void extend_trail(Beam beam, BeamExtras extra, bool may_bounce) {
+void extend_trail(Beam beam, BeamExtras extra) {
     uint trail = beam.links.trail;
     if (trail == NO_TRAIL) return;
     // It may have been taken away, and given to another beam.
@@ -50,7 +50,7 @@ void extend_trail(Beam beam, BeamExtras extra, bool may_bounce) {
 
     // A bounce leaves two points close together, one with each tangent, so that the corner stays sharp.
     float since = beam.motion.age_in_steps - extra.bounce_age;
-    if (may_bounce && since <= beam.record.last_fraction) {
+    if (PHYSICS && since <= beam.record.last_fraction) {
         follow_to(trail, newest, beam.motion.position - velocity * since, time - since, extra.approach * this_step.dt, tolerance);
         since = max(since - 1.0 / 128.0, 0.0);
         for (uint nth = 0; nth < 2; nth++) {

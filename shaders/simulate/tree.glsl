@@ -4,8 +4,7 @@
 #define TREE_GLSL
 
 // begin shared with Rust
-const uint MAX_TARGETS = 4096;
-const uint TREE_NODES = 8192;
+const uint TREE_NODES = 8192; // two for each target that there can be
 const uint GRID_SLOTS = 65536;
 
 // A box round all that some bodies cover during the step. A node is followed by its two subtrees, or is a leaf.

@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::saved_beams::SavedBeams;
 use super::sections::{MOST_COUNTED, Reader, Writer, intact};
-use super::shared::TARGET_ROWS;
 use super::simulation::{Operation, Restore};
+use super::target_table::TARGET_ROWS;
 use super::volley_queue::VolleyQueue;
 use super::{Beams, Config, TargetId};
 use crate::error::require;

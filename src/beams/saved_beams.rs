@@ -8,9 +8,10 @@ use super::outcomes::{Entry, Log};
 use super::sections::{MOST_COUNTED, Reader, Writer, intact};
 use super::shared::{
     ALIVE, BeamExtras, BeamLinks, BeamMotion, BeamRecord, Counters, DispatchCommand, GROUP_SIZE, ImpactState, NO_TRAIL,
-    TARGET_ROWS, TrailHistory,
+    TrailHistory,
 };
 use super::simulation::Arrays;
+use super::target_table::TARGET_ROWS;
 use super::{Config, Counts};
 use crate::Result;
 use crate::error::require;

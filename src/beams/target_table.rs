@@ -10,9 +10,14 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::sections::{Reader, Writer, intact};
-use super::shared::{self, MAX_TARGETS, NO_TARGET, TARGET_ROWS, TargetRow};
+use super::shared::{self, NO_TARGET, TREE_NODES, TargetRow};
 use super::{Shape, Target, TargetId};
 use crate::{Error, Result};
+
+const MAX_TARGETS: u32 = TREE_NODES / 2;
+
+/// For the targets that exist, and the last places of removed ones. A beam's `inside` holds rows in 16 bits.
+pub const TARGET_ROWS: u32 = 32_768;
 
 /// How many rows are forgotten in one go. Each time costs a pass over all the beams.
 const FORGOTTEN_AT_ONCE: usize = 4096;

@@ -7,8 +7,8 @@ use glam::{DVec3, Vec3};
 use half::f16;
 
 use super::sections::{MOST_COUNTED, Reader, Writer, intact};
-use super::shared::{self, NO_TARGET, TARGET_LIST_ENTRIES, TARGET_ROWS, VOLLEYS_PER_DISPATCH, VolleyParams};
-use super::target_table::TargetTable;
+use super::shared::{self, NO_TARGET, TARGET_LIST_ENTRIES, VOLLEYS_PER_DISPATCH, VolleyParams};
+use super::target_table::{TARGET_ROWS, TargetTable};
 use super::weapon_table::Entry;
 use super::{Config, Pattern, Selection, Volley, WeaponId};
 use crate::Result;

@@ -1,8 +1,7 @@
 //! The weapons that have been added, what each has fired, and what a step needs for them.
 
 use super::sections::{MOST_COUNTED, Reader, Writer, intact};
-use super::shared::MAX_WEAPONS;
-use super::shared::MOST_LEGS;
+use super::shared::{MAX_WEAPONS, MOST_LEGS};
 use super::target_table::TargetTable;
 use super::weapon_rows::{WeaponRows, keeps_hits};
 use super::{Config, EventKind, Homing, Law, Lost, Weapon};
@@ -33,6 +32,8 @@ pub struct Needs {
     pub flight: Flight,
     /// Whether `fly_physics.comp` takes the place of every variant of `fly.comp`.
     pub physics: bool,
+    /// Whether that has bounces or passes to log.
+    pub reporting: bool,
     pub nearest: bool,
     pub trails: bool,
     pub impacts: bool,
@@ -161,7 +162,9 @@ impl WeaponTable {
         };
         let impacts = config.impacts > 0 && self.any(keeps_hits);
         let physics = targets.has_capsules || self.any(Weapon::has_physics);
-        Needs { flight, physics, nearest: self.any(seeks_nearest), trails: self.has_trailed, impacts }
+        let reporting =
+            self.any(|weapon| weapon.events.iter().any(|kind| matches!(kind, EventKind::Bounce | EventKind::Pass)));
+        Needs { flight, physics, reporting, nearest: self.any(seeks_nearest), trails: self.has_trailed, impacts }
     }
 
     /// Whether a step needs the tree of bodies.

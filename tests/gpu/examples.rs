@@ -64,6 +64,23 @@ fn the_host_example_shoots_its_drones_down_on_one_queue_and_two() {
     }
 }
 
+#[test]
+fn the_wgpu_example_draws_beams_the_right_way_up_and_behind_its_pillar() {
+    // `scripts/test` has built it by now, so that this does not hold up other tests.
+    let (folder, target) = (Folder::new(), built("../wgpu"));
+    let build = ["build", "--locked", "--manifest-path", "examples/wgpu/Cargo.toml", "--target-dir", &target];
+    succeed(Command::new(env!("CARGO")).args(build));
+    let mut example = Command::new(format!("{target}/debug/beams-in-wgpu"));
+    let log = succeed(example.env("VK_INSTANCE_LAYERS", layers()).current_dir(folder.path("")));
+    assert!(!log.contains("Validation") && !log.starts_with("0 hits"), "{log}");
+
+    // The target is seen at (784, 153). The pillar covers the columns from 447 to 513, and the rows from 70 down.
+    let picture = Picture::open(&folder.path("wgpu.png"));
+    let has_beams = |column: usize| (0..540).any(|row| picture.at(column, row).z > 0.6);
+    assert!(picture.at(784, 153).z > 0.9 && picture.at(784, 387).z < 0.2);
+    assert!(has_beams(440) && has_beams(520) && !(450..510).any(has_beams));
+}
+
 fn layers() -> String {
     std::env::var("VK_INSTANCE_LAYERS").unwrap_or("VK_LAYER_KHRONOS_validation".into())
 }

@@ -27,9 +27,10 @@ fn the_demo_kills_in_a_window_on_two_queues_as_it_does_at_any_frame_rate() {
 }
 
 #[test]
-fn a_run_has_cover_torpedoes_and_an_end_within_about_two_minutes() {
+fn a_run_has_cover_torpedoes_defences_and_an_end_within_about_two_minutes() {
     let tally = film(&Folder::new(), "--time 140 --out a.png");
     assert!(["shot_down", "blocked", "hits_taken"].iter().all(|key| count(&tally, key) > 5), "{tally}");
+    assert!(["grazed", "reflected", "bombed"].iter().all(|key| count(&tally, key) > 0), "{tally}");
     // Another GPU's rounding may turn the fight, but either way the next run has begun.
     assert!(count(&tally, "wins") + count(&tally, "losses") == 1 && tally["seconds"].as_f64() < Some(50.0), "{tally}");
 }

@@ -3,6 +3,7 @@
 
 mod cameras;
 mod collisions;
+mod commands;
 mod endings;
 mod guest;
 mod hits;
@@ -16,10 +17,13 @@ mod places;
 mod porting_page;
 mod ports;
 mod random_calls;
+mod recipes;
 mod render_passes;
+mod saves;
 mod support;
 mod targets;
 mod tiles;
+mod tints;
 mod trails;
 mod volleys;
 mod weapons;

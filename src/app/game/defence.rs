@@ -21,34 +21,29 @@ pub struct Defence {
 
 impl Defence {
     pub fn new(beams: &mut Beams) -> Result<Self> {
-        let mut sphere =
-            |radius, group| beams.add_target(Target::default().shape(Shape::Sphere { radius }).group(group));
-        Ok(Self::fresh([sphere(12.0, SHIELD)?, sphere(3.0, GRAZE)?]))
+        let sphere = |radius, group| Target::default().shape(Shape::Sphere { radius }).group(group);
+        Ok(Self::fresh([beams.add_target(sphere(12.0, SHIELD))?, beams.add_target(sphere(3.0, GRAZE))?]))
     }
 
     pub fn fresh(spheres: [TargetId; 2]) -> Self {
         Self { bombs: 3, since_bomb: RECHARGE_STEPS, since_shield: RECHARGE_STEPS, spheres }
     }
 
-    pub fn tick(&mut self, beams: &mut Beams, arsenal: &Arsenal, player: Target, hand: Hand) -> Result<()> {
+    pub fn tick(&mut self, beams: &mut Beams, arsenal: &Arsenal, player: TargetId, hand: Hand) -> Result<()> {
         (self.since_bomb, self.since_shield) = (self.since_bomb + 1, self.since_shield + 1);
         if hand.wants_bomb && self.bombs > 0 {
             (self.bombs, self.since_bomb) = (self.bombs - 1, 0);
             for weapon in [arsenal.bolt, arsenal.ring, arsenal.spiral, arsenal.torpedo] {
-                beams.command(
-                    &Selection::default().weapon(Some(weapon)),
-                    Command::Remove { event: true, impact: true },
-                )?;
+                let fire = Selection::default().weapon(Some(weapon));
+                beams.command(&fire, Command::Remove { event: true, impact: true })?;
             }
         }
         if hand.wants_shield && self.charge() == 1.0 {
             self.since_shield = 0;
         }
         for (id, dormant) in self.spheres.into_iter().zip([self.shield() == 0.0, false]) {
-            beams.set_target(
-                id,
-                beams.target(id)?.position(player.position).velocity(player.velocity).dormant(dormant),
-            )?;
+            let Target { shape, group, .. } = beams.target(id)?;
+            beams.set_target(id, beams.target(player)?.shape(shape).group(group).dormant(dormant))?;
         }
         Ok(())
     }

@@ -78,21 +78,16 @@ fn gauges(painter: &Painter, screen: Rect, game: &Game) {
 
     // A hit reddens the picture's edge. The shield turns it cyan, and a bomb amber.
     let pain = run.hurt_at.map_or(0.0, |step| (1.0 - (game.step - step) as f32 / 20.0).max(0.0));
-    for (color, glow) in [(RED, pain), (CYAN, defence.shield().sqrt()), (AMBER, 2.0 - defence.since_bomb as f32 / 12.0)]
-    {
+    let blast = 2.0 - defence.since_bomb as f32 / 12.0;
+    for (color, glow) in [(RED, pain), (CYAN, defence.shield().sqrt()), (AMBER, blast)] {
         for width in [3.0, 7.0, 12.0, 18.0].into_iter().filter(|_| glow > 0.0) {
             painter.rect_stroke(screen, 0.0, Stroke::new(width, color.gamma_multiply(0.15 * glow)), StrokeKind::Inside);
         }
     }
-    let shield = if defence.charge() == 1.0 { CYAN } else { CYAN.gamma_multiply(0.35) };
-    text(inside.left_bottom() - egui::vec2(0.0, 26.0), Align2::LEFT_BOTTOM, 11.0, shield, "[S] shield");
-    text(
-        inside.left_bottom() - egui::vec2(0.0, 13.0),
-        Align2::LEFT_BOTTOM,
-        11.0,
-        AMBER,
-        &format!("[B] bombs {}", defence.bombs),
-    );
+    let above = |rise: f32| inside.left_bottom() - egui::vec2(0.0, rise);
+    let shield = CYAN.gamma_multiply(if defence.charge() == 1.0 { 1.0 } else { 0.35 });
+    text(above(26.0), Align2::LEFT_BOTTOM, 11.0, shield, "[S] shield");
+    text(above(13.0), Align2::LEFT_BOTTOM, 11.0, AMBER, &format!("[B] bombs {}", defence.bombs));
     let health = tally.health as f32 / FULL_HEALTH as f32;
     bar(inside.left_bottom() - egui::vec2(-2.0, 7.0), 120.0, health, if health > 0.3 { CYAN } else { RED });
     if let Some(boss) = run.enemies.iter().find(|enemy| enemy.kind == Kind::Boss) {

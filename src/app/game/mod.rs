@@ -185,8 +185,7 @@ impl Game {
         let player = self.beams.target(self.player)?;
         let wanted = (hand.aim * 6.0).clamp(vec2(-4.5, -2.5), vec2(4.5, 2.5)).extend(0.0);
         self.beams.set_target(self.player, player.velocity(((wanted - self.eye(0.0)) * 1.5).into()))?;
-        let player = self.beams.target(self.player)?;
-        self.defence.tick(&mut self.beams, &self.arsenal, player, hand)?;
+        self.defence.tick(&mut self.beams, &self.arsenal, self.player, hand)?;
 
         match self.run.ended_at {
             None => self.tally.seconds = (self.step + 1 - self.run.first_step) as f32 / STEP_RATE as f32,
@@ -309,6 +308,7 @@ impl Game {
         if enemy.hurt() {
             self.tally.kills += 1;
             self.tally.score += 100 * enemy.kind.health();
+            let radius = enemy.kind.radius();
             if enemy.kind == Kind::Torpedo {
                 // Its own impact shows, and a fireball so near would blind the player.
                 let torpedo = Selection::default().weapon(Some(self.arsenal.torpedo)).id(enemy.beam);
@@ -316,10 +316,9 @@ impl Game {
                 self.tally.shot_down += 1;
             } else {
                 // What it has yet to fire goes with it.
-                let unfired =
-                    Selection::default().target(Some(self.player)).sphere(Some((place.into(), enemy.kind.radius())));
+                let unfired = Selection::default().target(Some(self.player)).sphere(Some((place.into(), radius)));
                 self.beams.command(&unfired, Command::Remove { event: false, impact: false })?;
-                self.arsenal.explode(&mut self.beams, place, enemy.kind.radius())?;
+                self.arsenal.explode(&mut self.beams, place, radius)?;
             }
             if enemy.kind == Kind::Boss && self.run.ended_at.is_none() {
                 (self.run.ended_at, self.tally.wins) = (Some(self.step), self.tally.wins + 1);

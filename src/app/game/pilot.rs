@@ -19,13 +19,8 @@ pub fn steer(game: &Game) -> Hand {
     let (sin, cos) = (2.0 * game.step as f32 * DT).sin_cos();
     let aim = game.aim.move_towards(next.unwrap_or(vec2(0.6 * sin, 0.35 * cos)), SPEED * DT);
     // A hit makes it raise the shield. If that is not charged, and it is hurt enough, it drops a bomb.
-    let is_hit = game.run.hurt_at == Some(game.step);
-    let wants_bomb = is_hit && game.defence.charge() < 1.0 && game.tally.health < 25 * game.defence.bombs;
-    Hand {
-        aim,
-        is_held: next.is_some(),
-        has_let_go: next.is_none() && locks > 0 && idle > 10,
-        wants_bomb,
-        wants_shield: is_hit,
-    }
+    let wants_shield = game.run.hurt_at == Some(game.step);
+    let wants_bomb = wants_shield && game.defence.charge() < 1.0 && game.tally.health < 25 * game.defence.bombs;
+    let has_let_go = next.is_none() && locks > 0 && idle > 10;
+    Hand { aim, is_held: next.is_some(), has_let_go, wants_bomb, wants_shield }
 }

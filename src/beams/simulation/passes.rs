@@ -35,7 +35,7 @@ impl Passes<'_> {
     pub fn record_step(self, pipelines: &SimulationPipelines, config: &Config, step: &Step, after_fly: impl Fn()) {
         let (Passes { commands, state, .. }, batches) = (self, &step.births.batches);
         let params = StepParams { number: step.number as u32, births: step.births.count, ..self.params };
-        let passes = Passes { params, ..self };
+        let (passes, variant) = (Passes { params, ..self }, usize::from(step.needs.physics));
 
         state.write_tables(commands, step);
         // The first batch shares a barrier with the tables. Few steps have a second.
@@ -51,7 +51,7 @@ impl Passes<'_> {
         passes.run("fly", pipelines.fly(step.needs), Threads::Beams);
         after_fly();
         if step.needs.trails {
-            passes.run("extend trails", &pipelines.extend_trails, Threads::Beams);
+            passes.run("extend trails", &pipelines.extend_trails[variant], Threads::Beams);
         }
         passes.retire(pipelines);
         if step.needs.impacts {
@@ -67,7 +67,7 @@ impl Passes<'_> {
                 commands.barrier(TRANSFER_WRITE, COMPUTE);
             }
             let params = StepParams { volleys: batch.volleys.len() as u32, ..passes.params };
-            Passes { params, ..passes }.run("emit", pipelines.emit(step.needs), Threads::Exactly(batch.births));
+            Passes { params, ..passes }.run("emit", &pipelines.emit[variant], Threads::Exactly(batch.births));
         }
         // A beam can hit in the step of its birth.
         if step.needs.impacts && step.births.count > 0 {

@@ -24,8 +24,10 @@ pub struct SimulationPipelines {
     pub seek: Arc<Pipeline>,
     simple_flights: Vec<(Flight, Arc<Pipeline>)>,
     any_flight: Arc<Pipeline>,
-    physics_flight: Arc<Pipeline>,
-    pub extend_trails: Arc<Pipeline>,
+    /// Without the logging of bounces and passes, and with it.
+    physics_flights: [Arc<Pipeline>; 2],
+    /// Without physics, and with it. So is `emit`.
+    pub extend_trails: [Arc<Pipeline>; 2],
     pub count: Arc<Pipeline>,
     pub retire: Arc<Pipeline>,
     pub compact: Arc<Pipeline>,
@@ -33,8 +35,7 @@ pub struct SimulationPipelines {
     pub start_impacts: Arc<Pipeline>,
     pub share_trails: Arc<Pipeline>,
     pub release_trails: Arc<Pipeline>,
-    plain_emit: Arc<Pipeline>,
-    physics_emit: Arc<Pipeline>,
+    pub emit: [Arc<Pipeline>; 2],
     pub command: Arc<Pipeline>,
     pub shift: Arc<Pipeline>,
     pub forget: Arc<Pipeline>,
@@ -42,18 +43,19 @@ pub struct SimulationPipelines {
 
 impl SimulationPipelines {
     pub fn new(pipelines: &Pipelines) -> Result<Self> {
-        let variant = |shader, Flight { laws, seeking, collisions }, physics| {
-            pipelines.compute(shader, LAYOUT, &Constants { laws, seeking, collisions, physics }.list())
+        let variant = |shader, Flight { laws, seeking, collisions }, physics, reporting| {
+            pipelines.compute(shader, LAYOUT, &Constants { laws, seeking, collisions, physics, reporting }.list())
         };
-        let build = |shader| variant(shader, EVERYTHING, true);
-        let simple_flights = SIMPLE_FLIGHTS.iter().map(|&needs| Ok((needs, variant("fly.comp", needs, false)?)));
+        let build = |shader| variant(shader, EVERYTHING, true, true);
+        let both = |shader| Ok([variant(shader, EVERYTHING, false, false)?, build(shader)?]);
+        let simple_flights = SIMPLE_FLIGHTS.iter().map(|&needs| Ok((needs, variant("fly.comp", needs, false, false)?)));
         Ok(Self {
             bin_bodies: build("bin_bodies.comp")?,
             seek: build("seek.comp")?,
             simple_flights: simple_flights.collect::<Result<_>>()?,
             any_flight: build("fly.comp")?,
-            physics_flight: build("fly_physics.comp")?,
-            extend_trails: build("extend_trails.comp")?,
+            physics_flights: [variant("fly_physics.comp", EVERYTHING, true, false)?, build("fly_physics.comp")?],
+            extend_trails: both("extend_trails.comp")?,
             count: build("count.comp")?,
             retire: build("retire.comp")?,
             compact: build("compact.comp")?,
@@ -61,8 +63,7 @@ impl SimulationPipelines {
             start_impacts: build("start_impacts.comp")?,
             share_trails: build("share_trails.comp")?,
             release_trails: build("release_trails.comp")?,
-            plain_emit: variant("emit.comp", EVERYTHING, false)?,
-            physics_emit: build("emit.comp")?,
+            emit: both("emit.comp")?,
             command: pipelines.compute("command.comp", commands::LAYOUT, &[])?,
             shift: build("shift.comp")?,
             forget: build("forget.comp")?,
@@ -70,17 +71,13 @@ impl SimulationPipelines {
     }
 
     /// The simplest variant that has all that a step needs.
-    pub fn fly(&self, Needs { flight: needs, physics, .. }: Needs) -> &Pipeline {
+    pub fn fly(&self, Needs { flight: needs, physics, reporting, .. }: Needs) -> &Pipeline {
         if physics {
-            return &self.physics_flight;
+            return &self.physics_flights[usize::from(reporting)];
         }
         let will_do = |has: &Flight| {
             needs.laws & !has.laws == 0 && needs.seeking <= has.seeking && needs.collisions <= has.collisions
         };
         self.simple_flights.iter().find(|(has, _)| will_do(has)).map_or(&self.any_flight, |(_, pipeline)| pipeline)
-    }
-
-    pub fn emit(&self, needs: Needs) -> &Pipeline {
-        if needs.physics { &self.physics_emit } else { &self.plain_emit }
     }
 }

@@ -10,10 +10,9 @@ use super::arrays::Arrays;
 use crate::beams::Config;
 use crate::beams::shared::{
     AftermathParams, BeamExtras, BeamLinks, BeamMotion, BeamRecord, BirthTables, Counters, HitContact, HitMotion,
-    HitName, HomingParams, ImpactState, MAX_WEAPONS, PhysicsParams, Slot, TARGET_ROWS, TargetRow, TrailHistory, Tree,
-    simulate,
+    HitName, HomingParams, ImpactState, MAX_WEAPONS, PhysicsParams, Slot, TargetRow, TrailHistory, Tree, simulate,
 };
-use crate::beams::target_table::RowUpdates;
+use crate::beams::target_table::{RowUpdates, TARGET_ROWS};
 use crate::beams::volley_queue::Batch;
 use crate::beams::weapon_rows::WeaponRows;
 use crate::gpu::{Buffer, Commands, Device, Uniform};

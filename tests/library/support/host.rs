@@ -4,7 +4,7 @@
 use std::ops::{Deref, DerefMut};
 
 use ash::vk;
-use homing_beams::{Beam, Beams, Config, Hit, READ_STAGES, Report, View};
+use homing_beams::{Beam, Beams, Config, Event, Hit, READ_STAGES, Report, View};
 
 use super::{Canvas, Gpu, Picture};
 
@@ -123,6 +123,19 @@ impl<'a> Host<'a> {
     pub fn hits(&mut self) -> Vec<Hit> {
         self.finish();
         self.reports.iter_mut().flat_map(|report| std::mem::take(&mut report.hits)).collect()
+    }
+
+    /// Those since the last call.
+    pub fn events(&mut self) -> Vec<Event> {
+        self.finish();
+        self.reports.iter_mut().flat_map(|report| std::mem::take(&mut report.events)).collect()
+    }
+
+    /// Runs a frame, and returns the saves that have come since the last call.
+    pub fn saves(&mut self) -> Vec<Vec<u8>> {
+        self.run(0);
+        self.finish();
+        self.reports.iter_mut().flat_map(|report| std::mem::take(&mut report.saves)).collect()
     }
 
     pub fn live_beams(&mut self) -> Vec<Beam> {
