@@ -23,11 +23,12 @@ Leg under_forces(vec3 velocity, float seconds, PhysicsParams forces) {
     Leg leg = Leg(velocity + acceleration * times.y, velocity + acceleration * times.x);
 
     // A brake takes off no more speed than there is. A beam that it stops moves for only a part of the leg.
+    // One that is weaker than gravity stops nothing, even at the top of a climb.
     vec3 midway = velocity + forces.gravity * seconds / 2.0, heading = unit_or_zero(midway);
     float thrust = max(forces.thrust, -max(dot(leg.last, heading), 0.0) / max(times.x, 1e-20));
-    if (thrust == forces.thrust) return Leg(leg.mean + heading * thrust * times.y, leg.last + heading * thrust * times.x);
-    float moving = min(length(midway) / max(-forces.thrust * seconds, 1e-20), 1.0);
-    return Leg((leg.mean + heading * thrust * times.y) * moving, vec3(0));
+    leg = Leg(leg.mean + heading * thrust * times.y, leg.last + heading * thrust * times.x);
+    if (thrust == forces.thrust || -forces.thrust < length(forces.gravity)) return leg;
+    return Leg(leg.mean * min(length(midway) / max(-forces.thrust * seconds, 1e-20), 1.0), vec3(0));
 }
 
 // A beam that has come to rest takes its heading from `before`.

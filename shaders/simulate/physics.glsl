@@ -17,7 +17,7 @@ float seconds_to_fly(Beam beam, float start) { return min((1.0 - start) * this_s
 Leg coast(Beam beam, float start) { return under_forces(beam.motion.velocity, seconds_to_fly(beam, start), physics[beam.links.weapon]); }
 
 // The normal that it bounces by, after this share of its way. It is zero if the beam is not heading into the surface:
-// one that has just bounced, or that starts inside, gets out freely.
+// one that has just bounced gets clear, and so does one that is inside and on its way out.
 vec3 bounce_normal(Way way, float share, float radius, TargetRow target) {
     vec3 travel = unrotated(target.rotation, way.velocity - target.velocity);
     vec3 point = unrotated(target.rotation, offset_from(target, way.from, way.start)) + travel * way.seconds * share;

@@ -259,6 +259,7 @@ impl Beams {
     ///
     /// [`Report::followed`] then tells of each of its steps, and it is drawn as a quad by a draw of its own, with the
     /// label `followed beam`. Each step takes one more pass over the beams, and each frame allocates a small buffer.
+    /// A removal is no step, so the sightings of a removed beam just stop.
     pub fn follow(&mut self, beam: Option<(WeaponId, u64)>) -> Result<()> {
         beam.map(|(weapon, _)| self.weapons.index_of(weapon)).transpose()?;
         self.followed = beam;

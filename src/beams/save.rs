@@ -53,10 +53,11 @@ impl Beams {
     /// all then goes on exactly as it did. Returns the `handles` that [`Self::request_save`] was given.
     ///
     /// Add the same weapons first, in the same order, to a `Beams` with the same `step_rate`, `seed`, `trails` and `impacts`.
-    /// In the `Beams` that made the save, the handles that you had then are good again. Drop any others.
+    /// It needs the same `capacity` too, if either would fill. In the `Beams` that made the save, the handles that you had then are good again. Drop any others.
     ///
     /// The steps and commands since the last [`Self::cmd_simulate`] are undone, and no hit or event from before this call is
-    /// reported after it. Instead, the next frame to be recorded reports those that the save holds.
+    /// reported after it. Instead, the next frame to be recorded reports those that the save holds. A read-back that
+    /// has been recorded still arrives, and shows the time that was undone.
     ///
     /// It refuses bytes that are damaged, or of another version. It also refuses to undo a [`Self::request_save`].
     pub fn restore(&mut self, saved: &[u8]) -> Result<Vec<TargetId>> {

@@ -28,7 +28,7 @@ settings! {
         thrust: f32 = 0.0,
         /// In 1/s: the velocity shrinks by e^(−`drag` × *t*).
         drag: f32 = 0.0,
-        /// The least and the most, in m/s. They hold whatever the forces and the law do.
+        /// The least and the most, in m/s. They hold whatever the forces and the law do, but cannot start a beam that is at rest.
         speed_limits: Option<[f32; 2]> = None,
         /// What hits is a ball of this radius about the beam's [`Anchor`], in metres. Every position that is reported is its centre.
         hit_radius: f32 = 0.0,

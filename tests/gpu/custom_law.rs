@@ -30,10 +30,12 @@ fn counts_of(name: &str, table: &str) -> Vec<i32> {
 #[test]
 fn as_it_comes_it_follows_its_three_numbers() {
     let weaving = target("t", dvec3(0.0, 4.0, -25.0), 0.5) + "sway = { amplitude = [8, 2, 8], period = [7, 3, 7] }\n";
-    let guns = ["delay = 0", "k1 = 3", "k2 = 18", "k3 = 0.2"].map(|setting| {
-        let keys = "rate = 7; direction = [1, 1.2, 0.4]; speed = 20; lifetime = 2.013; target = 't'";
-        emitter(setting, &format!("{keys}; homing = {{ law = 'custom', {setting} }}"))
-    });
+    // One that leads its target misses it. It expires before it circles the point that it aims at, where rounding decides its way.
+    let guns =
+        [("delay = 0", 2.013), ("k1 = 3", 2.013), ("k2 = 18", 2.013), ("k3 = 0.2", 0.913)].map(|(setting, life)| {
+            let keys = format!("rate = 7; direction = [1, 1.2, 0.4]; speed = 20; lifetime = {life}; target = 't'");
+            emitter(setting, &format!("{keys}; homing = {{ law = 'custom', {setting} }}"))
+        });
     assert_paths(&format!("{CAMERA}{weaving}{}", guns.concat()), 3.0);
 }
 
@@ -74,13 +76,15 @@ fn the_window_gives_a_saved_law_to_the_beams_in_flight() {
     let pink = || window.screenshot().count(|pixel| pixel.z > pixel.y + 0.2);
     let error_text = || window.screenshot().count(|it| it.x > 0.8 && it.y < 0.6 && (it.y - it.z).abs() < 0.02);
 
-    assert_eq!(save(page.block("glsl"), "loaded"), "loaded my-shaders/simulate/fly.comp\n");
+    let loaded = "loaded my-shaders/simulate/fly.comp\nloaded my-shaders/simulate/fly_physics.comp\n";
+    assert_eq!(save(page.block("glsl"), "fly_physics"), loaded);
     wait_until(|| pink() > 100);
 
     // This one takes each beam out of sight in a single step. The mistake that follows leaves it in use.
-    save(&law("return vec3(0, 1e5, 0);"), "loaded");
+    save(&law("return vec3(0, 1e5, 0);"), "fly_physics");
     save(&page.block("glsl").replace("cross(omega", "cross(omga"), "custom_law.glsl:4: error: 'omga'");
     wait_until(|| error_text() > 100);
+    assert_eq!(window.log().matches("'omga'").count(), 1);
     assert_eq!(window.reading("s"), seconds);
     assert!(pink() > 100);
     window.send("key s");

@@ -26,6 +26,7 @@ fn each_force_follows_its_formula_at_any_step_rate() {
         ("gravity = [0, -9.8, 1]", dvec3(20.0, -19.6, 2.0), dvec3(10.0, -19.6, 2.0)),
         ("thrust = 6", DVec3::X * 32.0, DVec3::X * 22.0),
         ("thrust = -8", DVec3::X * 6.25, DVec3::ZERO),
+        ("thrust = -1e-4; gravity = [-9, 0, 0]", DVec3::X * 2.0, DVec3::X * -8.0),
         ("drag = 0.7", DVec3::X * 10.0 * (1.0 - decay) / 0.7, DVec3::X * 10.0 * decay),
         ("drag = 500; gravity = [0, -100, 0]", dvec3(0.02, -0.3996, 0.0), DVec3::Y * -0.2),
         ("thrust = 50; speed_limits = [0, 4]", DVec3::X * 8.0, DVec3::X * 4.0),

@@ -239,7 +239,7 @@ fn every_beam_fired_is_alive_hit_expired_removed_or_dropped() {
             ..Settings::default()
         };
         let totals = std::cell::Cell::new([0; 8]);
-        let cases = (any_calls(), 1..=4_u32, prop::sample::select(&[300, 50_000][..]), prop::bool::weighted(0.7));
+        let cases = (any_calls(), 1..=4_u32, prop::sample::select(&[300, 50_000][..]), prop::bool::weighted(0.85));
         let result = TestRunner::new(settings).run(&cases, |(calls, frames_in_flight, capacity, has_physics)| {
             let mut host = Host::new(gpu, Config::default().frames_in_flight(frames_in_flight).capacity(capacity));
             let rushing = missile(Lost::Straight).speed([90.0; 2]);

@@ -65,7 +65,7 @@ impl ShaderFolder {
 
         let has_changed = |file: &mut ShaderFile| file.watched.iter_mut().any(Watched::has_changed);
         let mut changed = Vec::from_iter(self.files.iter_mut().filter_map(|it| has_changed(it).then_some(it)));
-        let mut is_any_edited = false;
+        let (mut is_any_edited, mut causes) = (false, BTreeSet::new());
         for (build, file) in build_all(&mut changed, compiler).into_iter().zip(changed) {
             let is_edited = !matches!(build, Ok(Build::BuiltIn | Build::Debug(_)));
             is_any_edited |= is_edited;
@@ -74,7 +74,9 @@ impl ShaderFolder {
                 log::info!("loaded {}", file.path.display());
             }
             let loaded = loaded.with_context(|| format!("cannot use {}", file.path.display()));
-            file.error = loaded.err().map(on_failure).transpose()?;
+            // A mistake in a file that several shaders include is told once.
+            let error = loaded.err().filter(|error| causes.insert(error.root_cause().to_string()));
+            file.error = error.map(on_failure).transpose()?;
         }
         if is_first && !is_any_edited && !self.files.is_empty() {
             log::info!("the shaders in {} are the same as the built-in ones", folder.display());
@@ -82,7 +84,7 @@ impl ShaderFolder {
         Ok(())
     }
 
-    /// One for each file that is still broken.
+    /// One for each mistake that is still there.
     pub fn errors(&self) -> Vec<String> {
         self.files.iter().filter_map(|file| file.error.clone()).collect()
     }

@@ -61,7 +61,8 @@ impl Displaced {
                 target.size = old.radius.map(|old| size.unwrap_or(DVec3::splat((2.0 * old).min(1e4))));
             }
             // A capsule is no lower than it is wide, and a box has no `height`.
-            target.height = target.height.zip(target.radius).map(|(height, radius)| height.max(2.0 * radius));
+            let height = target.height.zip(target.radius).map(|(height, radius)| height.max(2.0 * radius));
+            target.height = height.filter(|&height| height <= 1e4);
         }
         let (camera, old) = (&mut scene.camera, before.camera);
         if camera.fov.is_some() == camera.height.is_some() {

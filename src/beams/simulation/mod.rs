@@ -64,15 +64,10 @@ impl Simulation {
         })
     }
 
-    /// Grows each part of a log that has no cap, as far as the device allows. Hits come first. The last frame that used it has been reported.
+    /// Grows each part of a log that has no cap. The last frame that used it has been reported.
     pub fn make_room_in_log(&mut self, config: &Config, slot: usize, hits: u64, events: u64) -> Result<()> {
         let (device, old) = (&self.state.counters.raw.device, &self.hit_logs[slot]);
-        let grown = |room: u32, wanted: u64, most: u32| {
-            if wanted > room.into() { wanted + wanted / 2 } else { room.into() }.min(most.into()) as u32
-        };
-        let most = most_entries(device);
-        let hits = config.hit_cap().unwrap_or(grown(old.hits, hits, most - config.event_cap().unwrap_or(0)));
-        let events = config.event_cap().unwrap_or(grown(old.events, events, most - hits));
+        let (hits, events) = log_room(config, (old.hits, old.events), (hits, events), most_entries(device));
         if (hits, events) != (old.hits, old.events) {
             self.hit_logs[slot] = HitLog::new(device, hits, events, slot)?;
             self.sets[slot].write(self.state.bindings(&self.hit_logs[slot]).list());
@@ -151,4 +146,25 @@ impl Simulation {
 /// What the device can bind of a log.
 fn most_entries(device: &Device) -> u32 {
     device.limits.max_storage_buffer_range / size_of::<HitMotion>() as u32
+}
+
+/// How a log of at most `most` entries is shared by hits and events. Each part that has to grow takes half as much again.
+/// If they do not both fit, the hits get what they want first, and then the events.
+fn log_room(config: &Config, had: (u32, u32), wanted: (u64, u64), most: u32) -> (u32, u32) {
+    let grown = |room: u32, wanted: u64| if wanted > room.into() { wanted + wanted / 2 } else { room.into() };
+    let for_hits = match config.event_cap() {
+        Some(cap) => (most - cap).into(),
+        None => u64::from(most).saturating_sub(wanted.1).max(wanted.0).min(most.into()),
+    };
+    let hits = config.hit_cap().unwrap_or(grown(had.0, wanted.0).min(for_hits) as u32);
+    (hits, config.event_cap().unwrap_or(grown(had.1, wanted.1).min((most - hits).into()) as u32))
+}
+
+#[test]
+fn spare_room_for_hits_gives_way_to_events() {
+    let room = |had, wanted| log_room(&Config::default(), had, wanted, 100);
+    assert_eq!(room((0, 0), (20, 10)), (30, 15));
+    assert_eq!(room((0, 0), (50, 50)), (50, 50));
+    assert_eq!(room((100, 0), (5, 30)), (70, 30));
+    assert_eq!(room((0, 0), (90, 30)), (90, 10));
 }

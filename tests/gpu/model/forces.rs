@@ -18,7 +18,7 @@ impl Emitter {
         let (mut mean, mut last) = (DVec3::ZERO, velocity);
         for _ in 0..SLICES {
             let next = last + acceleration(last + acceleration(last) * slice / 2.0) * slice;
-            if self.thrust < 0.0 && next.dot(heading) <= 0.0 {
+            if self.thrust < 0.0 && -self.thrust >= self.gravity.length() && next.dot(heading) <= 0.0 {
                 return (mean, DVec3::ZERO);
             }
             (mean, last) = (mean + last.midpoint(next) / f64::from(SLICES), next);
