@@ -68,9 +68,10 @@ fn the_host_example_shoots_its_drones_down_on_one_queue_and_two() {
 fn the_wgpu_example_draws_beams_the_right_way_up_and_behind_its_pillar() {
     // `scripts/test` has built it by now, so that this does not hold up other tests.
     let (folder, target) = (Folder::new(), built("../wgpu"));
-    let build = ["build", "--locked", "--manifest-path", "examples/wgpu/Cargo.toml", "--target-dir", &target];
+    let build =
+        ["build", "--locked", "--examples", "--manifest-path", "examples/wgpu/Cargo.toml", "--target-dir", &target];
     succeed(Command::new(env!("CARGO")).args(build));
-    let mut example = Command::new(format!("{target}/debug/beams-in-wgpu"));
+    let mut example = Command::new(format!("{target}/debug/examples/pillar"));
     let log = succeed(example.env("VK_INSTANCE_LAYERS", layers()).current_dir(folder.path("")));
     assert!(!log.contains("Validation") && !log.starts_with("0 hits"), "{log}");
 

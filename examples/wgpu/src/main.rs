@@ -1,6 +1,6 @@
 //! The library as a guest in wgpu. wgpu draws a pillar, and the beams curve round it, against wgpu's own depth buffer.
 //!
-//!     cargo run --manifest-path examples/wgpu/Cargo.toml
+//!     cargo run --manifest-path examples/wgpu/Cargo.toml --example pillar
 //!
 //! The last frame is saved as `wgpu.png`. This file is an ordinary wgpu program, and `guest.rs` is all the glue.
 
