@@ -7,8 +7,10 @@ use crate::settings::settings;
 settings! {
     /// The render pass that you draw the beams in. It has one colour attachment.
     pub struct Attachments {
-        /// Any format that can be blended. Beams add light to it, and leave its alpha alone.
+        /// Any format that can be blended.
         color_format: vk::Format = vk::Format::R16G16B16A16_SFLOAT,
+        /// What becomes of its alpha.
+        alpha: Alpha = Alpha::Kept,
         /// The format of the pass's depth attachment, if it has one. Beams neither test nor write it.
         depth_format: vk::Format = vk::Format::UNDEFINED,
         /// The format of the pass's stencil attachment, if it has one.
@@ -42,6 +44,20 @@ settings! {
     }
 }
 
+/// What a renderer does to the alpha of your picture. Clear that to zero, and the last two give you the effects alone,
+/// with their colour premultiplied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Alpha {
+    /// It is left alone.
+    Kept,
+    /// The share that matter hides is laid over it. Light adds none, so this is exact, and suits a float format.
+    Coverage,
+    /// The same, but at least the brightest channel of the light, up to 1. So the colour can be divided by it, as a
+    /// sprite with straight alpha needs, and a laser does not vanish. Light then hides what is behind it, too.
+    CoverageOrLight,
+}
+
 /// A part of the picture that can be drawn by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -50,7 +66,7 @@ pub enum Layer {
     Beams,
     /// Their trails.
     Trails,
-    /// The flashes and sparks of their hits.
+    /// The flashes, sparks and puffs of their hits.
     Impacts,
     /// For study: each quad's outline.
     Outlines,

@@ -71,12 +71,12 @@ mod gpu;
 mod requirements;
 mod settings;
 
-pub use attachments::{Attachments, Layer};
+pub use attachments::{Alpha, Attachments, Layer};
 pub use beams::{
     Anchor, Appearance, Beam, Beams, Command, Config, Counts, Curve, Event, EventKind, Fog, Hit, Homing, Impact,
-    Instances, Law, Lost, Material, Parameter, Pattern, READ_STAGES, Renderer, Report, Selection, Shape, Sighting,
-    SmallBeams, Sway, Target, TargetId, Technique, Thread, Timing, Trail, View, Volley, Weapon, WeaponId,
-    built_in_shader,
+    Instances, Law, Lost, Material, Parameter, Pattern, Puff, READ_STAGES, Renderer, Report, Selection, Shape,
+    Sighting, SmallBeams, Smoke, Sway, Target, TargetId, Technique, Thread, Timing, Trail, View, Volley, Weapon,
+    WeaponId, built_in_shader,
 };
 pub use error::{Error, Result};
 pub use gpu::allocator::{Allocation, Allocator, MemoryLocation, MemoryRequest};

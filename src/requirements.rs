@@ -8,7 +8,7 @@ use crate::gpu::failed;
 use crate::{Error, Result};
 
 /// What one shader stage must be able to bind. Vulkan 1.2 promises only 4, but desktop GPUs have 31 or more.
-const STORAGE_BUFFERS: u32 = 15;
+const STORAGE_BUFFERS: u32 = 17;
 
 /// The extensions and features to enable on one physical device.
 ///

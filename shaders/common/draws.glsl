@@ -4,9 +4,9 @@
 #include "compute.glsl"
 
 // begin shared with Rust
-const uint MAX_TECHNIQUES = 8;
-const uint SMALL_TRAILS = 8; // follows the techniques in `Draws::small`
-const uint SMALL_LISTS = 9;
+const uint MAX_LISTS = 16;    // of beams. Technique t has its glows in list 2t, and its matter in the next.
+const uint SMALL_TRAILS = 16; // follows those in `Draws::small`
+const uint SMALL_LISTS = 17;
 
 // A beam's vertex attributes. Hosts read this too, so it never changes; `Instances` documents it.
 struct Instance {
@@ -18,7 +18,7 @@ struct Instance {
 
 // The vertex attributes of a piece of trail.
 struct Segment {
-    vec4 older; // a position, and the segment's share of the trail
+    vec4 older; // a position, and the segment's share of the trail, which is negated for matter
     vec4 newer; // a position, and the white of the core
     uvec2 older_color_and_width;
     uvec2 newer_color_and_width;
@@ -33,12 +33,13 @@ struct DrawCommand {
 };
 
 struct Draws {
-    DrawCommand quads[MAX_TECHNIQUES];
-    DrawCommand small[SMALL_LISTS];      // what the tiles can take
-    DrawCommand followed[MAX_TECHNIQUES]; // one beam at most
-    DrawCommand sinking[MAX_TECHNIQUES]; // those that have hit, and whose tails have yet to arrive
+    DrawCommand quads[MAX_LISTS];
+    DrawCommand small[SMALL_LISTS];  // what the tiles can take
+    DrawCommand followed[MAX_LISTS]; // one beam at most
+    DrawCommand sinking[MAX_LISTS];  // those that have hit, and whose tails have yet to arrive
     DrawCommand trails;
-    DrawCommand sparks;
+    DrawCommand sparks[2]; // glows, and matter
+    DrawCommand puffs;
     uint segments_wanted; // by all the trails together
     uint short_segments_wanted; // the same, if the thin ones are cut short for the tiles
 };

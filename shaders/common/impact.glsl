@@ -1,10 +1,11 @@
-// What the simulation keeps of a hit, for its flash and sparks, and for its beam to sink into the target.
+// What the simulation keeps of a hit, for its flash, its sparks and its puff, and for its beam to sink into the target.
 
 // begin shared with Rust
 struct ImpactState {
     uint target;     // its row
     uint generation; // of that row
     vec3 position;   // At any age, it has moved from here by `velocity` times that age.
+    vec3 struck_at;  // where its puff starts, which stays in the air
     uint step;
     vec3 normal;
     float fraction;

@@ -17,6 +17,7 @@ struct ViewParams {
     vec3 quads_forward;
     uint orthographic;
     uint layer;      // of the host's attachments, with multiview
+    uint nth_sample; // of the host's depth buffer, that matter is drawn against
     uvec2 corner;    // the host's pixel at which this view's light starts
     vec2 viewport;
     vec2 clip_depths;   // between which quads are drawn

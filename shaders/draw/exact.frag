@@ -3,21 +3,30 @@
 // about the beam's, so there is no depth test. lib/exact.glsl has the integral.
 #include "added.glsl"
 #include "../lib/exact.glsl"
-#include "material.glsl"
+#include "texture.glsl"
 
 layout(location = 0) in vec3 ray;
 layout(location = 1) flat in vec4 color;
 layout(location = 2) flat in float D;
+layout(location = 3) flat in uint packed_coat;
+
+// A texture lies on the quad, with the ellipsoid's outline as the circle inside it. From within, all is its middle.
+vec2 on_quad() { return is_orthographic() ? ray.xy : ray.xy / max(ray.z, 1e-9) * sqrt(max(D * D - 1.0, 0.0)); }
 
 void main() {
-    vec2 on_disc = is_orthographic() ? ray.xy : D * normalize(ray).xy;
-    Glow glow = glow_of(color, dFdx(on_disc), dFdy(on_disc));
-    vec3 sum = vec3(0);
-    for (int nth = 0; nth < SAMPLES; nth++) {
+    Coat coat = unpack_coat(packed_coat);
+    vec2 on_disc = is_orthographic() ? ray.xy : D * normalize(ray).xy, place = on_quad(), across = dFdx(place), down = dFdy(place);
+    Glow glow = glow_of(color, coat.opacity, dFdx(on_disc), dFdy(on_disc));
+    vec4 sum = vec4(0);
+    float shares = 0.0;
+    for (int nth = 0; nth < TAKEN; nth++) {
         float solid = scene_depth(ivec2(gl_FragCoord.xy), nth);
         ExactLight seen = exact_light(ray, D, 1.0 / gl_FragCoord.w, view.near, solid, is_orthographic());
         float share = seen.glow / max(seen.whole, 1e-20);
         sum += light_of(glow, seen.whole, share) * fog_at(seen.depth);
+        // The quad's corners lie outside the ellipsoid, and have no thickness.
+        shares += (seen.whole > 1e-12 ? share : float(view.near < seen.depth && seen.depth < solid)) * fog_at(seen.depth);
     }
-    add_light(sum / float(SAMPLES));
+    if (has_texture(coat)) sum = textured_light(color, coat, place, across, down, shares);
+    add_light(as_drawn(sum) / float(TAKEN));
 }

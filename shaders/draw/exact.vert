@@ -1,20 +1,24 @@
 #version 450
 // Four vertices that bound the ellipsoid exactly; lib/exact.glsl places them.
-#include "../common/view.glsl"
-#include "../lib/exact.glsl"
-#include "../lib/thin.glsl"
 #include "attributes.glsl"
+#include "coats.glsl"
+#include "part.glsl"
+#include "shape.glsl"
 
 layout(location = 0) out vec3 ray;
 layout(location = 1) flat out vec4 light;
 layout(location = 2) flat out float D;
+layout(location = 3) flat out uint packed_coat;
 
 void main() {
     vec3 c = position - view.eye, a = axis_of(velocity), E = eye_for(c);
     ThinBeam thin = thin_beam(c, a, size.x, size.y, E, color, THINNEST * pixel_at(depth_of(c)));
     ExactQuad quad = exact_quad(c, a, thin.w, thin.l, E);
     vec2 xy = 2.0 * strip_corner(gl_VertexIndex) - 1.0;
+    if (TEXTURED) xy += 2.0 * xy * margin_at(c + edges_of(quad) * xy / 2.0, edges_of(quad));
 
+    Coat coat = coat_of(pushed.first_coat + gl_InstanceIndex);
+    packed_coat = pack_coat(Coat(coat.opacity * thin_exact_dimming(thin), coat.texture));
     light = color * thin_exact_dimming(thin);
     D = quad.D;
     if (is_orthographic()) {

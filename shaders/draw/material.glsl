@@ -1,5 +1,7 @@
 // The additive material: how much light a point of a beam adds. Unity's shader forms rgba = 2 * colour * tint * texture,
 // and adds rgb * alpha. All but the texture is the same across a beam, and arrives multiplied out in its colour.
+#ifndef MATERIAL_GLSL
+#define MATERIAL_GLSL
 #include "../common/fog.glsl"
 #include "occlusion.glsl"
 
@@ -11,6 +13,7 @@ struct MaterialParams {
     vec2 offset;
     float softness;
     float focus;
+    uint has_coats; // whether this frame has written any
 };
 // end shared with Rust
 
@@ -31,7 +34,7 @@ vec2 thinning(float k) { return vec2(2.5, 7) + 1.5 * k + vec2(0.723, 3.205) * lo
 
 // How a beam without a texture is lit.
 struct Glow {
-    vec3 body;
+    vec4 body;    // colour and opacity
     float core;   // white light that follows the fourth power of the body's, so it is a narrow centre
     float spread; // the part of that which follows the body's instead
     float k;
@@ -39,16 +42,19 @@ struct Glow {
 
 // `across` and `down` are how a place on the beam's unit disc changes from one pixel to the next. Nothing may fall
 // between those, so a small beam is less focused, and its core spreads. But the total light of each stays that of a large beam.
-Glow glow_of(vec4 color, vec2 across, vec2 down) {
+Glow glow_of(vec4 color, float opacity, vec2 across, vec2 down) {
     float pixel = sqrt(dot(across, across) + dot(down, down)), spread = clamp(3.0 * pixel - 1.0, 0.0, 1.0);
     float k = FOCUSED ? clamp(0.5 / max(pixel * pixel, 1e-9) - 1.0, 0.0, material.focus) : 0.0;
     vec2 large = thinning(FOCUSED ? material.focus : 0.0), gain = thinning(k) / 2.5;
     float core = color.a * large.x / large.y;
-    return Glow(color.rgb * gain.x, core * gain.y * (1.0 - spread), core * gain.x * spread, k);
+    return Glow(vec4(color.rgb, opacity) * gain.x, core * gain.y * (1.0 - spread), core * gain.x * spread, k);
 }
 
-// The light where the unfocused brightness is `whole`, and a `share` of a ray's way through the beam is seen.
-vec3 light_of(Glow glow, float whole, float share) {
+// The light and the optical depth where the unfocused brightness is `whole`, and a `share` of a ray's way through the beam is seen.
+vec4 light_of(Glow glow, float whole, float share) {
     float cubed = share * share * share, thinner = 1.0 + glow.k * (1.0 - whole);
-    return (glow.body + glow.spread * cubed + glow.core * cubed * (whole * whole * whole)) * (whole * share / (thinner * thinner));
+    vec3 color = glow.body.rgb + glow.spread * cubed + glow.core * cubed * (whole * whole * whole);
+    return vec4(color, glow.body.a) * (whole * share / (thinner * thinner));
 }
+
+#endif

@@ -4,6 +4,11 @@
 layout(constant_id = 0) const bool SOLIDS = true; // whether there is a depth buffer
 layout(constant_id = 1) const int SAMPLES = 1;
 layout(constant_id = 2) const bool LAYERED = false;
+layout(constant_id = 8) const bool MATTER = false; // whether this draws what has an opacity, or what only glows
+
+// Light adds, so giving every sample the mean resolves to the same picture as shading each one. Hiding does not
+// add, so matter is drawn once for each sample.
+const int TAKEN = MATTER ? 1 : SAMPLES;
 
 // GLSL has a type for each kind of image. The three that are not in use hold a placeholder.
 layout(binding = 3) uniform sampler2D depth_buffer;
@@ -24,14 +29,13 @@ float to_metres(ivec2 pixel, float stored) {
     return is_orthographic() ? undone : 1.0 / max(undone, 1e-10);
 }
 
-// The depth of the first solid, at the `nth` sample of a pixel.
-float scene_depth(ivec2 pixel, int nth) { return SOLIDS ? to_metres(pixel, stored_depth(pixel, nth)) : 1e10; }
+// The depth of the first solid, at the `nth` of the samples that are taken.
+float scene_depth(ivec2 pixel, int nth) { return SOLIDS ? to_metres(pixel, stored_depth(pixel, MATTER ? int(view.nth_sample) : nth)) : 1e10; }
 
-// How much of the light from this depth is seen. Light adds, so giving every sample the mean
-// resolves to the same picture as shading each one.
+// How much of the light from this depth is seen.
 float unhidden(ivec2 pixel, float depth, float softness) {
     if (!SOLIDS) return 1.0;
     float sum = 0.0;
-    for (int nth = 0; nth < SAMPLES; nth++) sum += clamp(softness * (scene_depth(pixel, nth) - depth), 0.0, 1.0);
-    return sum / float(SAMPLES);
+    for (int nth = 0; nth < TAKEN; nth++) sum += clamp(softness * (scene_depth(pixel, nth) - depth), 0.0, 1.0);
+    return sum / float(TAKEN);
 }

@@ -13,8 +13,6 @@ const uint CLASSIC = 3;
 const uint EXACT = 4;
 // end shared with Rust
 
-layout(constant_id = 3) const bool TEXTURED = true;
-
 // Points are measured from the camera.
 struct Shape {
     vec3 c;     // centre
@@ -45,6 +43,12 @@ Shape shape_of(uint technique, uint quad, vec3 position, vec3 velocity, vec2 siz
     return Shape(c, a, thin.w, thin.l, E, color * dimming_of(technique, quad, thin));
 }
 
+// They are zero if the beam surrounds the eye.
+mat2x3 edges_of(ExactQuad exact) {
+    float across = exact_surrounds_eye(exact) ? 0.0 : 2.0 * exact_reach(exact);
+    return mat2x3(from_sphere(exact, exact.U) * across, from_sphere(exact, exact.V) * across);
+}
+
 // Every technique's quad is a parallelogram: corner (s, t) is c + edges * (s - 0.5, t - 0.5).
 mat2x3 edges_of(uint technique, uint quad, Shape beam) {
     if (technique == BILLBOARD) return billboard_edges(beam.w, toward_eye(beam));
@@ -54,9 +58,7 @@ mat2x3 edges_of(uint technique, uint quad, Shape beam) {
         ClassicQuad classic = classic_quad(beam.c, beam.a, beam.w, beam.l, beam.E);
         return mat2x3(classic.U * beam.w, classic.V * beam.w - beam.a * (beam.l - beam.w));
     }
-    ExactQuad exact = exact_quad(beam.c, beam.a, beam.w, beam.l, beam.E);
-    float across = exact_surrounds_eye(exact) ? 0.0 : 2.0 * exact_reach(exact);
-    return mat2x3(from_sphere(exact, exact.U) * across, from_sphere(exact, exact.V) * across);
+    return edges_of(exact_quad(beam.c, beam.a, beam.w, beam.l, beam.E));
 }
 
 // The area of a quad as the eye sees it. Its sign tells which face that is.
@@ -64,6 +66,13 @@ float area_seen(mat2x3 edges, vec3 to_eye) { return dot(cross(edges[0], edges[1]
 
 vec2 lengths_seen(mat2x3 edges, vec3 to_eye) {
     return max(vec2(length(cross(edges[0], to_eye)), length(cross(edges[1], to_eye))), 1e-20);
+}
+
+// Half a pixel at this corner, in s and in t. A texture's edge is smoothed over that much on each side.
+vec2 margin_at(vec3 corner, mat2x3 edges) {
+    vec3 to_eye = normalize(eye_for(corner) - corner + 1e-9 * view.up);
+    vec2 breadths = max(abs(area_seen(edges, to_eye)) / lengths_seen(edges, to_eye).ts, 1e-20);
+    return clamp(0.5 * pixel_at(depth_of(corner)) / breadths, 0.0, 0.5);
 }
 
 // A quad that does not turn to the eye is thin when it is seen edge-on, however wide its beam is. So its shorter

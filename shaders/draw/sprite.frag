@@ -9,6 +9,6 @@ layout(location = 1) flat in vec4 light;
 void main() {
     vec2 on_disc = 2.0 * st - 1.0;
     float inside = max(1.0 - dot(on_disc, on_disc), 0.0);
-    Glow glow = glow_of(light, dFdx(on_disc), dFdy(on_disc));
-    add_light(light_of(glow, inside * sqrt(inside), 1.0) * reaching_eye(gl_FragCoord));
+    Glow glow = glow_of(light, 0.0, dFdx(on_disc), dFdy(on_disc));
+    add_light(light_of(glow, inside * sqrt(inside), 1.0).rgb * reaching_eye(gl_FragCoord));
 }

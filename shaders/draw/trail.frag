@@ -10,6 +10,6 @@ layout(location = 2) flat in vec4 newer_light;
 layout(location = 3) flat in vec4 brush;
 
 void main() {
-    vec4 light = trail_light(ends, older_light, newer_light, brush);
-    add_light(light.rgb * unhidden(ivec2(gl_FragCoord.xy), light.a, HARD_EDGE) * fog_at(light.a));
+    TrailLight light = trail_light(ends, older_light, newer_light, brush);
+    add_light(light.color * unhidden(ivec2(gl_FragCoord.xy), light.depth, HARD_EDGE) * fog_at(light.depth));
 }

@@ -8,8 +8,15 @@ layout(constant_id = 6) const bool CORED = true; // whether any trail has a core
 const float HARD_EDGE = 1e9; // a softness so steep that it is a depth test
 // end shared with Rust
 
-// Returns a colour and its depth. trail.vert says what the arguments hold.
-vec4 trail_light(vec4 ends, vec4 older_light, vec4 newer_light, vec4 brush) {
+struct TrailLight {
+    vec3 color;
+    float glow;  // the share of the colour of its ends that is in that
+    float t;     // where on the segment it is, from 0 at the older end to 1 at the newer
+    float depth;
+};
+
+// trail_quad.glsl says what the arguments hold.
+TrailLight trail_light(vec4 ends, vec4 older_light, vec4 newer_light, vec4 brush) {
     BrushStroke stroke = brush_stroke(ends.xy, ends.zw, brush.x);
     vec4 light = mix(older_light, newer_light, stroke.t);
 
@@ -19,7 +26,8 @@ vec4 trail_light(vec4 ends, vec4 older_light, vec4 newer_light, vec4 brush) {
     stroke.share *= dimming;
     light.rgb *= dimming;
 
-    vec3 color = light.rgb * brush_glow(stroke);
+    float glow = brush_glow(stroke);
+    vec3 color = light.rgb * glow;
     if (CORED && brush.y > 0.0) color += brush.y * brush_core(stroke, light.rgb, radius);
-    return vec4(color, light.a);
+    return TrailLight(color, glow * dimming, stroke.t, light.a);
 }

@@ -2,6 +2,7 @@
 #include "../common/view.glsl"
 #include "../common/draws.glsl"
 #include "../common/beam.glsl"
+#include "../common/coat.glsl"
 #include "../common/extras.glsl"
 #include "../common/impact.glsl"
 #include "../common/trail.glsl"
@@ -50,19 +51,21 @@ layout(binding = 8) readonly buffer Trails { TrailHistory trails[]; };
 layout(binding = 9) buffer DrawBuffer { Draws draws; };
 layout(binding = 10) writeonly buffer Instances { Instance instances[]; };
 layout(binding = 11) writeonly buffer Segments { Segment segments[]; };
-// A range of `frame.impacts` sinking beams for each technique, and then the flashes and sparks.
+// A range of `frame.impacts` sinking beams for each list, and then the flashes and sparks.
 layout(binding = 12) writeonly buffer Sparks { Instance sparks[]; };
 layout(binding = 13) buffer LightBuffer { Lights lights; };
 layout(binding = 14) buffer SpanNeeds { vec2 span_needs[]; }; // for each span of each trail, what `segments_needed` gives
 layout(binding = 15) buffer BestMerits { Merit best_merits[]; }; // for each group of write_instances.comp
 layout(binding = 16) readonly buffer Extras { BeamExtras extras[]; };
+layout(binding = 17) writeonly buffer Coats { uint coats[]; }; // the instances', and from `frame.capacity` on the sparks'
+layout(binding = 18) writeonly buffer SegmentCoats { SegmentCoat segment_coats[]; };
 
 // A weapon's effects, with the tint and the scale of one volley.
 EffectParams effects_of(uint weapon, uvec2 tint_and_scale) {
     EffectParams look = looks[weapon].effects;
     vec4 factors = unpack_halves(tint_and_scale);
-    look.trail_color *= factors.rgb, look.impact_color *= factors.rgb;
-    look.trail_width *= factors.a, look.widest_trail *= factors.a, look.flash *= factors.a, look.spark_speed *= factors.a;
+    look.trail_color *= factors.rgb, look.impact_color *= factors.rgb, look.puff_color *= factors.rgb;
+    look.trail_width *= factors.a, look.widest_trail *= factors.a, look.flash *= factors.a, look.spark_speed *= factors.a, look.puff_size *= factors.a;
     return look;
 }
 
@@ -76,8 +79,13 @@ float age_of(ImpactState impact) { return (steps_since(impact.step) - impact.fra
 
 float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
 
+// A colour's curve fades matter away as a whole. Above 1 it only brightens, so fire can cool into smoke.
+float fade_of(vec3 factor) { return min(brightest(factor), 1.0); }
+
 // A colour that is too bright for half floats is dimmed, which keeps its hue.
 vec4 within_halves(vec4 color) { return color * (65504.0 / max(max(brightest(color.rgb), color.a), 65504.0)); }
+
+uvec2 pack_end(vec3 color, float width) { return pack_halves(vec4(within_halves(vec4(color, 0)).rgb, min(width, 65504.0))); }
 
 // A size is kept within what a half float holds at full precision.
 vec2 stored_size(vec2 size) { return clamp(size, 6.2e-5, 65504.0); }

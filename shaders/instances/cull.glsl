@@ -21,12 +21,20 @@ bool is_in_any_view(vec3 position, vec2 size) {
     return seen;
 }
 
-bool is_small_in_all_views(Segment segment, float width) {
+// The tiles take smoke only where it is too thin to show its lumps and its lit side.
+bool shows_relief(ViewParams one, Segment segment) {
+    vec2 widths = vec2(unpack_halves(segment.older_color_and_width).a, unpack_halves(segment.newer_color_and_width).a);
+    vec2 depths = one.orthographic != 0 ? vec2(1) : one.forward * mat2x3(segment.older.xyz - one.eye, segment.newer.xyz - one.eye);
+    return any(greaterThan(widths, 2.0 * LEAST_RADIUS * one.pixel * depths));
+}
+
+bool is_small_in_all_views(Segment segment, float width, bool is_smoke) {
     vec3 middle = (segment.older.xyz + segment.newer.xyz) / 2.0;
     float size = distance(segment.older.xyz, segment.newer.xyz) + width;
     bool small = true;
     for (uint i = 0; i < unfixed(frame.view_count); i++) {
-        small = small && (is_small(frame.views[i], segment, 1.0) || sides_beyond(frame.views[i], middle, size) != 0);
+        bool fits = is_small(frame.views[i], segment, 1.0) && !(is_smoke && shows_relief(frame.views[i], segment));
+        small = small && (fits || sides_beyond(frame.views[i], middle, size) != 0);
     }
     return small;
 }

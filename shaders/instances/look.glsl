@@ -2,7 +2,7 @@
 #include "curves.glsl"
 #include "../lib/random.glsl"
 
-layout(constant_id = 0) const bool CHANGING = true; // whether any beam has a curve over its life, is anchored at its tip, inherits or has extras
+layout(constant_id = 0) const bool CHANGING = true; // whether any beam has a curve over its life, is anchored at its tip, inherits, or has extras or a coat
 
 struct Shown {
     bool exists;
@@ -12,6 +12,7 @@ struct Shown {
     vec2 size;
     uvec2 color;
     float spent;
+    Coat coat;
 };
 
 // Half floats are coarse below 0.00006. So that a crowd of fainter beams adds up to the right light,
@@ -32,11 +33,13 @@ uvec2 tinted(uvec2 halves, vec3 tint) {
 Shown dress(uint weapon, uint key, vec4 tint_and_scale, vec3 position, vec3 velocity, float age, float spent, float sunk) {
     AppearanceParams look = looks[weapon].appearance;
     uvec2 color = color_of(look, key);
+    Coat coat = Coat(look.opacity, look.texture);
     float width = 1.0, speed = length(velocity);
     if (CHANGING) {
         vec3 tint = vec3(1);
         color_at(weapon, OVER_LIFE, spent, tint);
         width_at(weapon, OVER_LIFE, spent, width);
+        coat.opacity *= fade_of(tint);
         tint *= tint_and_scale.rgb;
         if (tint != vec3(1)) color = tinted(color, tint);
     }
@@ -49,7 +52,7 @@ Shown dress(uint weapon, uint key, vec4 tint_and_scale, vec3 position, vec3 velo
         size = min(size, min(size.y - sunk, speed * age));
         position -= velocity * (size.y / (2.0 * speed));
     }
-    return Shown(!CHANGING || size.x > 0.0, weapon, position, velocity, size, color, spent);
+    return Shown(!CHANGING || size.x > 0.0, weapon, position, velocity, size, color, spent, coat);
 }
 
 // A frame between two steps sees each beam a little back along its path, or not yet born. One that has

@@ -2,6 +2,7 @@
 
 struct Path {
     uint trail;
+    vec3 drift;              // of the whole trail, in metres a step
     float now;               // as the trail counts time
     uint number;             // of `newer`
     TrailPoint older, newer; // the two that the walk is between
@@ -9,9 +10,8 @@ struct Path {
 
 TrailPoint point_of(Path path, uint number) {
     TrailPoint point = trails[path.trail].points[number % TRAIL_POINTS];
-    vec3 drift = trails[path.trail].drift;
     float time = point.time - path.now;
-    return TrailPoint(point.position - drift * time, time, point.tangent - drift, point.ends_corner);
+    return TrailPoint(point.position - path.drift * time, time, point.tangent - path.drift, point.ends_corner);
 }
 
 // Starts a walk of one of a trail's spans, which divide the part that shows into equal times.
@@ -19,6 +19,11 @@ TrailPoint point_of(Path path, uint number) {
 vec2 start_walk(uint trail, uint span, float duration, out Path path) {
     uint newest = trails[trail].newest;
     path.trail = trail;
+
+    // Light travels with the gun that fired it. Matter stays in the air.
+    uint weapon = trails[trail].weapon;
+    bool is_in_air = looks[weapon].effects.trail_opacity > 0.0 || looks[weapon].smokes[OF_TRAIL].is_used != 0;
+    path.drift = is_in_air ? looks[weapon].smokes[OF_TRAIL].drift * frame.dt : trails[trail].drift;
     path.now = steps_since(trails[trail].birth_step);
     path.number = newest - min(newest, TRAIL_POINTS - 1);
     path.older = path.newer = point_of(path, path.number);

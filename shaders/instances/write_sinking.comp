@@ -19,6 +19,7 @@ void main() {
     // One that was at rest, or nearly, would never have run in.
     if (!beam.exists || length(impact.beam_velocity) <= 1e-9 || since * impact.spent > impact.beam_age) return;
 
-    uint technique = looks[impact.weapon].appearance.technique;
-    sparks[technique * frame.impacts + atomicAdd(draws.sinking[technique].instance_count, 1)] = instance_of(beam);
+    uint list = looks[impact.weapon].appearance.list, place = list * frame.impacts + atomicAdd(draws.sinking[list].instance_count, 1);
+    sparks[place] = instance_of(beam);
+    coats[frame.capacity + place] = pack_coat(beam.coat);
 }

@@ -6,13 +6,30 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-// `faded` runs from 0 at the head to 1 at the tail.
-uvec2 color_and_width(uint weapon, EffectParams look, float faded) {
-    float left = max(1.0 - faded, 0.0), width = sqrt(left);
+// One end of a segment.
+struct End {
+    vec3 position;
+    float faded; // from 0 at the trail's head to 1 at its tail
+    uvec2 color_and_width;
+    float opacity;
+};
+
+End end_at(Path path, uint weapon, EffectParams look, float time) {
+    float faded = -time / look.trail_steps, left = max(1.0 - faded, 0.0);
+    bool is_smoke = looks[weapon].smokes[OF_TRAIL].is_used != 0;
+    float width = is_smoke ? 1.0 : sqrt(left);
     vec3 tint = vec3(left * left);
     color_at(weapon, ALONG_TRAIL, faded, tint);
     width_at(weapon, ALONG_TRAIL, faded, width);
-    return pack_halves(vec4(within_halves(vec4(look.trail_color * tint, 0)).rgb, min(look.trail_width * width, 65504.0)));
+
+    vec3 color = look.trail_color * tint;
+    width *= look.trail_width;
+    if (is_smoke) {
+        SmokeParams smoke = looks[weapon].smokes[OF_TRAIL];
+        width -= smoke.widening * time * frame.dt * unpack_halves(trails[path.trail].tint_and_scale).a;
+        if (look.trail_opacity > 0.0) color *= mean_shade(smoke.shade);
+    }
+    return End(position_at(path, time), faded, pack_end(color, width), look.trail_opacity * fade_of(tint));
 }
 
 // If all the spans together want too much, each keeps one segment and the same share of the rest.
@@ -44,7 +61,8 @@ void main() {
 
     // The stretch that the walk is in, and the need that lies before its start and its end.
     vec2 stretch = times.xx, needs = vec2(0);
-    vec4 older = vec4(position_at(path, times.x), times.x);
+    End older = end_at(path, weapon, look, times.x);
+    bool is_matter = look.trail_opacity > 0.0, is_smoke = is_matter && looks[weapon].smokes[OF_TRAIL].is_used != 0;
     for (uint nth = 1; nth <= count; nth++) {
         float due = need * float(nth) / float(count);
         while ((needs.y < due || nth == count) && stretch.y < times.y) {
@@ -53,13 +71,14 @@ void main() {
             needs = vec2(needs.y, needs.y + (is_short ? more.y : more.x));
         }
         float time = nth == count ? times.y : mix(stretch.x, stretch.y, min((due - needs.x) / max(needs.y - needs.x, 1e-20), 1.0));
-        vec4 newer = vec4(position_at(path, time), time);
+        End newer = end_at(path, weapon, look, time);
+        float share = max(older.faded - newer.faded, 1e-20);
         Segment segment = Segment(
-            vec4(older.xyz, (newer.w - older.w) / look.trail_steps), vec4(newer.xyz, look.trail_core),
-            color_and_width(weapon, look, -older.w / look.trail_steps), color_and_width(weapon, look, -newer.w / look.trail_steps));
+            vec4(older.position, is_matter ? -share : share), vec4(newer.position, look.trail_core), older.color_and_width, newer.color_and_width);
         uint place = first + nth - 1;
-        if (is_tiled) place = is_small_in_all_views(segment, look.widest_trail) ? reserve_small() : reserve_quads(1);
+        if (is_tiled) place = is_small_in_all_views(segment, look.widest_trail, is_smoke) ? reserve_small() : reserve_quads(1);
         segments[place] = segment;
+        if (is_matter) segment_coats[place] = SegmentCoat(packHalf2x16(vec2(older.opacity, newer.opacity)), 2 * weapon + OF_TRAIL);
         older = newer;
     }
 }

@@ -6,6 +6,7 @@
 // begin shared with Rust
 struct Grade {
     float bloom; // the share of the light that is blurred
+    float least_alpha; // 1, unless the effects are wanted alone
 };
 // end shared with Rust
 
@@ -46,7 +47,8 @@ vec3 heat(float layers) {
 }
 
 void main() {
-    vec3 light = within_half_floats(texelFetch(source, ivec2(gl_FragCoord.xy), 0).rgb);
+    vec4 pixel = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
+    vec3 light = within_half_floats(pixel.rgb);
     if (BLOOM) light = mix(light, textureLod(blurred, uv, 0).rgb, grade.bloom);
     vec3 shown = OVERDRAW ? encode_srgb(heat(light.r)) : tone_curve(light);
 
@@ -54,5 +56,5 @@ void main() {
     // The two constants are those of Martin Roberts's R2 sequence, which spreads it evenly.
     float noise = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
     shown = clamp(shown + (noise - 0.5) * 0.98 / 255.0, 0.0, 1.0);
-    color = vec4(TARGET_ENCODES ? decode_srgb(shown) : shown, 1);
+    color = vec4(TARGET_ENCODES ? decode_srgb(shown) : shown, max(pixel.a, grade.least_alpha));
 }

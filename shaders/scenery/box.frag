@@ -1,5 +1,5 @@
 #version 450
-// Dark plates, with a lit seam just inside each edge.
+// Dark plates, with a lit seam just inside each edge. By day they show their paint, and the seams are out.
 #include "scenery.glsl"
 #include "lighting.glsl"
 
@@ -30,10 +30,12 @@ void main() {
 
     vec3 direction = ORTHOGRAPHIC ? camera.forward : normalize(offset);
     float grazing = 1.0 - abs(dot(normal, direction));
-    vec3 lit = 0.12 * paint * (skylight(normal) + 0.2 * max(dot(normal, TO_SUN), 0.0));
+    vec3 lit = 0.12 * paint * (skylight(normal) + 0.2 * max(dot(normal, scenery.to_sun), 0.0));
+    float day = HAS_WEATHER ? min(2.0 * scenery.sunlight.r, 1.0) : 0.0;
+    lit += paint * (sunlight(normal) + 0.35 * day * skylight(normal));
     lit += scenery.horizon * (0.03 + 0.2 * grazing * grazing * grazing);
     lit += beam_light(offset, normal, direction, 0.03 + 0.05 * paint, 0.2);
-    lit = lit * (1.0 - 0.8 * max(gaps.x, gaps.y)) + 3.0 * paint * max(seams.x, seams.y);
+    lit = lit * (1.0 - 0.8 * max(gaps.x, gaps.y)) + 3.0 * (1.0 - day) * paint * max(seams.x, seams.y);
 
     // The outline's last pixel fades into the backdrop, in place of multisampling.
     vec2 coverage = mix(min(inside / min(pixel, reach), 1.0), vec2(1), greaterThan(place * joined, vec2(0)));

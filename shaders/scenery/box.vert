@@ -29,8 +29,5 @@ void main() {
     normal = rotated(box.rotation, axes[2] * seen.z);
     paint = box.color;
     offset = centre + rotated(box.rotation, axes * vec3(place, half_size.z * seen.z));
-
-    vec2 across = vec2(dot(offset, camera.right), -dot(offset, camera.up)) / camera.half_extent;
-    float depth = dot(offset, camera.forward);
-    gl_Position = ORTHOGRAPHIC ? vec4(across, depth / FAR, 1) : vec4(across, NEAR, depth);
+    gl_Position = to_clip(offset);
 }

@@ -1,4 +1,4 @@
-// How solids are lit: by the sky, by one far light, and by the beams and impacts that the library picks.
+// How solids are lit: by the sky, by the sun, and by the beams and impacts that the library picks.
 
 // As `Instances::lights` documents it.
 struct Light {
@@ -10,9 +10,8 @@ layout(binding = 2, std140) uniform Lights { uint light_count; Light lights[8]; 
 
 layout(constant_id = 3) const bool HAS_LIGHTS = true;
 
-const vec3 TO_SUN = normalize(vec3(-0.5, 0.75, 0.45));
-
 vec3 skylight(vec3 normal) { return 0.03 + scenery.zenith + scenery.horizon * (1.0 - abs(normal.y)); }
+vec3 sunlight(vec3 normal) { return HAS_WEATHER ? scenery.sunlight * max(dot(normal, scenery.to_sun), 0.0) : vec3(0); }
 
 // What the point `offset` from the eye sends back of the lights. It scatters the share `matte`, and
 // mirrors `gloss` into a blurred highlight. Nothing casts a shadow.

@@ -7,6 +7,9 @@
 const uint SOLIDS_PER_DRAW = 256; // They fit in the 16 KiB that Vulkan guarantees for a uniform buffer
 const float NEAR = 0.01;      // in metres. Reversed float depth loses nothing by having it this close.
 const float FAR = 1e7;        // of an orthographic view
+const uint NOISE_PERIOD = 256; // in cells
+const uint MOST_FACETS = 1024; // of one hull
+const uint NO_HULL = 0xffffffff;
 
 struct CameraParams {
     vec3 eye;
@@ -27,7 +30,12 @@ struct SceneryParams {
     float height;
     vec3 lines;
     float spacing;
-    vec2 grid_phase; // where in its cell of the grid the floating origin lies
+    vec2 grid_phase; // where the floating origin lies, in cells of the grid
+    vec3 to_sun;
+    float clouds;
+    vec3 sunlight;
+    float waves;
+    float swell; // how far the waves have run, in cells
 };
 
 // A sphere or, with a radius of 0, a box. A sphere is drawn out into an upright capsule by `size.y`.
@@ -37,10 +45,23 @@ struct Solid {
     vec4 rotation;
     vec3 size;
     vec3 color;
+    uint hull;   // that is drawn in place of a sphere, or NO_HULL
+    float flash; // white light that a hull gives off
+};
+
+// One triangle of a hull.
+struct Facet {
+    vec3 corners[3];
+    vec3 neighbours[3]; // the normal of the facet beyond the edge that faces each corner
+    vec3 normal;
+    vec3 color;
+    uint is_livery;
+    float glow;
 };
 // end shared with Rust
 
 layout(constant_id = 0) const bool ORTHOGRAPHIC = false;
+layout(constant_id = 4) const bool HAS_WEATHER = false; // sunlight or clouds
 
 layout(push_constant, scalar) uniform Push { SceneryParams scenery; };
 layout(binding = 0, scalar) uniform Camera { CameraParams camera; };
@@ -57,6 +78,12 @@ vec3 slope_of(vec3 ray) { return ORTHOGRAPHIC ? camera.forward : ray; }
 
 // What the depth buffer holds. Both forms put the precision of a float where it is needed.
 float stored_depth(float depth) { return min(ORTHOGRAPHIC ? depth / FAR : NEAR / depth, 1.0); }
+
+vec4 to_clip(vec3 offset) {
+    vec2 across = vec2(dot(offset, camera.right), -dot(offset, camera.up)) / camera.half_extent;
+    float depth = dot(offset, camera.forward);
+    return ORTHOGRAPHIC ? vec4(across, depth / FAR, 1) : vec4(across, NEAR, depth);
+}
 
 // A corner of the screen or of a quad, for a strip of four vertices.
 vec2 corner_of(int vertex) { return 2.0 * vec2(vertex & 1, vertex >> 1) - 1.0; }

@@ -15,10 +15,10 @@ vec3 shade(vec3 offset, vec3 normal, float rise, vec3 direction, float blur) {
     float hull = smoothstep(-blur, blur, latitude - 0.2);
     float seam = 1.0 - smoothstep(-blur, blur, latitude - 0.05);
 
-    float diffuse = max(dot(normal, TO_SUN), 0.0);
-    float gloss = pow(max(dot(reflect(direction, normal), TO_SUN), 1e-6), 40.0);
+    float diffuse = max(dot(normal, scenery.to_sun), 0.0);
+    float gloss = pow(max(dot(reflect(direction, normal), scenery.to_sun), 1e-6), 40.0);
     float rim = pow(max(1.0 + dot(normal, direction), 1e-6), 3.0);
-    vec3 lit = paint * (skylight(normal) + 0.45 * diffuse * diffuse) + 0.5 * gloss;
+    vec3 lit = paint * (skylight(normal) + 0.45 * diffuse * diffuse + sunlight(normal)) + 0.5 * gloss;
     lit += beam_light(offset, normal, direction, 0.006 + 0.025 * paint, 0.25);
     return lit * mix(0.1, 1.0, hull) + rim * (0.05 + 1.5 * scenery.horizon) + seam * 5.0 * paint;
 }

@@ -9,6 +9,6 @@ layout(local_size_x = GROUP_SIZE) in;
 void main() {
     uint i = thread_index();
     if (i < counters.drawn) motions[i].position -= this_step.shift;
-    if (i < impacts.length()) impacts[i].position -= this_step.shift;
+    if (i < impacts.length()) impacts[i].position -= this_step.shift, impacts[i].struck_at -= this_step.shift;
     if (i / TRAIL_POINTS < trails.length()) trails[i / TRAIL_POINTS].points[i % TRAIL_POINTS].position -= this_step.shift;
 }

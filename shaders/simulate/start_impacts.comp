@@ -24,8 +24,8 @@ void main() {
         uint entry = entry_to_try(beam, nth_try, impacts.length());
         if (atomicCompSwap(impacts[entry].used, 0, 1) != 0) continue;
         impacts[entry] = ImpactState(
-            row, targets[row].generation, beam.motion.position, this_step.number, normal, beam.record.last_fraction, velocity,
-            weapon, own_velocity, age, age / beam.motion.lifetime, key, 1, extras[slot].tint_and_scale, share);
+            row, targets[row].generation, beam.motion.position, beam.motion.position, this_step.number, normal, beam.record.last_fraction,
+            velocity, weapon, own_velocity, age, age / beam.motion.lifetime, key, 1, extras[slot].tint_and_scale, share);
         return;
     }
     atomicAdd(counters.tallies[weapon].impacts_lost, 1);

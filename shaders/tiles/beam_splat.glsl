@@ -5,15 +5,19 @@
 
 layout(constant_id = 5) const bool IS_EXACT = false; // whether the beams are `exact`, or of one of the other techniques
 
+const bool COATED = MATTER || TEXTURED;
+
+layout(binding = 15) readonly buffer Instances { Instance instances[]; };
+
 // A tile knows roughly where its splats are, so their centres wrap round after this many pixels.
 const float WRAP = 4.0 * TILE;
 
 struct PackedSplat {
     uint centre;   // two 16-bit fractions of WRAP
-    uint across;   // These three are pairs of half floats. `exact` has its thickness in place of `across.y`.
+    uint across;   // These three are pairs of half floats. Without a texture, `exact` has its thickness in place of `across.y`.
     uint down;
     uint slope;
-    uvec2 color;   // its instance's
+    uvec2 color;   // its instance's. A splat that may have a coat has that instance's index here, and its thickness.
     float dimming; // by widening and by fog
     float depth;
 };
@@ -26,6 +30,7 @@ struct Splat {
     float depth;
     float thickness; // of an `exact` beam: the depth from its centre to its skin
     vec4 color;
+    Coat coat;
     Glow glow;
 };
 
@@ -33,9 +38,12 @@ struct Splat {
 Splat unpack_splat(PackedSplat stored, vec2 corner) {
     vec2 centre = (fract(unpackUnorm2x16(stored.centre) + fract(0.5 - corner / WRAP)) - 0.5) * WRAP;
     vec2 pair = unpackHalf2x16(stored.across), across = vec2(pair.x, TEXTURED ? pair.y : 0.0), down = unpackHalf2x16(stored.down);
-    vec4 color = unpack_halves(stored.color) * stored.dimming;
-    float pixel = pixel_at(stored.depth);
-    return Splat(centre, across, down, unpackHalf2x16(stored.slope) * pixel, stored.depth, pair.y * pixel, color, glow_of(color, across, down));
+    vec4 color = unpack_halves(COATED ? instances[stored.color.x].color : stored.color) * stored.dimming;
+    Coat coat = coat_of(stored.color.x);
+    coat.opacity *= stored.dimming;
+    float pixel = pixel_at(stored.depth), thickness = COATED ? uintBitsToFloat(stored.color.y) : pair.y;
+    Glow glow = glow_of(color, coat.opacity, across, down);
+    return Splat(centre, across, down, unpackHalf2x16(stored.slope) * pixel, stored.depth, thickness * pixel, color, coat, glow);
 }
 
 // How far a texture's light goes along each axis of the disc: to the quad's edge, and half a pixel more.
@@ -53,18 +61,18 @@ Outline outline_of(Splat splat) {
 }
 
 // What its fragment shader would add. Unless `is_cut`, it is known to be in front of the depth `solid`.
-vec3 light_at(Splat splat, vec2 pixel, bool is_cut, float solid) {
+vec4 light_at(Splat splat, vec2 pixel, bool is_cut, float solid) {
     vec2 offset = pixel - splat.centre, place = splat.down * offset.y;
     place.x += splat.across.x * offset.x;
+    if (TEXTURED) place.y += splat.across.y * offset.x;
     float inside = max(1.0 - place.y * place.y - place.x * place.x, 0.0), h = sqrt(inside);
-    float gap = solid - splat.depth - dot(splat.slope, offset);
-    if (IS_EXACT) {
-        float share = is_cut ? chord_glow(1.0, -1.0, clamp(gap / max(splat.thickness * h, 1e-20), -1.0, 1.0)) : 1.0;
-        return light_of(splat.glow, inside * h, share);
-    }
-    float seen = is_cut ? clamp(material.softness * gap, 0.0, 1.0) : 1.0;
-    if (!TEXTURED) return light_of(splat.glow, inside * h, 1.0) * seen;
-    place.y += splat.across.y * offset.x;
-    if (any(greaterThan(abs(place), textured_extent(splat))) || seen == 0.0) return vec3(0);
-    return textured_light(splat.color, 0.5 + place / 2.0, splat.across / 2.0, splat.down / 2.0) * seen;
+
+    // A solid cuts the chord of an `exact` beam short. A sprite fades out before it.
+    float gap = solid - splat.depth - dot(splat.slope, offset), share = 1.0;
+    if (is_cut && IS_EXACT) share = chord_glow(1.0, -1.0, clamp(gap / max(splat.thickness * h, 1e-20), -1.0, 1.0));
+    if (is_cut && !IS_EXACT) share = clamp(material.softness * gap, 0.0, 1.0);
+
+    if (!has_texture(splat.coat)) return IS_EXACT ? light_of(splat.glow, inside * h, share) : light_of(splat.glow, inside * h, 1.0) * share;
+    if (any(greaterThan(abs(place), textured_extent(splat))) || share == 0.0) return vec4(0);
+    return textured_light(splat.color, splat.coat, place, splat.across, splat.down, share);
 }

@@ -5,7 +5,6 @@
 #include "bin.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
-layout(binding = 15) readonly buffer Instances { Instance instances[]; };
 
 // Takes a short step from the point `clip` to the pixels that it crosses.
 mat3x2 to_screen(vec4 clip) {
@@ -15,7 +14,7 @@ mat3x2 to_screen(vec4 clip) {
 }
 
 void main() {
-    uint nth = thread_index(), technique = IS_EXACT ? EXACT : min(unfixed(pushed.list), CLASSIC), quad = unfixed(pushed.quad);
+    uint nth = thread_index(), technique = IS_EXACT ? EXACT : min(unfixed(pushed.list) / 2, CLASSIC), quad = unfixed(pushed.quad);
     if (nth >= splat_count()) return;
     Instance instance = instances[first_item() + nth];
     vec3 offset = instance.position - view.eye;
@@ -45,14 +44,17 @@ void main() {
         vec2 level = normalize(to_disc[0]);
         to_disc = mat2(level.x, -level.y, level.y, level.x) * to_disc;
     }
+    uvec2 color = COATED ? uvec2(first_item() + nth, 0) : instance.color;
     if (IS_EXACT) {
         ExactQuad exact = exact_quad(beam.c, beam.a, beam.w, beam.l, beam.E);
-        to_disc[0].y = depth_of(from_sphere(exact, exact.W)) / pixel_at(depth);
+        float thickness = depth_of(from_sphere(exact, exact.W)) / pixel_at(depth);
+        if (COATED) color.y = floatBitsToUint(thickness);
+        else to_disc[0].y = thickness;
     }
     // A beam is small in each view that sees it, so one that is not small here is out of sight. `stretched` has no area end-on.
     if (!is_small(view, instance.position, size, SLACK) || abs(determinant(from_disc)) < 1e-3) reach = vec2(-1);
 
     PackedSplat splat = PackedSplat(packUnorm2x16(fract(centre / WRAP)), packHalf2x16(to_disc[0]), packHalf2x16(to_disc[1]),
-                                    packHalf2x16(slope / pixel_at(depth)), instance.color, dimming, depth);
+                                    packHalf2x16(slope / pixel_at(depth)), color, dimming, depth);
     bin_splat(nth, splat, centre, reach, depth + vec2(-extent, extent + fading));
 }

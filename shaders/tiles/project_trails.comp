@@ -15,8 +15,8 @@ void main() {
     vec2 depths = vec2(depth_of(older), depth_of(newer));
     PackedSplat splat = PackedSplat(ends, depths, index, 0);
 
-    // A segment is small in each view that sees it, so one that is not small here is out of sight.
+    // A segment is small in each view that sees it, so one that is not small here is out of sight. Glows and matter each have their own round.
     Outline outline = outline_of(unpack_splat(splat, vec2(0)));
-    vec2 reach = is_small(view, segment, SLACK) ? outline.reach : vec2(-1);
+    vec2 reach = is_small(view, segment, SLACK) && MATTER == segment.older.w < 0.0 ? outline.reach : vec2(-1);
     bin_splat(nth, splat, outline.centre, reach, depths.x < depths.y ? depths : depths.yx);
 }

@@ -4,6 +4,7 @@
 layout(local_size_x = BLOCKS) in;
 layout(binding = 13) readonly buffer Sorted { PackedSplat sorted[]; };
 layout(binding = 14) writeonly buffer PatchLight { vec3 patch_light[][TILE * TILE]; };
+layout(binding = 21) writeonly buffer PatchDepth { float patch_optical_depth[][TILE * TILE]; };
 
 const uint BATCH = 256, WORDS = BATCH / 32;
 
@@ -18,6 +19,7 @@ Patch own;
 Bin neighbours[9];
 uint listed = 0;
 vec3 sums[BLOCK * BLOCK];
+float optical_depths[BLOCK * BLOCK];
 float solid_depths[BLOCK * BLOCK];
 
 // The `nth` of the tile's. Once its bin has been passed, `nth` wraps round, and is too large for the rest.
@@ -66,7 +68,9 @@ void add_marked(vec2 corner, bool is_cut) {
 
         Splat splat = unpack_splat(batch[32 * found + findLSB(bits)], corner);
         [[unroll]] for (uint pixel = 0; pixel < BLOCK_PIXELS; pixel++) {
-            sums[pixel] += light_at(splat, in_block(pixel), is_cut, is_cut ? solid_depths[pixel] : 0.0);
+            vec4 light = light_at(splat, in_block(pixel), is_cut, is_cut ? solid_depths[pixel] : 0.0);
+            sums[pixel] += light.rgb;
+            if (MATTER) optical_depths[pixel] += light.a;
         }
     }
 }
@@ -98,16 +102,17 @@ void main() {
         is_cut = is_cut || SOLIDS && neighbours[bin].is_cut != 0;
     }
     ivec2 within = block_corner(gl_LocalInvocationIndex), corner = ivec2(own.tile * TILE) + within;
-    [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) sums[pixel] = vec3(0);
+    [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) sums[pixel] = vec3(0), optical_depths[pixel] = 0.0;
 
     // Most tiles need no depths. The others add all their splats once for each sample.
     if (!is_cut) add_batches(corner, false);
-    for (int nth = 0; is_cut && nth < SAMPLES; nth++) {
+    for (int nth = 0; is_cut && nth < TAKEN; nth++) {
         [[unroll]] for (uint pixel = 0; pixel < BLOCK_PIXELS; pixel++) solid_depths[pixel] = scene_depth(min(corner + in_block(pixel), last_pixel()), nth);
         add_batches(corner, true);
     }
     [[unroll]] for (uint pixel = 0; pixel < BLOCK * BLOCK; pixel++) {
         ivec2 place = within + in_block(pixel);
-        patch_light[gl_WorkGroupID.x][place.y * TILE + place.x] = sums[pixel] / (is_cut ? float(SAMPLES) : 1.0);
+        patch_light[gl_WorkGroupID.x][place.y * TILE + place.x] = sums[pixel] / (is_cut ? float(TAKEN) : 1.0);
+        if (MATTER) patch_optical_depth[gl_WorkGroupID.x][place.y * TILE + place.x] = optical_depths[pixel];
     }
 }

@@ -7,6 +7,7 @@ mod follow;
 mod game;
 mod gif;
 mod host;
+mod hulls;
 mod interrupt;
 mod lesson;
 mod output;

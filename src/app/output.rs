@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use image::buffer::ConvertBuffer;
-use image::{ImageFormat, RgbImage, RgbaImage};
+use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use tempfile::NamedTempFile;
 
 use super::interrupt;
@@ -18,14 +18,13 @@ use super::scene::Scene;
 const STANDARD_OUTPUT: &str = "-";
 
 /// Finds out before the long work whether these files can be written, and that none of them would
-/// replace the scene's `source`, its texture or another of them.
+/// replace the scene's `source`, a texture of its own or another of them.
 pub fn check<'a>(
     source: Option<&Path>,
     scene: &Scene,
     files: impl IntoIterator<Item = Option<&'a Path>>,
 ) -> Result<()> {
     let (source, mut taken) = (source.and_then(|path| path.canonicalize().ok()), HashSet::new());
-    let texture = scene.material.texture.as_ref().map(|texture| &texture.path);
     let files: Vec<&Path> = files.into_iter().flatten().collect();
     let piped = files.iter().filter(|path| is_standard_output(path)).count();
     let is_shared = piped > 1 && files.iter().any(|path| path.as_os_str() == STANDARD_OUTPUT);
@@ -36,7 +35,10 @@ pub fn check<'a>(
         let real = resolve(path).and_then(can_replace).map_err(|error| cannot_write(path, &error))?;
         let name = path.display();
         ensure!(source.as_ref() != Some(&real), "{name} is the scene; give the output another name");
-        ensure!(texture != Some(&real), "{name} is the scene's texture; give the output another name");
+        ensure!(
+            scene.textures().all(|it| it.path != real),
+            "{name} is the scene's texture; give the output another name"
+        );
         ensure!(taken.insert(real), "{name} is named twice; give each output a file of its own");
     }
     Ok(())
@@ -70,8 +72,23 @@ pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
 }
 
 pub fn png(picture: &RgbaImage) -> Result<Vec<u8>> {
-    let (opaque, mut bytes): (RgbImage, _) = (picture.convert(), Cursor::new(Vec::new()));
-    opaque.write_to(&mut bytes, ImageFormat::Png)?;
+    encode(DynamicImage::ImageRgb8(picture.convert()), ImageFormat::Png)
+}
+
+/// For a picture whose colour is premultiplied. A PNG's is not, so light that has no alpha would vanish. Here
+/// alpha is raised to the brightest channel, and the picture looks the same over black.
+pub fn png_with_alpha(mut picture: RgbaImage) -> Result<Vec<u8>> {
+    for Rgba(pixel) in picture.pixels_mut() {
+        let alpha = pixel.iter().copied().fold(0, u8::max);
+        *pixel = pixel.map(|it| (f32::from(it) * 255.0 / f32::from(alpha.max(1))).round() as u8);
+        pixel[3] = alpha;
+    }
+    encode(picture.into(), ImageFormat::Png)
+}
+
+pub fn encode(picture: DynamicImage, format: ImageFormat) -> Result<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, format)?;
     Ok(bytes.into_inner())
 }
 

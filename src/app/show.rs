@@ -16,7 +16,7 @@ use super::host::shaders::Shaders;
 use super::host::world::{Look, MOST_SOLIDS, MOST_VIEWS, Snapshot, World};
 use super::pane::Pane;
 use super::scene::{MOST_STEPS_PER_FRAME, Playback, Scene, Sky, limits};
-use super::shared::{SceneryParams, Solid};
+use super::shared::{NO_HULL, NOISE_PERIOD, SceneryParams, Solid};
 use super::{follow, lesson};
 
 const _: () = assert!(Technique::ALL.len() <= MOST_VIEWS && limits::TARGETS <= MOST_SOLIDS);
@@ -30,17 +30,20 @@ pub fn look_of(scene: &Scene) -> Look {
     Look {
         material,
         texture: scene.material.texture.as_ref().map(|texture| texture.pixels.clone()),
+        layers: scene.layers().iter().map(|texture| texture.pixels.clone()).collect(),
         is_orthographic: scene.camera.lens().is_orthographic(),
         has_sky: scene.sky.is_some(),
         has_ground: scene.ground.is_some(),
+        has_weather: scene.sky.is_some_and(|sky| sky.sunlight != DVec3::ZERO || sky.clouds > 0.0),
+        has_waves: scene.ground.is_some_and(|ground| ground.waves > 0.0),
         has_solids: scene.has_solids(),
         has_lights: scene.has_lights(),
         has_bloom: scene.bloom.is_some(),
     }
 }
 
-/// The scene's sky, ground, fog and bloom, with these solids, as these panes see them. They share one origin.
-pub fn snapshot_of(scene: &Scene, panes: &[Pane], solids: Vec<Solid>) -> Snapshot {
+/// The scene's sky, ground, fog and bloom, with these solids, as these panes see them at this time. They share one origin.
+pub fn snapshot_of(scene: &Scene, panes: &[Pane], solids: Vec<Solid>, seconds: f64) -> Snapshot {
     let black = Sky { zenith: DVec3::ZERO, horizon: DVec3::ZERO, ..Sky::default() };
     let (sky, ground, bloom) =
         (scene.sky.unwrap_or(black), scene.ground.unwrap_or_default(), scene.bloom.unwrap_or_default());
@@ -54,7 +57,12 @@ pub fn snapshot_of(scene: &Scene, panes: &[Pane], solids: Vec<Solid>) -> Snapsho
         height: (ground.height - origin.y) as f32,
         lines: ground.lines.as_vec3().into(),
         spacing: ground.spacing as f32,
-        grid_phase: [origin.x, origin.z].map(|it| (it / ground.spacing).fract() as f32),
+        grid_phase: [origin.x, origin.z].map(|it| (it / ground.spacing % f64::from(NOISE_PERIOD)) as f32),
+        to_sun: sky.sun.normalize().as_vec3().into(),
+        clouds: sky.clouds as f32,
+        sunlight: sky.sunlight.as_vec3().into(),
+        waves: ground.waves as f32,
+        swell: (seconds / 8.0 % f64::from(NOISE_PERIOD)) as f32,
     };
     let views = panes.iter().map(|pane| pane.view(scene.fog)).collect();
     let (bloom_strength, bloom_radius) = (bloom.strength as f32, bloom.radius as f32);
@@ -158,11 +166,16 @@ impl World for Playback {
             radius: target.radius.unwrap_or_default() as f32,
             size: target.size.unwrap_or(DVec3::Y * target.line()).as_vec3().into(),
             color: target.color.as_vec3().into(),
-            rotation: Quat::IDENTITY.into(),
+            rotation: target
+                .hull
+                .map_or(Quat::IDENTITY, |_| target.motion.attitude(self.seconds(lag)).as_quat())
+                .into(),
+            hull: target.hull.map_or(NO_HULL, |hull| hull as u32),
+            flash: 0.0,
         });
         let camera = camera.unwrap_or_else(|| Camera::new(&self.scene.camera));
         let panes = lesson::panes(&self.scene, camera, self.origin, self.seconds(lag), area);
         let notes = follow::notes(self, &panes[0], self.seconds(lag));
-        Snapshot { notes, ..snapshot_of(&self.scene, &panes, solids.collect()) }
+        Snapshot { notes, ..snapshot_of(&self.scene, &panes, solids.collect(), self.seconds(lag)) }
     }
 }

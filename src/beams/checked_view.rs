@@ -73,6 +73,7 @@ impl CheckedView {
             quads_forward: shaping.forward.as_vec3().into(),
             orthographic: lens.is_orthographic.into(),
             layer: 0,
+            nth_sample: 0,
             corner: [area.offset.x as u32, area.offset.y as u32],
             viewport: size.as_vec2().into(),
             clip_depths: clip_depths.map(|depth| depth as f32),

@@ -1,11 +1,13 @@
 //! The calls that make up a frame, and the checks that they come in order.
 
 use ash::vk;
+use glam::DVec3;
 
 use super::checked_view::CheckedView;
 use super::instances::{FrameContents, ShownTime};
+use super::list::List;
 use super::set_aside::SetAside;
-use super::shared::{MAX_TECHNIQUES, MAX_VIEWS};
+use super::shared::{MAX_LISTS, MAX_VIEWS};
 use super::simulation::{FollowLog, Operation, Simulation, Transfer};
 use super::weapon_table::Entry;
 use super::{Beams, Instances, Report, Selection, SmallBeams, Timing, View, WeaponId};
@@ -142,18 +144,19 @@ impl Beams {
         // A view that is for study is about quads.
         let is_study = views.iter().any(|view| view.frozen_view.is_some() || view.technique.is_some());
         let crowd = cameras.iter().map(|it| SmallBeams::crowd(pixels_of(it.viewport).extent)).fold(0, u32::max);
-        let (mut alive, mut with_trails, mut drawn) = (0, 0, [0; MAX_TECHNIQUES as usize]);
+        let (mut alive, mut with_trails, mut drawn) = (0, 0, [0; MAX_LISTS as usize]);
         for (Entry { weapon, .. }, &(most_alive, most_drawn)) in self.weapons.entries.iter().zip(most) {
             alive += most_alive;
             with_trails += weapon.trail.map_or(0, |_| most_alive);
-            drawn[weapon.appearance.technique as usize] += most_drawn;
+            drawn[List::of(&weapon.appearance).index()] += most_drawn;
         }
         let capped = |beams: u64| beams.min(self.config.capacity.into()) as u32;
         let set_aside = SetAside::new(&self.config, crowd, capped(alive), with_trails.min(u32::MAX.into()) as u32);
         let set_aside = if is_study || !self.allows_tiles() { SetAside::default() } else { set_aside };
         let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside, drawn.map(capped), followed);
 
-        let (slot, time) = (self.slot(), ShownTime { steps_done: self.readback.next_step, lag });
+        let (slot, time) =
+            (self.slot(), ShownTime { steps_done: self.readback.next_step, lag, origin: self.recorded_origin() });
         let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);
         let commands = Commands { device, raw: commands };
         passes.record(commands, &self.readback.timestamps[slot], &self.simulation.state);
@@ -177,6 +180,15 @@ impl Beams {
             Progress::Written(contents) => Ok((self.slot(), contents)),
             _ => Err(Error::OutOfOrder("call `cmd_write_instances` in each frame before you draw")),
         }
+    }
+
+    /// The origin of what has been recorded. A shift since then has yet to reach the GPU.
+    fn recorded_origin(&self) -> DVec3 {
+        let waiting = self
+            .operations
+            .iter()
+            .map(|it| if let Operation::ShiftOrigin(by) = it { by.as_dvec3() } else { DVec3::ZERO });
+        self.origin - waiting.sum::<DVec3>()
     }
 
     /// Which of the buffers for frames in flight the last frame that was recorded uses.

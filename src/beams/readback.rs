@@ -8,13 +8,14 @@ use ash::vk;
 use glam::{DVec3, Vec3};
 
 use super::counts::whole_id;
+use super::list::List;
 use super::outcomes::{Log, Moment};
 use super::saved_beams::PendingSave;
 use super::sections::Writer;
 use super::shared::{BeamMotion, BeamName, Counters, Draws, MAX_WEAPONS, NO_TARGET};
 use super::simulation::{BeamCopy, FollowLog, HitLog, Operation, ReadBack, State, Transfer};
 use super::weapon_table::Entry;
-use super::{Beam, Config, Counts, Report, Sighting, TargetId, Technique, Timing, WeaponId};
+use super::{Beam, Config, Counts, Report, Sighting, TargetId, Timing, WeaponId};
 use crate::Result;
 use crate::gpu::sync::{COMPUTE, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
 use crate::gpu::{Buffer, Commands, Device, PendingTimes, Timestamps, lock};
@@ -285,12 +286,12 @@ fn beam_of(
 }
 
 fn count_quads(draws: &Draws, is_tiled: bool) -> u64 {
-    let quads = |&technique: &Technique| {
+    let quads = |list: List| {
         let [large, followed, small, sinking] = [&draws.quads[..], &draws.followed, &draws.small, &draws.sinking]
-            .map(|draws| u64::from(draws[technique as usize].instance_count));
-        u64::from(technique.quads()) * (large + followed + sinking + if is_tiled { 0 } else { small })
+            .map(|draws| u64::from(draws[list.index()].instance_count));
+        u64::from(list.technique.quads()) * (large + followed + sinking + if is_tiled { 0 } else { small })
     };
-    Technique::ALL.iter().map(quads).sum()
+    List::all().map(quads).sum()
 }
 
 fn moved(position: [f32; 3], shift: DVec3) -> [f32; 3] {

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 const NAME: &[u8] = b"homing-beams";
 
 /// Raise it with any change to what is saved, the shaders' structs included.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 pub struct Writer(Vec<u8>);
 

@@ -14,6 +14,7 @@ const CROWD_FOR_EACH_TILE: u32 = 16;
 ///
 /// A beam is small if its length is under a twentieth of its depth, and it fits in 31 pixels in each view that sees it.
 /// So is a segment of a trail that fits in 31 pixels. A trail that is under about 12 pixels wide is cut into such segments.
+/// [`Smoke`](crate::Smoke) is small only where it is under 3.7 pixels wide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SmallBeams {
@@ -33,9 +34,12 @@ impl SmallBeams {
         "exact.frag",
         "sprite.vert",
         "sprite.frag",
-        "textured.frag",
+        "coated.vert",
+        "coated.frag",
         "trail.vert",
         "trail.frag",
+        "smoke.vert",
+        "smoke.frag",
     ];
 
     /// How many live beams make [`Self::Auto`] choose the tiles, in a view of this size.

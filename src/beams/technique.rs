@@ -16,11 +16,9 @@ pub enum Technique {
     Crossed = shared::CROSSED,
     /// A billboard with one edge pulled forward. It stays round end-on.
     Classic = shared::CLASSIC,
-    /// A glowing ellipsoid, which the camera can fly through. It takes no texture.
+    /// A glowing ellipsoid, which the camera can fly through.
     Exact = shared::EXACT,
 }
-
-const _: () = assert!(Technique::ALL.len() <= shared::MAX_TECHNIQUES as usize);
 
 impl Technique {
     /// Every technique, in the order of their numbers.

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::curve::Curves;
-use super::{Config, Curve, Law, Technique, shared};
+use super::smoke::MOST_OPACITY;
+use super::{Config, Curve, Law, Puff, Smoke, Technique, shared};
 use crate::Result;
 use crate::error::{UNSIGNED, check, require};
 use crate::settings::settings;
@@ -76,6 +77,11 @@ settings! {
         color: [f32; 3] = [0.3, 1.2, 4.0],
         /// A white-hot centre, as a multiple of the brightest channel.
         core: f32 = 0.0,
+        /// Above 0 it is matter, which hides what is behind it: through its middle, e^−`opacity` of that gets by. Where it is
+        /// thick, it shows as `color` / `opacity`. A colour curve that falls under 1 thins it too, by its brightest channel.
+        opacity: f32 = 0.0,
+        /// A layer of [`Material::textures`](crate::Material#structfield.textures), up to 255. A renderer without those ignores it.
+        texture: Option<u32> = None,
         /// Which part of it lies at its position, which is the point that hits.
         anchor: Anchor = Anchor::Centre,
         /// Multiplies `color`, from its birth to the end of its lifetime.
@@ -99,9 +105,13 @@ settings! {
         color: [f32; 3] = [0.15, 0.6, 2.0],
         /// A thin, whiter line down its middle, as a multiple of its colour.
         core: f32 = 0.0,
+        /// As for an [`Appearance`](Appearance#structfield.opacity). A trail of matter stays in the air, whatever its beam inherited.
+        opacity: f32 = 0.0,
+        /// With this it widens and drifts. If it has an `opacity`, it also billows and has a lit side.
+        smoke: Option<Smoke> = None,
         /// Multiplies `color`, from the head to the tail. Without it, the share *s* of the way back has (1 − *s*)².
         color_over_length: Option<Curve<[f32; 3]>> = None,
-        /// Multiplies `width` likewise. Without it, that is √(1 − *s*).
+        /// Multiplies `width` likewise. Without it, that is √(1 − *s*), or 1 for smoke.
         width_over_length: Option<Curve<f32>> = None,
     }
 
@@ -118,6 +128,10 @@ settings! {
         speed: f32 = 10.0,
         /// Its light.
         color: [f32; 3] = [0.3, 1.2, 4.0],
+        /// Of the flash and the sparks, as for an [`Appearance`](Appearance#structfield.opacity).
+        opacity: f32 = 0.0,
+        /// The smoke that it leaves.
+        puff: Option<Puff> = None,
         /// Above 0, it can be one of the [`lights`](crate::Instances#structfield.lights), with this times
         /// its colour as its intensity at first.
         light: f32 = 0.0,
@@ -189,6 +203,16 @@ impl Weapon {
         (self.collides | self.bounces_off) & !self.passes
     }
 
+    pub(super) fn puff(&self) -> Option<Puff> {
+        self.impact?.puff
+    }
+
+    pub(super) fn has_matter(&self) -> bool {
+        let opacities =
+            [Some(self.appearance.opacity), self.trail.map(|it| it.opacity), self.impact.map(|it| it.opacity)];
+        opacities.into_iter().flatten().any(|opacity| opacity > 0.0) || self.puff().is_some()
+    }
+
     /// Whether only `fly_physics.comp` can fly it.
     pub(super) fn has_physics(&self) -> bool {
         let has_forces =
@@ -212,12 +236,14 @@ impl Weapon {
         check("restitution", &[self.restitution], 0.0..=1.0)?;
         require(self.passes & self.bounces_off == 0, "passes", "without the groups of `bounces_off`")?;
 
-        let Appearance { width, length, stretch, color, core, light, .. } = self.appearance;
+        let Appearance { width, length, stretch, color, core, light, opacity, texture, .. } = self.appearance;
         check("appearance.width", &[width], POSITIVE)?;
         check("appearance.length", &[length], UNSIGNED)?;
         check("appearance.stretch", &[stretch], UNSIGNED)?;
         check("appearance.color", &color, UNSIGNED)?;
         check("appearance.core", &[core], UNSIGNED)?;
+        check("appearance.opacity", &[opacity], 0.0..=MOST_OPACITY)?;
+        check("appearance.texture", texture.as_slice(), 0..=255)?;
         check("appearance.light", &[light], 0.0..=1e6)?;
         let [over_life, along_trail] = self.curves();
         over_life.check(["appearance.color_over_life", "appearance.width_over_life"])?;
@@ -233,6 +259,8 @@ impl Weapon {
             check("trail.width", &[trail.width], 1e-9..=6e4)?;
             check("trail.color", &trail.color, UNSIGNED)?;
             check("trail.core", &[trail.core], 0.0..=1e4)?;
+            check("trail.opacity", &[trail.opacity], 0.0..=MOST_OPACITY)?;
+            trail.smoke.iter().try_for_each(Smoke::check)?;
         }
         if let Some(impact) = self.impact {
             require(config.impacts > 0, "impact", "`None`, since `Config::impacts` is 0")?;
@@ -242,6 +270,8 @@ impl Weapon {
             check("impact.speed", &[impact.speed], 0.0..=1e9)?;
             check("impact.color", &impact.color, UNSIGNED)?;
             check("impact.light", &[impact.light], 0.0..=1e6)?;
+            check("impact.opacity", &[impact.opacity], 0.0..=MOST_OPACITY)?;
+            impact.puff.iter().try_for_each(Puff::check)?;
         }
         Ok(())
     }

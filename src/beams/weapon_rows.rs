@@ -4,10 +4,12 @@ use bytemuck::Zeroable;
 use half::f16;
 
 use super::curve::Curves;
+use super::list::List;
 use super::shared::{
-    self, AftermathParams, AppearanceParams, EffectParams, HomingParams, PhysicsParams, WeaponAppearance,
+    self, AftermathParams, AppearanceParams, EffectParams, HomingParams, PhysicsParams, SmokeParams, WeaponAppearance,
 };
-use super::{Anchor, Config, Curve, Lost, Weapon};
+use super::smoke::Air;
+use super::{Anchor, Config, Curve, Lost, Trail, Weapon};
 
 /// How far a trail may stray from its beam's path, as a share of its width.
 const TRAIL_TOLERANCE: f32 = 1.0 / 32.0;
@@ -64,7 +66,7 @@ impl Weapon {
         AftermathParams {
             events: self.events.iter().fold(0, |kinds, kind| kinds | 1 << kind.for_shaders()),
             has_impact: (config.impacts > 0 && keeps_hits(self)).into(),
-            impact_seconds: impact.map_or(0.0, |it| it.duration),
+            impact_seconds: impact.map_or(0.0, |it| it.duration).max(self.puff().map_or(0.0, |it| it.duration)),
             sinking: if appearance.anchor == Anchor::Tip { [longest, appearance.stretch] } else { [0.0; 2] },
             trail_tolerance: trail
                 .map_or(0.0, |it| TRAIL_TOLERANCE * it.width * most_of(it.width_over_length).max(1e-6)),
@@ -73,9 +75,17 @@ impl Weapon {
         }
     }
 
-    pub(super) fn look(&self, has_extras: bool, config: &Config) -> WeaponAppearance {
+    pub(super) fn look(&self, has_extras: bool, config: &Config, air: Air) -> WeaponAppearance {
         let curves = self.curves().map(Curves::params);
-        WeaponAppearance { appearance: self.appearance_params(has_extras), effects: self.effects(config), curves }
+        let of_trail = self.trail.and_then(|it| Some(it.smoke?.params(widest(it), air)));
+        let of_puff = self.puff().map(|it| it.smoke.params(it.size + it.smoke.widening * it.duration, air));
+        let smokes = [of_trail, of_puff].map(|it| it.unwrap_or(SmokeParams { unit: 1.0, ..Zeroable::zeroed() }));
+        WeaponAppearance {
+            appearance: self.appearance_params(has_extras),
+            effects: self.effects(config),
+            curves,
+            smokes,
+        }
     }
 
     fn appearance_params(&self, has_extras: bool) -> AppearanceParams {
@@ -88,7 +98,9 @@ impl Weapon {
             width: look.width,
             rest_length: look.length,
             stretch: look.stretch,
-            technique: look.technique as u32,
+            list: List::of(&look).index() as u32,
+            opacity: look.opacity,
+            texture: look.texture.unwrap_or(shared::NO_TEXTURE),
             is_tip: (look.anchor == Anchor::Tip).into(),
             light: look.light,
             has_extras: has_extras.into(),
@@ -100,7 +112,8 @@ impl Weapon {
         if let Some(trail) = self.trail {
             params.trail_color = within_half_floats(trail.color);
             params.trail_width = trail.width;
-            params.widest_trail = trail.width * most_of(trail.width_over_length);
+            params.widest_trail = widest(trail);
+            params.trail_opacity = trail.opacity;
             params.trail_core = trail.core;
             params.trail_steps = (f64::from(trail.duration) * config.step_rate) as f32;
         }
@@ -111,9 +124,20 @@ impl Weapon {
             params.sparks = impact.sparks;
             params.spark_speed = impact.speed;
             params.impact_light = impact.light;
+            params.impact_opacity = impact.opacity;
+        }
+        if let Some(puff) = self.puff() {
+            params.puff_color = puff.color;
+            params.puff_opacity = puff.opacity;
+            params.puff_size = puff.size;
+            params.puff_seconds = puff.duration;
         }
         params
     }
+}
+
+fn widest(trail: Trail) -> f32 {
+    trail.width * most_of(trail.width_over_length) + trail.smoke.map_or(0.0, |smoke| smoke.widening * trail.duration)
 }
 
 fn most_of(factors: Option<Curve<f32>>) -> f32 {

@@ -70,11 +70,11 @@ impl Commands<'_> {
         unsafe { self.device.cmd_copy_buffer_to_image(self.raw, *from.raw, image.raw, layout, &[region]) };
     }
 
-    /// Fills a mip level with the buffer's pixels.
-    pub fn copy_to_level(&self, from: &Buffer, image: Image, level: u32) {
+    /// Fills a mip level of one layer with the buffer's pixels.
+    pub fn copy_to_level(&self, from: &Buffer, image: Image, layer: u32, level: u32) {
         let [width, height] = [image.extent.width, image.extent.height].map(|side| (side >> level).max(1));
         let (layout, extent) = (sync::TRANSFER_WRITE.layout, vk::Extent3D { width, height, depth: 1 });
-        let region = whole(image).image_subresource(color_level(level)).image_extent(extent);
+        let region = whole(image).image_subresource(color_level(level).base_array_layer(layer)).image_extent(extent);
         // SAFETY: the level exists and is in that layout, and the buffer holds its pixels.
         unsafe { self.device.cmd_copy_buffer_to_image(self.raw, *from.raw, image.raw, layout, &[region]) };
     }

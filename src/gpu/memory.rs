@@ -158,6 +158,12 @@ impl Texture {
             let reason = format!("{name} is too large for this GPU; keep it to {largest} pixels a side");
             return Err(Error::Unsupported(reason));
         }
+        if info.array_layers > device.limits.max_image_array_layers {
+            return Err(Error::Unsupported(format!(
+                "{name} needs {} layers, which is too many for this GPU",
+                info.array_layers
+            )));
+        }
         // SAFETY: `info` is complete, and its extent is within the device's limit.
         let raw = Owned::new(device, name, unsafe { device.create_image(&info, None) })?;
         // SAFETY: the image was just created.

@@ -19,6 +19,8 @@ pub enum Blend {
     Over,
     /// Like `Over`, for a colour that has been multiplied by its alpha already.
     Premultiplied,
+    /// The same for the colour, but the target keeps its alpha.
+    PremultipliedColor,
 }
 
 /// What the vertex buffer holds.
@@ -172,15 +174,21 @@ impl Build<'_> {
 
         let (source, destination) = match graphics.blend {
             Blend::Over => (vk::BlendFactor::SRC_ALPHA, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
-            Blend::Premultiplied => (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA),
+            Blend::Premultiplied | Blend::PremultipliedColor => {
+                (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            }
             Blend::Add | Blend::Replace => (vk::BlendFactor::ONE, vk::BlendFactor::ONE),
+        };
+        let (source_alpha, destination_alpha) = match graphics.blend {
+            Blend::PremultipliedColor => (vk::BlendFactor::ZERO, vk::BlendFactor::ONE),
+            _ => (vk::BlendFactor::ONE, destination),
         };
         let attachments = [vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(graphics.blend != Blend::Replace)
             .src_color_blend_factor(source)
             .dst_color_blend_factor(destination)
-            .src_alpha_blend_factor(vk::BlendFactor::ONE)
-            .dst_alpha_blend_factor(destination)
+            .src_alpha_blend_factor(source_alpha)
+            .dst_alpha_blend_factor(destination_alpha)
             .color_write_mask(vk::ColorComponentFlags::RGBA)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
         let mut formats = vk::PipelineRenderingCreateInfo::default()

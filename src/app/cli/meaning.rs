@@ -107,6 +107,7 @@ impl Render {
             }
             _ => anyhow::bail!("--out {} must end in .png, .exr or .gif", self.out.display()),
         };
+        ensure!(format != Format::Gif || !self.alpha, "a GIF cannot hold the alpha of --alpha; write PNGs or EXRs");
         ensure!(format != Format::Gif || self.duration.is_some(), "a GIF needs --duration");
         ensure!(
             format != Format::Gif || self.fps <= 50.0,

@@ -216,6 +216,9 @@ pub struct Render {
     /// A .png as the window shows it, an .exr of linear light before bloom, or an animated .gif; - is a PNG on standard output
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    /// Write the effects alone, with alpha and without the scenery: a PNG's is straight, and an EXR's premultiplied
+    #[arg(long, conflicts_with = "view")]
+    pub alpha: bool,
     /// The time of the picture, or of an animation's first frame [default: 2, or 0 with --duration]
     #[arg(long, value_name = "SECONDS", value_parser = seconds())]
     time: Option<f64>,

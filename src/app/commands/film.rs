@@ -16,7 +16,7 @@ const STEPS_PER_FRAME: u32 = 3;
 const FPS: f64 = game::STEP_RATE as f64 / STEPS_PER_FRAME as f64;
 
 pub fn run(device: &DeviceOptions, options: &Play, out: &Path) -> Result<()> {
-    output::check(None, &game::landscape(), [Some(out), options.json.as_deref()])?;
+    output::check(None, &Default::default(), [Some(out), options.json.as_deref()])?;
     let size = options.draw.size;
     let mut offscreen = Offscreen::showing(&device.open()?, size, Goal::Picture, |shaders, format| {
         Game::on_gpu(shaders, options, format)

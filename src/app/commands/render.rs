@@ -1,10 +1,9 @@
 //! The command `render`: a picture, numbered pictures, or a GIF.
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use image::{ImageFormat, Rgb32FImage};
+use image::ImageFormat;
 use indicatif::ProgressBar;
 
 use crate::app::camera::Camera;
@@ -29,8 +28,10 @@ pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
 
     let skipped = scene.steps_until(options.time_of(0));
     let goal = if format == Format::Exr { Goal::LinearLight } else { Goal::Picture };
-    let has_labels = (scene.lesson != Lesson::None || options.beam.follow.is_some()) && goal == Goal::Picture;
+    let has_labels =
+        (scene.lesson != Lesson::None || options.beam.follow.is_some()) && goal == Goal::Picture && !options.alpha;
     let mut offscreen = super::open_offscreen(&device.open()?, scene, options.scene.start, &options.draw, goal)?;
+    offscreen.effects_alone = options.alpha;
     options.beam.follow.iter().try_for_each(|name| offscreen.resources.world.follow(name))?;
     let mut overlay = has_labels.then(|| Overlay::new(&offscreen.shaders, OUTPUT_FORMAT)).transpose()?;
     if let Some(overlay) = &mut overlay {
@@ -51,12 +52,7 @@ pub fn run(device: &DeviceOptions, options: &Render) -> Result<()> {
         if let Some(gif) = &mut gif {
             gif.add(&offscreen.read_picture()?)?;
         } else {
-            let bytes = if format == Format::Exr {
-                exr(&offscreen.read_light()?)?
-            } else {
-                output::png(&offscreen.read_picture()?)?
-            };
-            output::write(&path_of(frame), &bytes)?;
+            output::write(&path_of(frame), &still(&offscreen, format)?)?;
         }
         progress.inc(1);
     }
@@ -97,10 +93,14 @@ fn draw_at(
     offscreen.draw(0, lag, painter)
 }
 
-fn exr(light: &Rgb32FImage) -> Result<Vec<u8>> {
-    let mut bytes = Cursor::new(Vec::new());
-    light.write_to(&mut bytes, ImageFormat::OpenExr)?;
-    Ok(bytes.into_inner())
+/// The file of the frame that was drawn last.
+fn still(offscreen: &Offscreen<Playback>, format: Format) -> Result<Vec<u8>> {
+    match (format, offscreen.effects_alone) {
+        (Format::Exr, true) => output::encode(offscreen.read_light_and_alpha()?.into(), ImageFormat::OpenExr),
+        (Format::Exr, false) => output::encode(offscreen.read_light()?.into(), ImageFormat::OpenExr),
+        (_, true) => output::png_with_alpha(offscreen.read_picture()?),
+        (_, false) => output::png(&offscreen.read_picture()?),
+    }
 }
 
 /// `shot.png` becomes `shot-0000.png`, with more digits if the last frame needs them.

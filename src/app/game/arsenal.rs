@@ -3,12 +3,17 @@
 use anyhow::Result;
 use glam::Vec3;
 use homing_beams::{
-    Anchor, Appearance, Beams, Curve, EventKind, Homing, Impact, Law, Lost, Technique, Trail, Volley, Weapon, WeaponId,
+    Anchor, Appearance, Beams, Curve, EventKind, Homing, Impact, Law, Lost, Puff, Smoke, TargetId, Technique, Trail,
+    Volley, Weapon, WeaponId,
 };
 
-use super::{COVER, ENEMIES, GRAZE, PLAYER, SHIELD};
+use super::daylight::Daylight;
+use super::{COVER, DT, ENEMIES, GRAZE, PLAYER, SHIELD};
 
 pub const TORPEDO_SPEED: f32 = 16.0;
+
+/// In steps, from one of a large explosion's blasts to the next.
+const BLAST_SPACING: u32 = 6;
 
 pub struct Arsenal {
     pub laser: WeaponId,
@@ -16,57 +21,92 @@ pub struct Arsenal {
     pub ring: WeaponId,
     pub spiral: WeaponId,
     pub torpedo: WeaponId,
+    blast: WeaponId,
+    embers: WeaponId,
     debris: WeaponId,
-    fireball: WeaponId,
     all: Vec<(WeaponId, Weapon)>,
 }
 
 impl Arsenal {
-    pub fn new(beams: &mut Beams, technique: Technique) -> Result<Self> {
+    pub fn new(beams: &mut Beams) -> Result<Self> {
         let mut all = Vec::new();
         let mut add = |weapon: Weapon| beams.add_weapon(weapon).inspect(|&id| all.push((id, weapon)));
-        let arsenal = Self {
+        Ok(Self {
             laser: add(laser()?)?,
-            bolt: add(shot(42.0, 1.3, 5.0, [3.0, 0.4, 0.08]))?,
-            ring: add(shot(24.0, 1.3, 3.5, [2.4, 0.12, 1.0]))?,
-            spiral: add(shot(30.0, 1.0, 4.0, [2.2, 1.0, 0.08]))?,
-            torpedo: add(shot(TORPEDO_SPEED, 2.6, 5.0, [0.2, 2.2, 0.3]).bounces_off(0))?,
+            bolt: add(shot(42.0, 1.3, 5.0, [2.6, 0.02, 1.3]))?,
+            ring: add(shot(24.0, 1.3, 3.5, [2.6, 0.04, 2.2]))?,
+            spiral: add(shot(30.0, 1.0, 4.0, [1.1, 0.08, 3.0]))?,
+            torpedo: add(torpedo())?,
+            blast: add(blast())?,
+            embers: add(embers()?)?,
             debris: add(debris()?)?,
-            fireball: add(fireball()?)?,
             all,
-        };
-        arsenal.set_technique(beams, technique)?;
-        Ok(arsenal)
+        })
     }
 
-    /// A fireball stands still, so it has no axis to be stretched along.
-    pub fn set_technique(&self, beams: &mut Beams, technique: Technique) -> Result<()> {
-        let mut moving = self.all.iter().filter(|(id, _)| *id != self.fireball);
-        Ok(moving.try_for_each(|&(id, it)| beams.set_weapon(id, it.appearance(it.appearance.technique(technique))))?)
+    /// Gives every beam this technique, and all smoke the light of the hour. Those in flight change too.
+    pub fn dress(&self, beams: &mut Beams, technique: Technique, daylight: &Daylight) -> Result<()> {
+        let [lit, shade] = daylight.on_smoke().map(|it| it.as_vec3());
+        let light = |color: &mut [f32; 3], smoke: &mut Smoke| {
+            *color = (Vec3::from(*color) * lit).into();
+            *smoke = smoke.sun(daylight.sky.sun.as_vec3().into()).shade(shade.into());
+        };
+        for &(id, mut weapon) in &self.all {
+            weapon.appearance.technique = technique;
+            if let Some(Trail { color, smoke: Some(smoke), .. }) = &mut weapon.trail {
+                light(color, smoke);
+            }
+            if let Some(Impact { puff: Some(Puff { color, smoke, .. }), .. }) = &mut weapon.impact {
+                light(color, smoke);
+            }
+            beams.set_weapon(id, weapon)?;
+        }
+        Ok(())
     }
 
     pub fn alive(&self, beams: &Beams) -> u64 {
         self.all.iter().filter_map(|&(id, _)| beams.counts(id).ok()).map(|counts| counts.alive).sum()
     }
 
-    /// Something of this radius blows up. A large one goes on bursting for a while.
-    pub fn explode(&self, beams: &mut Beams, place: Vec3, radius: f32) -> Result<()> {
-        let (burst, bursts) = (Volley::default().muzzle(place.into()).spread(180.0), (radius * radius / 2.0).ceil());
-        beams.fire(self.fireball, &burst.count(bursts as u32).radius(2.0 * (radius - 1.0).max(0.0)).spacing(6.0))?;
-        beams.fire(self.debris, &burst.count(18 * bursts as u32).spacing(if bursts > 1.0 { 0.3 } else { 0.0 }))?;
+    /// For how many steps something of this radius goes on bursting.
+    pub fn blast_steps(radius: f32) -> u32 {
+        1 + BLAST_SPACING * (blasts(radius) - 1)
+    }
+
+    /// Something of this radius blows up. Each blast is a beam that is born inside the `wreck`, and so hits it at once.
+    pub fn explode(&self, beams: &mut Beams, place: Vec3, radius: f32, wreck: &[TargetId]) -> Result<()> {
+        let (count, spacing) = (blasts(radius), BLAST_SPACING as f32);
+        let burst = Volley::default().muzzle(place.into()).spread(180.0).scale(radius.sqrt());
+        beams.fire(
+            self.blast,
+            &burst.count(count).spacing(spacing).radius(0.8 * (radius - 1.0).max(0.0)).targets(wreck),
+        )?;
+        let apart = |pieces: u32| if count > 1 { spacing / pieces as f32 } else { 0.0 };
+        beams.fire(self.embers, &burst.count(14 * count).spacing(apart(14)))?;
+        beams.fire(self.debris, &burst.count(4 * count).spacing(apart(4)))?;
         Ok(())
     }
 }
 
-/// One ribbon of light: the beam is only its rounded tip, and the trail is the rest.
+fn blasts(radius: f32) -> u32 {
+    (radius * radius / 2.0).ceil() as u32
+}
+
+/// The air streams by, though more slowly than the sea, so that smoke stays in the picture for a moment.
+fn smoke(widening: f32) -> Smoke {
+    Smoke::default().widening(widening).drift([0.0, 1.5, 9.0]).billow(0.9)
+}
+
+/// One ribbon of light: the beam is only its rounded tip, and the trail is the rest. Its opacity keeps it blue by day.
 fn laser() -> Result<Weapon> {
     let look = Appearance::default().width(0.35).length(2.0).color([0.3, 1.5, 5.0]).anchor(Anchor::Tip).light(30.0);
     let trail = Trail::default()
         .duration(0.55)
-        .width(0.6)
-        .color([0.008, 0.09, 0.4])
-        .core(40.0)
-        .color_over_length(Some(Curve::new(&[[1.0; 3], [1.0; 3], [0.8, 0.6, 0.9], [0.6, 0.2, 0.5], [0.0; 3]])?))
+        .width(0.45)
+        .color([0.02, 0.45, 1.6])
+        .core(14.0)
+        .opacity(0.9)
+        .color_over_length(Some(Curve::new(&[[1.0; 3], [1.0; 3], [0.8, 0.6, 0.8], [0.4, 0.2, 0.4], [0.0; 3]])?))
         .width_over_length(Some(Curve::new(&[0.8, 1.0, 0.9, 0.6, 0.1])?));
     let law = Law::Intercept { arrival: 0.45, max_acceleration: f64::INFINITY };
     Ok(Weapon::default()
@@ -77,11 +117,14 @@ fn laser() -> Result<Weapon> {
         .events(&[EventKind::Hit])
         .appearance(look)
         .trail(Some(trail))
-        .impact(Some(Impact::default().flash(6.0).sparks(20).speed(45.0).color([2.0, 6.0, 14.0]).light(40.0))))
+        .impact(Some(
+            Impact::default().duration(0.4).flash(5.0).sparks(14).speed(45.0).color([2.0, 6.0, 14.0]).light(40.0),
+        )))
 }
 
 /// It has no trail, so end-on there is nothing but the beam to see.
 fn shot(speed: f32, width: f32, length: f32, color: [f32; 3]) -> Weapon {
+    let look = Appearance::default().width(width).length(length).color(color).core(0.6).opacity(1.3);
     Weapon::default()
         .speed([speed; 2])
         .lifetime([100.0 / speed; 2])
@@ -91,24 +134,61 @@ fn shot(speed: f32, width: f32, length: f32, color: [f32; 3]) -> Weapon {
         .bounces(1)
         .passes(1 << GRAZE)
         .events(&[EventKind::Hit, EventKind::Bounce, EventKind::Pass])
-        .appearance(Appearance::default().width(width).length(length).color(color).anchor(Anchor::Tip).light(20.0))
+        .appearance(look.anchor(Anchor::Tip).light(20.0))
         .impact(Some(Impact::default().duration(0.4).flash(1.2).sparks(10).speed(14.0).color(color).light(10.0)))
 }
 
-const COOLING: [[f32; 3]; 4] = [[1.0; 3], [0.6, 0.4, 0.2], [0.2, 0.06, 0.02], [0.0; 3]];
-
-fn debris() -> Result<Weapon> {
-    let look = Appearance::default().width(0.2).length(0.3).stretch(0.05).color([14.0, 5.0, 1.0]).anchor(Anchor::Tip);
-    let weapon = Weapon::default().speed([3.0, 24.0]).lifetime([0.25, 1.0]).homing(None);
-    Ok(weapon.appearance(look.color_over_life(Some(Curve::new(&COOLING)?))))
+/// The beam is its exhaust.
+fn torpedo() -> Weapon {
+    let trail = Trail::default()
+        .duration(1.2)
+        .width(0.5)
+        .color([1.6; 3])
+        .opacity(1.8)
+        .smoke(Some(smoke(1.5).drift([0.0, 2.5, 0.0])));
+    shot(TORPEDO_SPEED, 2.6, 5.0, [0.2, 2.2, 0.3]).bounces_off(0).trail(Some(trail))
 }
 
-fn fireball() -> Result<Weapon> {
+/// All that shows of it is its impact: a ball of fire, which cools into soot.
+fn blast() -> Weapon {
+    let puff = Puff::default().duration(2.0).size(7.0).color([0.7, 0.65, 0.6]).opacity(5.0).smoke(smoke(1.5));
+    let impact =
+        Impact::default().duration(1.0).flash(5.0).sparks(0).color([13.0, 5.5, 0.6]).light(120.0).puff(Some(puff));
+    Weapon::default()
+        .lifetime([DT; 2])
+        .homing(None)
+        .appearance(Appearance::default().color([0.0; 3]))
+        .impact(Some(impact))
+}
+
+fn embers() -> Result<Weapon> {
+    let cooling = Curve::new(&[[1.0; 3], [0.6, 0.4, 0.2], [0.3, 0.08, 0.02], [0.0; 3]])?;
     let look = Appearance::default()
-        .width(14.0)
-        .color([1.6, 0.55, 0.14])
-        .color_over_life(Some(Curve::new(&COOLING)?))
-        .width_over_life(Some(Curve::new(&[0.4, 0.9, 1.0, 1.0])?))
-        .light(900.0);
-    Ok(Weapon::default().speed([0.0; 2]).lifetime([0.55; 2]).homing(None).appearance(look))
+        .width(0.2)
+        .length(0.3)
+        .stretch(0.04)
+        .color([16.0, 6.5, 0.6])
+        .opacity(3.0)
+        .anchor(Anchor::Tip);
+    let weapon = Weapon::default().speed([8.0, 32.0]).lifetime([0.3, 0.9]).drag(1.5).homing(None);
+    Ok(weapon.appearance(look.color_over_life(Some(cooling))))
+}
+
+/// Black shards that fall away, on fire and then smoking.
+fn debris() -> Result<Weapon> {
+    let burning = Curve::new(&[
+        [40.0, 14.0, 1.2],
+        [1.5, 1.1, 1.0],
+        [0.8; 3],
+        [0.55; 3],
+        [0.35; 3],
+        [0.2; 3],
+        [0.08; 3],
+        [0.0; 3],
+    ])?;
+    let trail =
+        Trail::default().duration(0.9).width(0.35).color([0.6; 3]).opacity(3.0).color_over_length(Some(burning));
+    let look = Appearance::default().width(0.55).length(0.9).color([0.02; 3]).opacity(6.0);
+    let weapon = Weapon::default().speed([12.0, 24.0]).lifetime([0.7, 1.3]).gravity([0.0, -14.0, 6.0]).drag(1.2);
+    Ok(weapon.homing(None).appearance(look).trail(Some(trail.smoke(Some(smoke(1.6))))))
 }

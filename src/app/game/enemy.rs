@@ -169,7 +169,9 @@ impl Enemy {
     pub fn hurt(&mut self) -> bool {
         (self.health, self.hurt_at) = (self.health - 1, Some(self.age));
         if self.health == 0 {
-            self.vanish();
+            // Its wreck stays for as long as its blasts need something to strike.
+            self.last_age =
+                self.age + if self.kind == Kind::Torpedo { 0 } else { Arsenal::blast_steps(self.kind.radius()) };
         }
         self.health == 0
     }

@@ -68,7 +68,10 @@ fn sights(painter: &Painter, screen: Rect, game: &Game, lag: f32) {
 fn gauges(painter: &Painter, screen: Rect, game: &Game) {
     let (inside, Game { tally, run, defence, .. }) = (screen.shrink(12.0), game);
     let text = |at: Pos2, align: Align2, size: f32, color: Color32, text: &str| {
-        painter.text(at, align, text, FontId::monospace(size), color);
+        // The shadow keeps it legible against a bright sky.
+        for (at, color) in [(at + egui::Vec2::splat(0.8), Color32::from_black_alpha(color.a() / 3 * 2)), (at, color)] {
+            painter.text(at, align, text, FontId::monospace(size), color);
+        }
     };
     let bar = |corner: Pos2, width: f32, share: f32, color: Color32| {
         let frame = Rect::from_min_size(corner, egui::vec2(width, 5.0));

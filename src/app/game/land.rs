@@ -1,42 +1,20 @@
-//! The land that streams by. All of it is cover, for both sides.
+//! The sea and its towers, which stream by. Both are cover, for both sides.
 
 use std::collections::VecDeque;
 
 use anyhow::Result;
-use glam::{DVec3, Quat, Vec3, dvec3, vec3};
+use glam::{Quat, Vec3, vec3};
 use homing_beams::{Beams, Shape, Target, TargetId};
 
 use super::{COVER, DT};
-use crate::app::scene::{Bloom, Fog, FogMode, Ground, Material, Scene, Sky};
 
 /// In m/s.
 pub const SPEED: f32 = 32.0;
-const GROUND: f32 = -8.0;
+pub const GROUND: f32 = -8.0;
 
-/// Towers rise out of the ground this far ahead, one in each `TOWER_STEPS`.
+/// Towers rise out of the sea this far ahead, one in each `TOWER_STEPS`.
 const FARTHEST: f32 = 400.0;
 const TOWER_STEPS: u32 = 30;
-
-pub fn landscape() -> Scene {
-    Scene {
-        sky: Some(Sky {
-            zenith: dvec3(0.001, 0.002, 0.009),
-            horizon: dvec3(0.075, 0.025, 0.085),
-            stars: 1.0,
-            mountains: 6.0,
-        }),
-        ground: Some(Ground {
-            height: GROUND.into(),
-            color: DVec3::splat(0.001),
-            lines: dvec3(0.02, 0.08, 0.25),
-            spacing: 8.0,
-        }),
-        fog: Some(Fog { mode: FogMode::Exponential, density: Some(0.0015), ..Fog::default() }),
-        bloom: Some(Bloom { strength: 0.3, radius: 0.65 }),
-        material: Material { focus: 40.0, ..Material::default() },
-        ..Scene::default()
-    }
-}
 
 pub struct Land {
     ground: TargetId,
@@ -76,7 +54,7 @@ impl Land {
         Ok(())
     }
 
-    /// Half of each tower is under the ground. Every third stands close to the rail, and leans.
+    /// Half of each tower is under the sea. Every third stands close to the rail, and leans.
     fn build(&mut self, beams: &mut Beams, z: f32) -> Result<()> {
         let [a, b] = [0.618_034, 0.754_878].map(|stride: f32| (self.built as f32 * stride).fract());
         let side = if self.built.is_multiple_of(2) { 1.0 } else { -1.0 };

@@ -4,6 +4,7 @@
 //! The game never tests for a hit itself: every point of damage comes from an [`Event`].
 
 mod arsenal;
+mod daylight;
 mod defence;
 mod enemy;
 pub mod hud;
@@ -18,12 +19,11 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use homing_beams::{Beams, Command, Event, EventKind, Pattern, Selection, Shape, Target, TargetId, Technique, Volley};
 use serde::Serialize;
 
-use crate::app::scene::Scene;
 use arsenal::Arsenal;
+use daylight::Daylight;
 use defence::Defence;
 use enemy::{Enemy, Kind};
 use land::Land;
-pub use land::landscape;
 pub use show::{skip, steps_in};
 
 pub const STEP_RATE: u32 = 60;
@@ -53,7 +53,6 @@ pub struct Game {
     /// The one that the key swaps it with.
     other_technique: Technique,
     is_demo: bool,
-    landscape: Scene,
     arsenal: Arsenal,
     defence: Defence,
     land: Land,
@@ -130,8 +129,7 @@ impl Game {
             technique,
             other_technique: if technique == Technique::Stretched { Technique::Exact } else { Technique::Stretched },
             is_demo,
-            landscape: landscape(),
-            arsenal: Arsenal::new(&mut beams, technique)?,
+            arsenal: Arsenal::new(&mut beams)?,
             defence: Defence::new(&mut beams)?,
             land: Land::new(&mut beams)?,
             run: Run::default(),
@@ -147,7 +145,16 @@ impl Game {
     /// Beams in flight change too.
     pub fn swap_technique(&mut self) -> Result<()> {
         std::mem::swap(&mut self.technique, &mut self.other_technique);
-        self.arsenal.set_technique(&mut self.beams, self.technique)
+        self.dress_weapons()
+    }
+
+    fn dress_weapons(&mut self) -> Result<()> {
+        let daylight = self.daylight(0.0);
+        self.arsenal.dress(&mut self.beams, self.technique, &daylight)
+    }
+
+    fn daylight(&self, lag: f64) -> Daylight {
+        Daylight::at((f64::from(self.step - self.run.first_step) - lag) / f64::from(STEP_RATE))
     }
 
     pub fn restart(&mut self) -> Result<()> {
@@ -192,6 +199,7 @@ impl Game {
             Some(end) if self.is_demo && self.step > end + 3 * STEP_RATE => self.restart()?,
             Some(_) => {}
         }
+        self.dress_weapons()?;
         self.land.tick(&mut self.beams, self.step)?;
         self.move_enemies()?;
         self.beams.step();
@@ -294,7 +302,7 @@ impl Game {
                 (self.run.ended_at, self.tally.losses) = (Some(self.step), self.tally.losses + 1);
                 self.run.locks.clear();
                 let craft = self.eye(0.0) + CRAFT;
-                self.arsenal.explode(&mut self.beams, craft, 1.0)?;
+                self.arsenal.explode(&mut self.beams, craft, 0.5, &[])?;
             }
         }
         Ok(())
@@ -318,7 +326,7 @@ impl Game {
                 // What it has yet to fire goes with it.
                 let unfired = Selection::default().target(Some(self.player)).sphere(Some((place.into(), radius)));
                 self.beams.command(&unfired, Command::Remove { event: false, impact: false })?;
-                self.arsenal.explode(&mut self.beams, place, radius)?;
+                self.arsenal.explode(&mut self.beams, place, radius, &[id])?;
             }
             if enemy.kind == Kind::Boss && self.run.ended_at.is_none() {
                 (self.run.ended_at, self.tally.wins) = (Some(self.step), self.tally.wins + 1);

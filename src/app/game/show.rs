@@ -1,10 +1,10 @@
 //! The game, as the program's frame sees it: its beams, its camera and its solids.
 
-use std::f32::consts::TAU;
+use std::f32::consts::PI;
 
 use anyhow::Result;
 use ash::vk;
-use glam::{DVec3, Quat, Vec2, Vec3, vec3};
+use glam::{DVec3, EulerRot, Quat, Vec2, Vec3, vec3};
 use homing_beams::{Beams, Report, Shape};
 
 use super::enemy::{Enemy, Kind};
@@ -15,9 +15,10 @@ use crate::app::host::frame::Frames;
 use crate::app::host::resources::{Resources, config_for_drawing};
 use crate::app::host::shaders::Shaders;
 use crate::app::host::world::{Look, Snapshot, World};
+use crate::app::hulls::Hull;
 use crate::app::pane::Pane;
 use crate::app::scene::Lens;
-use crate::app::shared::Solid;
+use crate::app::shared::{NO_HULL, Solid};
 use crate::app::show::{look_of, snapshot_of};
 
 /// In degrees. The camera looks a little up, and never turns.
@@ -51,7 +52,7 @@ pub fn skip(frames: &mut Frames, resources: &mut Resources<Game>, steps: u32) ->
 
 impl Game {
     pub fn on_gpu(shaders: &Shaders, options: &Play, output: Option<vk::Format>) -> Result<Resources<Self>> {
-        let config = config_for_drawing().step_rate(STEP_RATE.into()).capacity(4096).trails(96).sparks(20);
+        let config = config_for_drawing().step_rate(STEP_RATE.into()).capacity(4096).trails(256).sparks(20);
         let game = Self::new(
             shaders.gpu.create_beams(config.small_beams(options.draw.small_beams))?,
             options.technique,
@@ -73,7 +74,7 @@ impl World for Game {
     }
 
     fn look(&self) -> Look {
-        Look { has_lights: true, ..look_of(&self.landscape) }
+        Look { has_lights: true, has_weather: true, ..look_of(&self.daylight(0.0).landscape()) }
     }
 
     fn advance(&mut self, steps: u32) -> Result<()> {
@@ -89,65 +90,55 @@ impl World for Game {
     }
 
     fn snapshot(&self, _: Option<()>, lag: f64, area: vk::Rect2D) -> Snapshot {
+        let (daylight, seconds) = (self.daylight(lag), (f64::from(self.step) - lag) * f64::from(DT));
         let (eye, lag) = (self.eye(lag as f32), lag as f32);
         let ahead = eye + camera_rotation() * Vec3::NEG_Z;
         let camera = Camera::looking(eye.into(), ahead.into(), Lens::Perspective(FOV.into()));
-        // The origin rides the rail with the camera, which is what makes the ground's grid stream by.
-        let rail = DVec3::NEG_Z * (f64::from(self.step) - f64::from(lag)) * f64::from(land::SPEED * DT);
+        // The origin rides the rail with the camera, which is what makes the waves stream by.
+        let rail = DVec3::NEG_Z * seconds * f64::from(land::SPEED);
 
         let mut solids = Vec::new();
         for (id, tower) in self.land.towers.iter().filter_map(|&id| Some((id, self.beams.target(id).ok()?))) {
             let Shape::Box { size } = tower.shape else { continue };
-            solids.push(block(
-                self.position(id, lag),
-                Quat::from_array(tower.rotation),
-                size.into(),
-                vec3(0.1, 0.16, 0.5),
-            ));
+            let (position, color) = (self.position(id, lag).into(), daylight.towers.as_vec3().into());
+            solids.push(Solid {
+                position,
+                radius: 0.0,
+                rotation: tower.rotation,
+                size,
+                color,
+                hull: NO_HULL,
+                flash: 0.0,
+            });
         }
-        for enemy in &self.run.enemies {
-            solids.extend(body_of(enemy, self.position(enemy.id, lag), (enemy.age as f32 - lag) * DT));
+        for enemy in self.run.enemies.iter().filter(|it| it.health > 0 || it.kind == Kind::Boss) {
+            let velocity = self.beams.target(enemy.id).map_or(Vec3::ZERO, |it| it.velocity.into());
+            solids.push(hull_of(enemy, self.position(enemy.id, lag), velocity, (enemy.age as f32 - lag) * DT));
         }
         if self.tally.health > 0 {
-            let bank = self.beams.target(self.player).map_or(0.0, |it| -0.1 * it.velocity[0]);
-            solids.extend(craft(eye + CRAFT, Quat::from_rotation_z(bank)));
+            let [right, up, _] = self.beams.target(self.player).map_or([0.0; 3], |it| it.velocity);
+            let attitude = Quat::from_euler(EulerRot::YXZ, -0.04 * right, 0.12 + 0.03 * up, -0.07 * right);
+            solids.push(hull(Hull::Craft, eye + CRAFT, attitude, 0.8, vec3(0.02, 0.3, 0.9)));
         }
-        snapshot_of(&self.landscape, &[Pane { area, viewpoint: camera.seen_from(rail, rail), technique: None }], solids)
+        let pane = Pane { area, viewpoint: camera.seen_from(rail, rail), technique: None };
+        snapshot_of(&daylight.landscape(), &[pane], solids, seconds)
     }
 }
 
-fn block(position: Vec3, rotation: Quat, size: Vec3, color: Vec3) -> Solid {
-    Solid { position: position.into(), radius: 0.0, rotation: rotation.into(), size: size.into(), color: color.into() }
+fn hull(hull: Hull, position: Vec3, rotation: Quat, radius: f32, livery: Vec3) -> Solid {
+    let (position, rotation, color) = (position.into(), rotation.into(), livery.into());
+    Solid { position, radius, rotation, size: [0.0; 3], color, hull: hull as u32, flash: 0.0 }
 }
 
-fn ball(position: Vec3, radius: f32, color: Vec3) -> Solid {
-    Solid { radius, ..block(position, Quat::IDENTITY, Vec3::ZERO, color) }
-}
-
-/// A ball among blades that turn. It flashes when it is hit. A torpedo is seen by its beam alone.
-fn body_of(enemy: &Enemy, centre: Vec3, seconds: f32) -> Vec<Solid> {
-    let (blades, turn_rate, paint) = match enemy.kind {
-        Kind::Torpedo => return Vec::new(),
-        Kind::Drone => (3, 1.6, vec3(1.0, 0.16, 0.05)),
-        Kind::Gunship => (4, -0.7, vec3(0.9, 0.5, 0.04)),
-        Kind::Boss => (10, 0.35, vec3(0.9, 0.06, 0.3)),
+/// It faces the player, spins or banks, and flashes when it is hit.
+fn hull_of(enemy: &Enemy, centre: Vec3, velocity: Vec3, seconds: f32) -> Solid {
+    let (shape, roll, livery) = match enemy.kind {
+        Kind::Drone => (Hull::Drone, 1.2 * seconds, vec3(0.7, 0.012, 0.012)),
+        Kind::Gunship => (Hull::Gunship, 0.05 * velocity.x, vec3(0.6, 0.02, 0.012)),
+        Kind::Torpedo => (Hull::Torpedo, 4.0 * seconds, vec3(0.05, 0.6, 0.08)),
+        Kind::Boss => (Hull::Boss, 0.35 * seconds, vec3(0.7, 0.015, 0.015)),
     };
+    let attitude = Quat::from_euler(EulerRot::YXZ, PI + 0.05 * velocity.x, -0.15, roll);
     let flash = enemy.hurt_at.map_or(0.0, |age| (1.0 - (enemy.age - age) as f32 / 6.0).max(0.0));
-    let (radius, paint) = (enemy.kind.radius(), paint + 0.6 * flash);
-    let blade = |nth: u32| {
-        let turn = Quat::from_rotation_z(turn_rate * seconds + TAU * nth as f32 / blades as f32);
-        let size = radius
-            * vec3(if nth.is_multiple_of(2) || blades < 6 { 1.1 } else { 0.6 }, 1.5 / blades as f32 + 0.08, 0.15);
-        block(centre + turn * Vec3::X * (radius + size.x / 2.0), turn * Quat::from_rotation_y(-0.5), size, paint)
-    };
-    (0..blades).map(blade).chain([ball(centre, 0.9 * radius, paint)]).collect()
-}
-
-fn craft(centre: Vec3, bank: Quat) -> [Solid; 3] {
-    let paint = vec3(0.1, 0.45, 1.0);
-    let [left, right] = [-1.0, 1.0].map(|side: f32| {
-        let swept = bank * Quat::from_rotation_z(-0.25 * side) * Quat::from_rotation_y(-0.5 * side);
-        block(centre + swept * Vec3::X * 0.62 * side, swept, vec3(0.9, 0.05, 0.4), paint)
-    });
-    [left, right, ball(centre, 0.22, paint)]
+    Solid { flash: flash / enemy.kind.radius().powi(2), ..hull(shape, centre, attitude, enemy.kind.radius(), livery) }
 }

@@ -9,7 +9,8 @@ use half::f16;
 use homing_beams::Layer;
 use homing_beams::gpu::sync::{self, HOST_READ, TRANSFER_READ, TRANSFER_WRITE};
 use homing_beams::gpu::{Buffer, Image, Texture};
-use image::{Rgb32FImage, RgbaImage};
+use image::buffer::ConvertBuffer;
+use image::{Rgb32FImage, Rgba32FImage, RgbaImage};
 
 use super::Gpu;
 use super::frame::Frames;
@@ -38,6 +39,7 @@ pub struct Offscreen<W: World> {
     pub shaders: Shaders,
     output: Option<Texture>,
     pub study: Option<Layer>,
+    pub effects_alone: bool,
     /// In place of the world's own.
     pub camera: Option<W::Camera>,
 }
@@ -56,6 +58,7 @@ impl<W: World> Offscreen<W> {
             frames: Frames::new(gpu, gpu.compute.is_some(), goal == Goal::Timings)?,
             output: format.map(|format| Texture::attachment(gpu, "output", format, size)).transpose()?,
             study: None,
+            effects_alone: false,
             camera: None,
             shaders,
         })
@@ -74,8 +77,8 @@ impl<W: World> Offscreen<W> {
 
     pub fn draw(&mut self, steps: u32, lag: f64, overlay: Option<&mut Painter>) -> Result<()> {
         let output = self.output.as_ref().map(|texture| texture.image);
-        let (camera, study, overlays) = (self.camera, self.study, Vec::from_iter(overlay));
-        let request = DrawRequest { camera, area: None, lag, study, output, swapchain: None, overlays };
+        let (&mut Self { camera, study, effects_alone, .. }, overlays) = (&mut *self, Vec::from_iter(overlay));
+        let request = DrawRequest { camera, area: None, lag, study, effects_alone, output, swapchain: None, overlays };
         self.frames.begin(&mut self.resources)?;
         output.map_or(Ok(()), |output| self.resources.fit(output.extent))?;
         self.frames.submit(&mut self.resources, steps, Some(request))
@@ -94,19 +97,18 @@ impl<W: World> Offscreen<W> {
 
     /// The last frame before bloom and tone mapping.
     pub fn read_light(&self) -> Result<Rgb32FImage> {
+        Ok(self.read_light_and_alpha()?.convert())
+    }
+
+    pub fn read_light_and_alpha(&self) -> Result<Rgba32FImage> {
         let image = self.resources.drawing.as_ref().context("no picture was drawn")?.targets.picture.image;
         let halves = image.format == vk::Format::R16G16B16A16_SFLOAT;
         let buffer = read_back(&self.shaders.gpu, image, sync::FRAGMENT_READ, if halves { 8 } else { 16 })?;
         let channels = match halves {
-            true => buffer
-                .read::<[u16; 4]>()
-                .iter()
-                .flat_map(|it| &it[..3])
-                .map(|&bits| f16::from_bits(bits).to_f32())
-                .collect(),
-            false => buffer.read::<[f32; 4]>().iter().flat_map(|it| &it[..3]).copied().collect(),
+            true => buffer.read().iter().map(|&bits| f16::from_bits(bits).to_f32()).collect(),
+            false => buffer.read().to_vec(),
         };
-        Rgb32FImage::from_raw(image.extent.width, image.extent.height, channels)
+        Rgba32FImage::from_raw(image.extent.width, image.extent.height, channels)
             .context("the picture has the wrong size")
     }
 }

@@ -145,15 +145,10 @@ impl Post {
         }
     }
 
-    /// `bloom` is the share of the light that is blurred. With `overdraw`, the picture holds counts, and they are shown as colours.
-    pub fn tone_map(&self, commands: Commands, images: &PostImages, output: Image, bloom: f32, overdraw: bool) {
+    /// With `overdraw`, the picture holds counts, and they are shown as colours.
+    pub fn tone_map(&self, commands: Commands, images: &PostImages, output: Image, grade: Grade, overdraw: bool) {
         commands.render(output, Load::Anything, None, || {
-            commands.bind(
-                if overdraw { &self.heat_map } else { &self.tone_map },
-                &images.picture,
-                &(),
-                &Grade { bloom },
-            );
+            commands.bind(if overdraw { &self.heat_map } else { &self.tone_map }, &images.picture, &(), &grade);
             commands.draw(3, 1);
         });
     }

@@ -11,6 +11,7 @@ use super::profiler::Invocations;
 use super::resources::{Drawing, Resources};
 use super::world::{Snapshot, World};
 use super::{Gpu, Queue, Recorder};
+use crate::app::shared::Grade;
 use crate::app::timing::passes;
 
 /// What a frame draws, and where.
@@ -22,6 +23,8 @@ pub struct DrawRequest<'a, W: World> {
     /// How far the picture is behind the end of the frame's last step, in steps.
     pub lag: f64,
     pub study: Option<Layer>,
+    /// Whether the scenery only hides the beams, and is not shown itself. The picture's alpha is then what matter hides.
+    pub effects_alone: bool,
     /// Absent where the linear light is the result.
     pub output: Option<Image>,
     pub swapchain: Option<SwapchainSemaphores>,
@@ -95,18 +98,18 @@ impl Recording {
         // SAFETY: it follows `cmd_simulate` in the same buffer.
         unsafe { world.beams_mut().cmd_write_instances(commands.raw, request.lag as f32, &Vec::from_iter(views)) }?;
 
-        self.record_light(world.beams(), &snapshot, drawing, request.study, times_layers)?;
+        self.record_light(world.beams(), &snapshot, drawing, &request, times_layers)?;
         self.record_output(&snapshot, drawing, request)?;
         Ok(true)
     }
 
     /// The opaque scenery, all that adds light to it, and its bloom.
-    fn record_light(
+    fn record_light<W: World>(
         &self,
         beams: &Beams,
         snapshot: &Snapshot,
         drawing: &mut Drawing,
-        study: Option<Layer>,
+        &DrawRequest { study, effects_alone, .. }: &DrawRequest<W>,
         times_layers: bool,
     ) -> Result<()> {
         let Drawing { look, scenery, renderer, post, targets, .. } = drawing;
@@ -144,17 +147,18 @@ impl Recording {
         }?;
 
         // Then that is added to the picture, and any study view is drawn over it.
-        let each_view = |label, draw: &dyn Fn(usize) -> homing_beams::Result<()>| {
+        let each_view = |label, load, draw: &dyn Fn(usize) -> homing_beams::Result<()>| {
             let draw_all = || (0..snapshot.views.len()).try_for_each(draw);
-            timestamps.time(commands, label, || commands.render_over(picture, Load::Kept, draw_all))
+            timestamps.time(commands, label, || commands.render_over(picture, load, draw_all))
         };
         if !overdraw {
+            let load = if effects_alone { Load::Black } else { Load::Kept };
             // SAFETY: it is in the kind of render pass that the renderer was made for, after `cmd_prepare`.
-            each_view(passes::COMPOSITE.label, &|view| unsafe { renderer.cmd_draw(commands.raw, beams, view) })?;
+            each_view(passes::COMPOSITE.label, load, &|view| unsafe { renderer.cmd_draw(commands.raw, beams, view) })?;
         }
         if let Some(layer) = study {
             // SAFETY: as above.
-            each_view(passes::STUDY.label, &|view| unsafe {
+            each_view(passes::STUDY.label, Load::Kept, &|view| unsafe {
                 renderer.cmd_draw_layer(commands.raw, beams, view, layer)
             })?;
         }
@@ -172,11 +176,12 @@ impl Recording {
         let (Some(output), Some(post), Some(images)) = (request.output, &drawing.post, &drawing.targets.post) else {
             return Ok(());
         };
-        let (bloom, overdraw) = (snapshot.bloom_strength, request.study == Some(Layer::Overdraw));
+        let grade = Grade { bloom: snapshot.bloom_strength, least_alpha: f32::from(!request.effects_alone) };
+        let overdraw = request.study == Some(Layer::Overdraw);
 
         // The source stage is the one that waits for `acquired`, which puts the layout change after it.
         commands.transition(output, COLOR.discarded(), COLOR);
-        timestamps.pass(commands, passes::TONE_MAP.label, || post.tone_map(commands, images, output, bloom, overdraw));
+        timestamps.pass(commands, passes::TONE_MAP.label, || post.tone_map(commands, images, output, grade, overdraw));
         for painter in request.overlays {
             timestamps.pass(commands, passes::PANEL.label, || painter.record(commands, self.slot, output))?;
         }

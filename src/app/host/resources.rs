@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use ash::vk;
 use homing_beams::gpu::{Pipelines, Texture};
-use homing_beams::{Attachments, Config, Renderer};
+use homing_beams::{Alpha, Attachments, Config, Renderer};
 
 use super::post::{Post, PostImages};
 use super::scenery::Scenery;
@@ -29,7 +29,7 @@ pub struct Drawing {
     pub targets: RenderTargets,
     output: Option<vk::Format>,
     pipelines: Arc<Pipelines>,
-    _texture: Option<Texture>,
+    _textures: [Option<upload::Layers>; 2],
 }
 
 /// All that depends on the picture's size. Frames share it, because they are drawn one after another.
@@ -90,21 +90,26 @@ impl Drawing {
         let format = if output.is_some() { vk::Format::R16G16B16A16_SFLOAT } else { gpu.finest_color_format() };
         let look = world.look();
         let depth_layout = look.has_solids.then_some(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL);
-        let attachments = Attachments::default().color_format(format).sampled_depth(depth_layout).time_draws(false);
-        let texture =
-            look.texture.as_ref().map(|pixels| upload::texture(gpu, "the beam texture", pixels)).transpose()?;
-        let material = look.material.texture(texture.as_ref().map(|texture| texture.image.view));
+        let attachments = Attachments::default()
+            .color_format(format)
+            .sampled_depth(depth_layout)
+            .time_draws(false)
+            .alpha(Alpha::Coverage);
+        let texture = upload::texture(gpu, "the beam texture", look.texture.as_slice())?;
+        let layers = upload::texture(gpu, "the weapons' textures", &look.layers)?;
+        let material = look.material.texture(texture.as_ref().map(|it| it.texture.image.view));
+        let material = material.textures(layers.as_ref().map(|it| *it.all_layers));
         let post = output.map(|output| Post::new(pipelines, look.has_bloom, output)).transpose()?;
         Ok(Self {
             scenery: Scenery::new(pipelines, &look, format)?,
-            // SAFETY: the texture is dropped after it, and whoever drops a `Drawing` waits for the GPU first.
+            // SAFETY: the textures are dropped after it, and whoever drops a `Drawing` waits for the GPU first.
             renderer: unsafe { Renderer::new(world.beams(), &attachments, &material) }?,
             targets: RenderTargets::new(gpu, post.as_ref(), format, extent)?,
             look,
             post,
             output,
             pipelines: pipelines.clone(),
-            _texture: texture,
+            _textures: [texture, layers],
         })
     }
 }

@@ -5,19 +5,25 @@ use std::sync::Arc;
 use anyhow::Result;
 use ash::vk;
 use glam::Vec3;
-use homing_beams::gpu::{Blend, Commands, DescriptorSet, Graphics, Pipeline, Pipelines, Uniform, Uniforms};
+use homing_beams::MemoryLocation;
+use homing_beams::gpu::{Blend, Buffer, Commands, DescriptorSet, Graphics, Pipeline, Pipelines, Uniform, Uniforms};
 
 use super::world::{Look, MOST_SOLIDS, MOST_VIEWS, Snapshot};
 use super::{FRAMES_IN_FLIGHT, per_frame};
+use crate::app::hulls::Hull;
 use crate::app::shared::scenery::{Bindings, Constants, LAYOUT, Offsets};
-use crate::app::shared::{CameraParams, SOLIDS_PER_DRAW, Solid};
+use crate::app::shared::{CameraParams, Facet, MOST_FACETS, NO_HULL, SOLIDS_PER_DRAW, Solid};
 
 pub struct Scenery {
     /// What the depth buffer holds where there is nothing.
     pub far: f32,
     /// The sky's and the ground's, as far as there are any.
     backdrops: Vec<Arc<Pipeline>>,
-    boxes_and_spheres: Option<[Arc<Pipeline>; 2]>,
+    /// For boxes, spheres and hulls.
+    solids: Option<[Arc<Pipeline>; 3]>,
+    /// The facets of all the hulls, and how many each has.
+    facets: Buffer,
+    facet_counts: [usize; Hull::ALL.len()],
     /// One for each frame in flight.
     sets: Vec<DescriptorSet>,
     uniforms: Uniforms,
@@ -26,16 +32,18 @@ pub struct Scenery {
 impl Scenery {
     pub fn new(pipelines: &Pipelines, look: &Look, format: vk::Format) -> Result<Self> {
         // Perspective depth is reversed, and orthographic depth is not; scenery.glsl says why.
-        let &Look { is_orthographic: orthographic, has_ground, has_lights, .. } = look;
+        let &Look { is_orthographic: orthographic, has_ground, has_lights, has_weather, has_waves, .. } = look;
         let (far, test) =
             if orthographic { (1.0, vk::CompareOp::LESS_OR_EQUAL) } else { (0.0, vk::CompareOp::GREATER_OR_EQUAL) };
         let build = |name, shaders, blend| {
             let plain = Graphics::new(shaders, format, blend);
             let attachments = plain.attachments.depth_format(vk::Format::D32_SFLOAT);
-            let constants = Constants { orthographic, has_ground, is_ground: name == "ground", has_lights };
+            let topology = if name == "hulls" { vk::PrimitiveTopology::TRIANGLE_LIST } else { plain.topology };
+            let constants =
+                Constants { orthographic, has_ground, is_ground: name == "ground", has_lights, has_weather, has_waves };
             pipelines.graphics(
                 name,
-                Graphics { attachments, depth_test: Some(test), ..plain },
+                Graphics { attachments, topology, depth_test: Some(test), ..plain },
                 LAYOUT,
                 &constants.list(),
             )
@@ -49,16 +57,23 @@ impl Scenery {
             Ok([
                 build("boxes", ["box.vert", "box.frag"], Blend::Over)?,
                 build("spheres", ["target.vert", "target.frag"], Blend::Over)?,
+                build("hulls", ["hull.vert", "hull.frag"], Blend::Over)?,
             ])
         };
+        let (hulls, stride) = (Hull::ALL.map(Hull::facets), MOST_FACETS as usize * size_of::<Facet>());
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER;
+        let mut facets = Buffer::new(&pipelines.device, "hulls", hulls.len() * stride, usage, MemoryLocation::Upload)?;
+        hulls.iter().enumerate().for_each(|(nth, hull)| facets.write(nth * stride, hull));
         // Each kind's last draw may be part full.
-        let draws = MOST_SOLIDS / SOLIDS_PER_DRAW as usize + 2;
+        let draws = MOST_SOLIDS / SOLIDS_PER_DRAW as usize + 2 + hulls.len();
         let bytes =
             Uniforms::room_for::<CameraParams>(1) + draws * Uniforms::room_for::<Solid>(SOLIDS_PER_DRAW as usize);
         Ok(Self {
             far,
             backdrops: backdrops.collect::<Result<_, _>>()?,
-            boxes_and_spheres: look.has_solids.then(solids).transpose()?,
+            solids: look.has_solids.then(solids).transpose()?,
+            facets,
+            facet_counts: hulls.map(|it| it.len()),
             sets: per_frame(|slot| Ok(DescriptorSet::new(&pipelines.device, &format!("scenery {slot}"), LAYOUT)?))?,
             uniforms: Uniforms::new(&pipelines.device, MOST_VIEWS * bytes, FRAMES_IN_FLIGHT)?,
         })
@@ -67,9 +82,8 @@ impl Scenery {
     /// Records inside a render pass with a depth buffer. `lights` is this frame's buffer of them.
     pub fn draw(&mut self, commands: Commands, slot: usize, snapshot: &Snapshot, lights: vk::Buffer) {
         let (set, own) = (&self.sets[slot], self.uniforms.binding());
-        set.write(
-            Bindings { camera: own, solids: own, lights: Uniform { buffer: lights, bytes: vk::WHOLE_SIZE } }.list(),
-        );
+        let lights = Uniform { buffer: lights, bytes: vk::WHOLE_SIZE };
+        set.write(Bindings { camera: own, solids: own, lights, facets: &self.facets }.list());
         self.uniforms.begin(slot);
         for &(view, camera) in &snapshot.views {
             commands.set_viewport(view.viewport);
@@ -80,15 +94,20 @@ impl Scenery {
             }
 
             // A solid's outline is blended into what lies behind it, so the far ones go first.
-            let Some([box_pipeline, sphere_pipeline]) = &self.boxes_and_spheres else { continue };
-            let (spheres, boxes): (Vec<Solid>, _) = snapshot.solids.iter().partition(|solid| solid.radius > 0.0);
+            let Some([boxes, spheres, hulls]) = &self.solids else { continue };
             let depth = |solid: &Solid| Vec3::from(camera.forward).dot(solid.position.into());
-            for (pipeline, mut solids, quads_each) in [(box_pipeline, boxes, 3), (sphere_pipeline, spheres, 1)] {
+            // Each kind's pipeline, its hull, whether it has a radius, its vertices and its instances.
+            let kinds = [(boxes, NO_HULL, false, 4, 3), (spheres, NO_HULL, true, 4, 1)];
+            let of_hulls = (0..).zip(self.facet_counts).map(|(hull, facets)| (hulls, hull, true, 3 * facets as u32, 2));
+            for (pipeline, hull, is_round, vertices, instances) in kinds.into_iter().chain(of_hulls) {
+                let mut solids = Vec::from_iter(
+                    snapshot.solids.iter().copied().filter(|it| it.hull == hull && (it.radius > 0.0) == is_round),
+                );
                 solids.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
                 for batch in solids.chunks(SOLIDS_PER_DRAW as usize) {
                     let solids = self.uniforms.push(batch.iter().copied());
                     commands.bind(pipeline, set, &Offsets { solids, ..offsets }, &snapshot.scenery);
-                    commands.draw(4, quads_each * batch.len() as u32);
+                    commands.draw(vertices, instances * batch.len() as u32);
                 }
             }
         }

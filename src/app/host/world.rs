@@ -30,12 +30,16 @@ pub trait World {
 /// What pipelines and images are made for.
 #[derive(PartialEq)]
 pub struct Look {
-    /// Without its texture, which is uploaded from the pixels.
+    /// Without its textures, which are uploaded from the pixels.
     pub material: homing_beams::Material,
     pub texture: Option<Rc<RgbaImage>>,
+    pub layers: Vec<Rc<RgbaImage>>,
     pub is_orthographic: bool,
     pub has_sky: bool,
     pub has_ground: bool,
+    /// Whether the sky has sunlight or clouds, and whether the ground is a sea.
+    pub has_weather: bool,
+    pub has_waves: bool,
     /// Whether anything opaque can hide a beam, and whether beams light it.
     pub has_solids: bool,
     pub has_lights: bool,

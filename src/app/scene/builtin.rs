@@ -2,7 +2,7 @@
 
 pub const DEFAULT: &str = "lock-on";
 
-const SCENES: [(&str, &str); 9] = [
+const SCENES: [(&str, &str); 10] = [
     (DEFAULT, include_str!("../../../scenes/lock-on.toml")),
     ("compare", include_str!("../../../scenes/compare.toml")),
     ("laws", include_str!("../../../scenes/laws.toml")),
@@ -12,9 +12,10 @@ const SCENES: [(&str, &str); 9] = [
     ("patterns", include_str!("../../../scenes/patterns.toml")),
     ("walls", include_str!("../../../scenes/walls.toml")),
     ("anatomy", include_str!("../../../scenes/anatomy.toml")),
+    ("daylight", include_str!("../../../scenes/daylight.toml")),
 ];
 
-pub fn names() -> [&'static str; 9] {
+pub fn names() -> [&'static str; 10] {
     SCENES.map(|(name, _)| name)
 }
 

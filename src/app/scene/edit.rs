@@ -19,16 +19,8 @@ pub fn check(draft: &Scene, before: &Scene, displaced: &mut Displaced, file: &Pa
     if before.capacity.is_none() && draft.capacity == Some(0) {
         draft.capacity = Some(before.capacity());
     }
-    let path_in = |scene: &Scene| scene.material.texture.as_ref().map(|texture| texture.path.clone());
-    let has_new_texture = path_in(&draft) != path_in(before);
-
     let text = toml::to_string(&draft).map_err(|error| error.to_string())?;
-    let pictures = if has_new_texture { Pictures::Load } else { Pictures::Skip };
-    let mut scene = parse::read(&text, file, pictures).map_err(|problem| problem.message)?;
-    if !has_new_texture {
-        scene.material.texture = before.material.texture.clone();
-    }
-    Ok(scene)
+    parse::read(&text, file, Pictures::Load(before.textures().cloned().collect())).map_err(|problem| problem.message)
 }
 
 /// Emitters keep their targets, under any new names.
@@ -110,7 +102,8 @@ pub fn redo(old: &Scene, new: &Scene, onto: &Scene, file: &Path) -> Result<Scene
     }
     let mut merged = Value::try_from(onto)?;
     merge(&Value::try_from(old)?, &Value::try_from(new)?, &mut merged);
-    parse::read(&toml::to_string(&merged)?, file, Pictures::Load).map_err(|problem| anyhow!(problem.message))
+    parse::read(&toml::to_string(&merged)?, file, Pictures::Load(Vec::new()))
+        .map_err(|problem| anyhow!(problem.message))
 }
 
 /// A key whose value differs between two scenes.

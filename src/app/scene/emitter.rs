@@ -10,6 +10,7 @@ use super::limits::{
 };
 use super::reader::{Parsed, Table};
 use super::target::check_stop;
+use super::texture::TextureFile;
 use super::values::{Curve, Named, write_choice};
 use super::{Homing, Motion};
 
@@ -42,6 +43,8 @@ keys! {
         anchor: Anchor = Anchor::Centre;
         color: DVec4, "", COLOR;
         core: f64 = 0.0, "", 0.0..=100.0;
+        opacity: f64 = 0.0, "", FACTOR;
+        texture: Option<TextureFile> = None;
         color_over_life: Option<Curve<DVec3>> = None, "", FACTOR;
         width_over_life: Option<Curve<f64>> = None, "", FACTOR;
         light: f64 = 0.0, "m²", FACTOR;
@@ -70,6 +73,8 @@ keys! {
         width: Option<f64> = None, "m", SIZE;
         color: Option<DVec3> = None, "", COLOR;
         core: f64 = 0.0, "", 0.0..=100.0;
+        opacity: f64 = 0.0, "", FACTOR;
+        smoke: Option<Smoke> = None;
         color_over_length: Option<Curve<DVec3>> = None, "", FACTOR;
         width_over_length: Option<Curve<f64>> = None, "", FACTOR;
     }
@@ -82,7 +87,26 @@ keys! {
         sparks: u32 = 16, "", 0.0..=limits::SPARKS.into();
         speed: f64 = 10.0, "m/s", 0.0..=1e4;
         color: Option<DVec3> = None, "", COLOR;
+        opacity: f64 = 0.0, "", FACTOR;
+        puff: Option<Puff> = None;
         light: f64 = 0.0, "m²", FACTOR;
+    }
+
+    #[derive(Copy)]
+    pub struct Smoke {
+        widening: f64 = 1.0, "m/s", 0.0..=1e4;
+        drift: DVec3 = DVec3::new(0.0, 0.5, 0.0), "m/s", COORDINATE;
+        billow: f64 = 0.8, "", FRACTION;
+        shade: DVec3 = DVec3::new(0.3, 0.36, 0.48), "", FRACTION;
+    }
+
+    #[derive(Copy)]
+    pub struct Puff {
+        ..smoke: Smoke;
+        duration: f64 = 2.0, "s", EFFECT_DURATION;
+        size: f64 = 4.0, "m", SIZE;
+        color: DVec3 = DVec3::ONE, "", COLOR;
+        opacity: f64 = 4.0, "", 1e-3..=*FACTOR.end();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::DVec3;
+use glam::{DMat3, DQuat, DVec3};
 
 use super::keys::keys;
 use super::limits::{COORDINATE, DURATION};
@@ -27,6 +27,15 @@ keys! {
 impl Motion {
     pub fn at(&self, seconds: f64) -> DVec3 {
         self.position + self.travel(seconds)
+    }
+
+    /// How an aircraft lies that flies so: its nose, −Z, along the velocity, and banked into the turn. At rest it faces +Z.
+    pub fn attitude(&self, seconds: f64) -> DQuat {
+        let [before, now, after] = [-0.01, 0.0, 0.01].map(|later| self.travel(seconds + later));
+        let back = (before - after).normalize_or(DVec3::NEG_Z);
+        let lift = (before + after - 2.0 * now) / 1e-4 + 30.0 * DVec3::Y;
+        let right = lift.cross(back).normalize_or(back.any_orthonormal_vector());
+        DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back))
     }
 
     /// How far it has come from `position`.

@@ -34,16 +34,16 @@ pub fn text_of(source: &Path) -> Result<String> {
 
 /// `file` names the text in messages, and is where a texture is looked for.
 pub fn parse(text: &str, file: &Path) -> Result<Scene> {
-    read(text, file, Pictures::Load).map_err(|Problem { offset, message }| {
+    read(text, file, Pictures::Load(Vec::new())).map_err(|Problem { offset, message }| {
         let line = line_of(text, offset);
         let quoted: String = text.lines().nth(line).unwrap_or("").trim().chars().take(120).collect();
         anyhow!("{}:{}: {message}\n  {} | {quoted}", file.display(), line + 1, line + 1)
     })
 }
 
-#[derive(PartialEq)]
 pub enum Pictures {
-    Load,
+    /// These have been read already.
+    Load(Vec<TextureFile>),
     /// A texture gets only its path, as it is written.
     Skip,
 }
@@ -52,8 +52,8 @@ pub(super) fn read(text: &str, file: &Path, pictures: Pictures) -> Parsed<Scene>
     let document = DeTable::parse(text).map_err(|error| syntax_problem(text, &error))?;
     let top = Table::root(document.get_ref());
     let mut scene = read_scene(&top)?;
-    if let Some(texture) = scene.material.texture.as_mut().filter(|_| pictures == Pictures::Load) {
-        *texture = TextureFile::load(&top.get("material").get("texture"), file.parent().unwrap_or(Path::new("")))?;
+    if let Pictures::Load(known) = pictures {
+        scene.load_textures(&top, file.parent().unwrap_or(Path::new("")), known)?;
     }
     Ok(scene)
 }

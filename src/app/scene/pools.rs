@@ -49,5 +49,6 @@ impl Pools {
 /// A beam that is anchored at its tip keeps an impact while it runs in, which is for its lifetime at most.
 fn impact_lingers(emitter: &Emitter) -> Option<f64> {
     let runs_in = (emitter.anchor == Anchor::Tip).then_some(emitter.lifetime.max);
-    emitter.impact.map(|impact| impact.duration).into_iter().chain(runs_in).reduce(f64::max)
+    let shows = emitter.impact.map(|it| it.duration.max(it.puff.map_or(0.0, |puff| puff.duration)));
+    shows.into_iter().chain(runs_in).reduce(f64::max)
 }

@@ -15,11 +15,12 @@ pub fn rewrite(original: &str, scene: &Scene, path: &Path) -> Result<String> {
     let meaning_of = |text: &str| -> Result<toml::Table> { Ok(toml::Table::try_from(read(text)?)?) };
 
     let mut scene = scene.clone();
-    if let Some(texture) = &mut scene.material.texture {
+    let typed = read(original)?;
+    for texture in scene.textures_mut() {
         // Its path stays as it was typed, if that still leads to it.
         let folder = std::path::absolute(path)?.with_file_name("").canonicalize()?;
         let leads_there = |typed: &PathBuf| folder.join(typed).canonicalize().is_ok_and(|it| it == texture.path);
-        let typed = read(original)?.material.texture.map(|it| it.path).filter(leads_there);
+        let typed = typed.textures().map(|it| it.path.clone()).find(leads_there);
         texture.path = typed.or_else(|| relative(&texture.path, &folder)).unwrap_or(texture.path.clone());
     }
     let wanted = toml::Table::try_from(scene)?;

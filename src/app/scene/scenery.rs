@@ -30,11 +30,14 @@ keys! {
     }
 
     #[derive(Copy)]
-    pub struct Sky {
+    pub struct Sky where Self::check {
         zenith: DVec3 = DVec3::new(0.002, 0.003, 0.012), "", COLOR;
         horizon: DVec3 = DVec3::new(0.05, 0.06, 0.14), "", COLOR;
         stars: f64 = 0.0, "", COLOR;
         mountains: f64 = 0.0, "°", 0.0..=45.0;
+        sun: DVec3 = DVec3::new(-0.5, 0.75, 0.45), "", COORDINATE;
+        sunlight: DVec3 = DVec3::ZERO, "", COLOR;
+        clouds: f64 = 0.0, "", FRACTION;
     }
 
     #[derive(Copy)]
@@ -43,6 +46,7 @@ keys! {
         color: DVec3 = DVec3::new(0.002, 0.003, 0.007), "", COLOR;
         lines: DVec3 = DVec3::new(0.02, 0.05, 0.1), "", COLOR;
         spacing: f64 = 4.0, "m", SIZE;
+        waves: f64 = 0.0, "", FRACTION;
     }
 
     #[derive(Copy)]
@@ -76,6 +80,12 @@ impl Material {
     pub fn light(&self, color: DVec4) -> DVec3 {
         let rgba = 2.0 * color * self.tint;
         rgba.truncate() * rgba.w
+    }
+}
+
+impl Sky {
+    fn check(&self, table: &Table) -> Parsed<()> {
+        table.get("sun").require(self.sun.length() > 1e-12, "it is zero; give the way to the sun, such as [0, 1, 0]")
     }
 }
 

@@ -29,7 +29,7 @@ pub fn load(source: &Path, settings: &[(String, String)]) -> Result<Scene> {
         set(&mut file, &path, &value)
             .with_context(|| format!("cannot set `{key}`: the scene has nothing with such a key"))?;
     }
-    parse::read(&file.to_string(), source, Pictures::Load).map_err(|problem| {
+    parse::read(&file.to_string(), source, Pictures::Load(Vec::new())).map_err(|problem| {
         let settings = Vec::from_iter(settings.iter().map(|(key, value)| format!("{key}={value}")));
         anyhow!("cannot set {} in {}: {}", settings.join(" and "), source.display(), problem.message)
     })

@@ -3,10 +3,12 @@
 use glam::DVec3;
 
 use super::Motion;
+use super::form::Choice;
 use super::keys::keys;
 use super::limits::{COLOR, NAME, SIZE, TIME};
 use super::reader::{Parsed, Table};
 use super::values::Named;
+use crate::app::hulls::Hull;
 
 keys! {
     pub struct Target where Self::check {
@@ -21,11 +23,24 @@ keys! {
         stop: Option<f64> = None, "s", TIME;
         group: String = "targets".to_owned(), "characters", NAME;
         visible: bool = true;
+        hull: Option<Hull> = None;
         color: DVec3 = DVec3::new(0.3, 0.32, 0.38), "", COLOR;
     }
 }
 
 impl Named for Target {}
+
+impl Choice for Hull {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![
+            ("boss", Self::Boss),
+            ("gunship", Self::Gunship),
+            ("drone", Self::Drone),
+            ("torpedo", Self::Torpedo),
+            ("craft", Self::Craft),
+        ]
+    }
+}
 
 impl Target {
     /// It exists in the steps that begin from `start` on, and before `stop`.
@@ -50,6 +65,10 @@ impl Target {
             .require(self.height.is_none() || self.size.is_none(), "a capsule has a `radius`, and no `size`")?;
         let low = format!("a capsule is at least as high as it is wide; write a number from {least} on");
         table.get("height").require(self.height.is_none_or(|height| height >= least), low)?;
+        let is_sphere = self.size.is_none() && self.height.is_none();
+        table
+            .get("hull")
+            .require(self.hull.is_none() || is_sphere, "a hull stands for a sphere; remove `size` or `height`")?;
         check_stop(table, self.start, self.stop)
     }
 }

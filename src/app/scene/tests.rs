@@ -169,7 +169,7 @@ fn each_file_of_version_1_opens_whole() {
     assert!(paths.len() >= 5);
     for path in paths {
         let mut scene = super::load(&path, &[]).unwrap();
-        scene.material.texture.iter_mut().for_each(|it| it.path = it.path.file_name().unwrap().into());
+        scene.textures_mut().for_each(|it| it.path = it.path.file_name().unwrap().into());
         let texts = [std::fs::read_to_string(&path).unwrap(), toml::to_string(&scene).unwrap()];
         let [written, kept] = texts.map(|text| toml::from_str(&text).unwrap());
         assert_kept(&written, &kept);

@@ -1,21 +1,13 @@
 //! What a scene is allowed to say, but probably does not mean.
 
 use glam::DVec3;
-use homing_beams::{Pattern, Technique};
+use homing_beams::Pattern;
 
 use super::{Emitter, Scene};
 
 impl Scene {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let exact = self.emitters.iter().find(|it| it.technique == Technique::Exact);
-        let untextured = exact.filter(|_| self.material.texture.is_some()).map(|it| {
-            let fix = "to see the texture, set its `technique` to another, such as \"classic\"";
-            format!("emitter {:?}: `texture` does nothing for the technique `exact`; {fix}", it.name)
-        });
-        self.emitters
-            .iter()
-            .filter_map(|it| Some(format!("emitter {:?}: {}", it.name, it.warning()?)))
-            .chain(untextured)
+        self.emitters.iter().filter_map(|it| Some(format!("emitter {:?}: {}", it.name, it.warning()?)))
     }
 }
 
@@ -40,6 +32,9 @@ impl Emitter {
             && self.homing.is_none()
         {
             return Some("`thrust` acts along the velocity, and there is none; give it a small `speed`".to_owned());
+        }
+        if self.trail.as_ref().is_some_and(|trail| trail.smoke.is_some() && trail.opacity == 0.0) {
+            return Some("its trail has `smoke`, but only glows; give the trail an `opacity`, such as 3".to_owned());
         }
         let delay = self.homing?.seeking.delay;
         (delay >= self.lifetime.max)

@@ -4,10 +4,10 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 use half::f16;
-use homing_beams::{Appearance, Curve, Homing, Impact, Result, Sway, Trail, Volley, Weapon};
+use homing_beams::{Appearance, Curve, Homing, Impact, Puff, Result, Smoke, Sway, Trail, Volley, Weapon};
 
 use super::schedule::Births;
-use super::{Emitter, Scene, values};
+use super::{Emitter, Scene, emitter, values};
 
 /// A volley of homing beams that is fired by hand fans out by at least this, in degrees, so that
 /// they can be told apart.
@@ -24,16 +24,34 @@ pub fn weapon(scene: &Scene, emitter: &Emitter, groups: &[&str]) -> Result<Weapo
         .stretch(emitter.stretch as f32)
         .color(floats(light))
         .core(emitter.core as f32)
+        .opacity(emitter.opacity as f32)
+        .texture(
+            emitter
+                .texture
+                .as_ref()
+                .and_then(|own| scene.layers().iter().position(|it| it.path == own.path))
+                .map(|it| it as u32),
+        )
         .anchor(emitter.anchor)
         .color_over_life(curve(&emitter.color_over_life, floats)?)
         .width_over_life(curve(&emitter.width_over_life, |width| width as f32)?)
         .light(emitter.light as f32);
+    let smoke = |it: emitter::Smoke| {
+        let lit = Smoke::default().sun(floats(scene.sky.unwrap_or_default().sun.normalize())).shade(floats(it.shade));
+        lit.widening(it.widening as f32).drift(floats(it.drift)).billow(it.billow as f32)
+    };
+    let puff = |it: emitter::Puff| {
+        let puff = Puff::default().duration(it.duration as f32).size(it.size as f32);
+        puff.color(floats(it.color)).opacity(it.opacity as f32).smoke(smoke(it.smoke))
+    };
     let trail = emitter.trail.as_ref().map(|trail| {
         Ok(Trail::default()
             .duration(trail.duration as f32)
             .width(trail.width.unwrap_or(0.5 * emitter.width) as f32)
             .color(floats(trail.color.unwrap_or(0.5 * light)))
             .core(trail.core as f32)
+            .opacity(trail.opacity as f32)
+            .smoke(trail.smoke.map(smoke))
             .color_over_length(curve(&trail.color_over_length, floats)?)
             .width_over_length(curve(&trail.width_over_length, |width| width as f32)?))
     });
@@ -44,6 +62,8 @@ pub fn weapon(scene: &Scene, emitter: &Emitter, groups: &[&str]) -> Result<Weapo
             .sparks(impact.sparks)
             .speed(impact.speed as f32)
             .color(floats(impact.color.unwrap_or(light)))
+            .opacity(impact.opacity as f32)
+            .puff(impact.puff.map(puff))
             .light(impact.light as f32)
     });
     let homing =

@@ -105,8 +105,11 @@ fn press(key: &Key, repeat: bool, controls: &mut Controls) {
         Some('h') => controls.shows_panel = !controls.shows_panel,
         Some('k') => requests.push(Request::Capture),
         Some('v') => controls.study = next_view(controls.study),
-        Some(digit @ '1'..='9') => {
-            requests.extend(builtin::names().get(digit as usize - '1' as usize).map(|name| Request::Open(name.into())));
+        Some(digit @ '0'..='9') => {
+            // As on the keyboard, 0 comes tenth.
+            requests.extend(
+                builtin::names().get((digit as usize - '0' as usize + 9) % 10).map(|name| Request::Open(name.into())),
+            );
         }
         _ => {}
     }

@@ -55,7 +55,7 @@ struct GameSession<'a> {
 
 pub fn run(device: &DeviceOptions, options: &Play) -> Result<()> {
     let tools = Tools::new(&options.window, &options.draw, options.timing())?;
-    output::check(None, &game::landscape(), tools.timing.files().into_iter().chain([options.json.as_deref()]))?;
+    output::check(None, &Default::default(), tools.timing.files().into_iter().chain([options.json.as_deref()]))?;
     if options.json.is_some() || tools.timing.is_wanted() {
         interrupt::defer();
     }
@@ -136,6 +136,7 @@ impl GameSession<'_> {
         let steps = resources.world.play_ahead(steps)?;
         hud::show(hud, &resources.world, self.extent, clock.lag);
         let request = DrawRequest {
+            effects_alone: false,
             camera: None,
             area: None,
             lag: clock.lag,

@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use ash::vk::{self, Format};
 
 use crate::Technique;
+use crate::beams::list::List;
 use crate::beams::shared::{DrawCommand, Draws, Instance, SMALL_TRAILS};
 use crate::gpu::attribute;
 
@@ -17,7 +18,7 @@ pub const READ_STAGES: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::from_r
 );
 
 /// One frame's visible beams, for drawing with your own shaders. Trails and impacts are not among them,
-/// nor is a beam that is sinking into what it hit.
+/// nor is a beam that is sinking into what it hit. An instance holds no opacity and no texture.
 ///
 /// An instance takes 32 bytes:
 ///
@@ -70,14 +71,10 @@ impl Instances {
     /// Where the commands for one technique's beams lie in [`Self::draws`]. Draw every one of them,
     /// each with a `vkCmdDrawIndirect` of its own.
     pub fn draw_offsets(&self, technique: Technique) -> impl Iterator<Item = vk::DeviceSize> + use<> {
-        let lists = [offset_of!(Draws, quads), offset_of!(Draws, small), offset_of!(Draws, followed)];
-        lists.map(|list| draw_offset(list, technique) as u64).into_iter()
+        let arrays = [offset_of!(Draws, quads), offset_of!(Draws, small), offset_of!(Draws, followed)];
+        let lists = List::all().filter(move |list| list.technique == technique);
+        lists.flat_map(move |list| arrays.map(|array| list.draw_offset(array) as u64))
     }
-}
-
-/// Where a technique's command lies, given the offset of one of the arrays in `Draws`.
-pub fn draw_offset(list: usize, technique: Technique) -> usize {
-    list + technique as usize * size_of::<DrawCommand>()
 }
 
 /// Where the command for the small segments of trails lies.

@@ -3,6 +3,7 @@
 //! This is what lets the next frame's steps run while this one is drawn. Ping-pong state would not:
 //! a frame's second step would overwrite the copy that is still being drawn.
 
+mod contents;
 mod layout;
 mod pipelines;
 
@@ -10,21 +11,23 @@ use std::mem::offset_of;
 
 use ash::vk::BufferUsageFlags as Usage;
 use bytemuck::Zeroable;
+use glam::DVec3;
 
-use super::checked_view::CheckedView;
-use super::set_aside::SetAside;
+use super::Config;
+use super::list::List;
 use super::shared::instances::{Bindings, LAYOUT, Offsets};
 use super::shared::{
-    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, Lights, MAX_TECHNIQUES, MAX_WEAPONS, Merit,
-    Segment, TRAIL_SPANS, ViewParams, WeaponAppearance,
+    Counters, Draws, FLASH_PARTS, FrameParams, GROUP_SIZE, Instance, Lights, MAX_WEAPONS, Merit, PUFF_PARTS, Segment,
+    SegmentCoat, TRAIL_SPANS, ViewParams, WeaponAppearance,
 };
 use super::simulation::State;
+use super::smoke::Air;
 use super::weapon_table::Entry;
-use super::{Anchor, Config, Technique, Weapon, WeaponId};
 use crate::gpu::sync::COMPUTE;
 use crate::gpu::{Buffer, Commands, DescriptorSet, Pipeline, Pipelines, Timestamps, Uniforms};
 use crate::{MemoryLocation, Result};
-pub use layout::{Instances, READ_STAGES, SMALL_SEGMENTS, draw_offset};
+pub use contents::FrameContents;
+pub use layout::{Instances, READ_STAGES, SMALL_SEGMENTS};
 use pipelines::InstancePipelines;
 
 pub struct InstanceWriter {
@@ -42,70 +45,19 @@ pub struct FrameInstances {
     pub segments: Buffer,
     pub sparks: Buffer,
     pub lights: Buffer,
-    /// The CPU writes this one, and only the compute queue reads it.
-    looks: Buffer,
+    pub coats: Buffer,
+    pub segment_coats: Buffer,
+    /// The CPU writes this one.
+    pub looks: Buffer,
     set: DescriptorSet,
 }
 
-/// What a frame's buffers hold, as far as the CPU knows.
-pub struct FrameContents {
-    pub cameras: Vec<CheckedView>,
-    pub techniques: Vec<Technique>,
-    /// The technique of the followed beam.
-    pub followed: Option<Technique>,
-    pub set_aside: SetAside,
-    /// The most beams that each technique has.
-    pub most_beams: [u32; MAX_TECHNIQUES as usize],
-    /// Whether any weapon leaves trails, is anchored at its tip, or lights solids.
-    pub has_trails: bool,
-    pub has_tips: bool,
-    has_lights: bool,
-    pub has_trail_cores: bool,
-    /// Whether there is one view, and no beam has a curve over its life, a tip, an inherited velocity, extras or a light.
-    is_plain: bool,
-    /// The most instances that one impact becomes; 0 if no weapon has impacts.
-    pub impact_parts: u32,
-}
-
-/// The time that a frame shows.
+/// The time that a frame shows, and where its origin then is.
 pub struct ShownTime {
     pub steps_done: u64,
     /// How far it is behind the end of the last step, in steps.
     pub lag: f32,
-}
-
-impl FrameContents {
-    pub fn new(
-        weapons: &[Entry],
-        cameras: Vec<CheckedView>,
-        set_aside: SetAside,
-        most_beams: [u32; MAX_TECHNIQUES as usize],
-        followed: Option<WeaponId>,
-    ) -> Self {
-        let is_used = |technique: &Technique| weapons.iter().any(|it| it.weapon.appearance.technique == *technique);
-        let any = |holds: fn(&Weapon) -> bool| weapons.iter().any(|entry| holds(&entry.weapon));
-        let has_tips = any(|it| it.appearance.anchor == Anchor::Tip);
-        let has_curves = any(|it| it.appearance.color_over_life.is_some() || it.appearance.width_over_life.is_some());
-        let is_changing = has_tips || has_curves || weapons.iter().any(|it| it.has_inherited || it.has_extras);
-        let has_beam_lights = any(|it| it.appearance.light > 0.0);
-        Self {
-            is_plain: cameras.len() == 1 && !is_changing && !has_beam_lights,
-            cameras,
-            techniques: Technique::ALL.iter().copied().filter(is_used).collect(),
-            followed: followed.map(|it| weapons[it.index as usize].weapon.appearance.technique),
-            set_aside,
-            most_beams,
-            has_trails: any(|it| it.trail.is_some()),
-            has_trail_cores: any(|it| it.trail.is_some_and(|trail| trail.core > 0.0)),
-            has_tips,
-            has_lights: has_beam_lights || any(|it| it.impact.is_some_and(|impact| impact.light > 0.0)),
-            impact_parts: weapons
-                .iter()
-                .filter_map(|it| Some(it.weapon.impact?.sparks + FLASH_PARTS))
-                .max()
-                .unwrap_or(0),
-        }
-    }
+    pub origin: DVec3,
 }
 
 impl InstanceWriter {
@@ -124,9 +76,12 @@ impl InstanceWriter {
             let vertices = |name: &str, count: u32, stride: usize| buffer(name, count, stride, Usage::VERTEX_BUFFER);
             let draws = buffer("draws", 1, size_of::<Draws>(), Usage::INDIRECT_BUFFER)?;
             let instances = vertices("instances", config.capacity, size_of::<Instance>())?;
-            let segments = vertices("trail segments", config.trail_segments(), size_of::<Segment>())?;
-            let parts = Technique::ALL.len() as u32 + FLASH_PARTS + config.sparks;
-            let sparks = vertices("sinking beams and sparks", config.impact_entries() * parts, size_of::<Instance>())?;
+            let segment_count = config.trail_segments() + config.impact_entries() * PUFF_PARTS;
+            let segments = vertices("trail segments", segment_count, size_of::<Segment>())?;
+            let spark_count = config.impact_entries() * (List::COUNT + FLASH_PARTS + config.sparks);
+            let sparks = vertices("sinking beams and sparks", spark_count, size_of::<Instance>())?;
+            let coats = buffer("coats", config.capacity + spark_count, size_of::<u32>(), Usage::empty())?;
+            let segment_coats = buffer("segments' coats", segment_count, size_of::<SegmentCoat>(), Usage::empty())?;
             let lights = buffer("lights", 1, size_of::<Lights>(), Usage::UNIFORM_BUFFER)?;
             let (name, bytes) = (format!("looks {slot}"), MAX_WEAPONS as usize * size_of::<WeaponAppearance>());
             let looks = Buffer::new(device, &name, bytes, Usage::STORAGE_BUFFER, MemoryLocation::Upload)?;
@@ -147,12 +102,14 @@ impl InstanceWriter {
                 instances: &instances,
                 segments: &segments,
                 sparks: &sparks,
+                coats: &coats,
+                segment_coats: &segment_coats,
                 lights: &lights,
                 span_needs: &span_needs,
                 best_merits: &best_merits,
             };
             set.write(bindings.list());
-            Ok(FrameInstances { draws, instances, segments, sparks, lights, looks, set })
+            Ok(FrameInstances { draws, instances, segments, sparks, lights, coats, segment_coats, looks, set })
         })?;
         Ok(Self {
             frames,
@@ -171,10 +128,11 @@ impl InstanceWriter {
         contents: &'a FrameContents,
         time: ShownTime,
     ) -> InstancePasses<'a> {
+        let air = Air { origin: time.origin, seconds: (time.steps_done as f64 - f64::from(time.lag)) * config.dt() };
         for (index, entry) in weapons.iter().enumerate() {
             self.frames[slot]
                 .looks
-                .write(index * size_of::<WeaponAppearance>(), &[entry.weapon.look(entry.has_extras, config)]);
+                .write(index * size_of::<WeaponAppearance>(), &[entry.weapon.look(entry.has_extras, config, air)]);
         }
         let params = FrameParams {
             dt: config.dt() as f32,
@@ -184,7 +142,10 @@ impl InstanceWriter {
             impacts: config.impact_entries(),
             impact_threads: contents.impact_parts,
             spare_segments: config.trail_segments() - config.trail_entries() * TRAIL_SPANS,
-            techniques: Technique::ALL.len() as u32,
+            trail_segments: config.trail_segments(),
+            capacity: config.capacity,
+            lists: List::COUNT,
+            has_coats: contents.has_coats.into(),
             tiles_beams: contents.set_aside.beams.into(),
             tiles_trails: contents.set_aside.trails.into(),
             view_count: contents.cameras.len() as u32,
@@ -229,14 +190,19 @@ impl InstancePasses<'_> {
                 run(&pipelines.write_sinking, impacts);
             }
         });
-        if contents.has_trails {
+        if contents.has_trails() {
             timestamps.pass(commands, "write trails", || {
                 run(&pipelines.measure_trails, trails * TRAIL_SPANS);
                 run(&pipelines.write_trails, trails * TRAIL_SPANS);
             });
         }
         if contents.impact_parts > 0 {
-            timestamps.pass(commands, "write sparks", || run(&pipelines.write_sparks, impacts * contents.impact_parts));
+            timestamps.pass(commands, "write sparks", || {
+                run(&pipelines.write_sparks, impacts * contents.impact_parts);
+                if contents.has_puffs {
+                    run(&pipelines.write_puffs, impacts * PUFF_PARTS);
+                }
+            });
         }
         if contents.has_lights {
             timestamps.pass(commands, "find lights", || {

@@ -9,12 +9,13 @@ use crate::gpu::{Pipeline, Pipelines};
 pub struct InstancePipelines {
     pub plan_draws: Arc<Pipeline>,
     pub write_instances: Arc<Pipeline>,
-    /// A variant of `write_instances` for one view, with no curves, tips, inherited velocities, extras or lights. docs/performance.md shows it to pay.
+    /// A variant of `write_instances` for one view, with no curves, tips, inherited velocities, extras, coats or lights. docs/performance.md shows it to pay.
     pub write_plain: Arc<Pipeline>,
     pub write_sinking: Arc<Pipeline>,
     pub measure_trails: Arc<Pipeline>,
     pub write_trails: Arc<Pipeline>,
     pub write_sparks: Arc<Pipeline>,
+    pub write_puffs: Arc<Pipeline>,
     pub find_lights: Arc<Pipeline>,
     pub choose_lights: Arc<Pipeline>,
 }
@@ -34,6 +35,7 @@ impl InstancePipelines {
             measure_trails: build("measure_trails.comp", usual)?,
             write_trails: build("write_trails.comp", usual)?,
             write_sparks: build("write_sparks.comp", usual)?,
+            write_puffs: build("write_puffs.comp", usual)?,
             find_lights: build("find_lights.comp", usual)?,
             choose_lights: build("choose_lights.comp", usual)?,
         })

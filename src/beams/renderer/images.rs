@@ -1,4 +1,4 @@
-//! The images that the beams' shaders read: the material's texture and the host's depth buffer.
+//! The images that the beams' shaders read: the material's textures and the host's depth buffer.
 
 use std::sync::Arc;
 
@@ -12,14 +12,17 @@ use crate::settings::settings;
 use crate::{Attachments, Result};
 
 settings! {
-    /// How beams are shaded. [`Exact`](crate::Technique::Exact) takes only the focus from it.
+    /// How beams are shaded. [`Exact`](crate::Technique::Exact) has no use for `fade_distance`, since a solid cuts its glow short.
     #[derive(PartialEq)]
     pub struct Material {
         /// A 2D view of a texture of yours, in the layout `SHADER_READ_ONLY_OPTIMAL`. Its top is the
         /// beam's head, and it adds rgb × alpha. Without one, a beam is a round glow.
         /// [`Material::mip_levels`] makes its mipmaps.
         texture: Option<vk::ImageView> = None,
-        /// How many times the texture repeats across the beam, and along it.
+        /// A 2D array view of such textures. A weapon [names a layer](crate::Appearance#structfield.texture) of it, and one that
+        /// names none has `texture`. [`Material::layer_levels`] brings pictures to one size. Sparks take no texture.
+        textures: Option<vk::ImageView> = None,
+        /// How many times a texture repeats across the beam, and along it.
         tiling: [f32; 2] = [1.0, 1.0],
         /// Where in the texture the beam starts.
         offset: [f32; 2] = [0.0, 0.0],
@@ -38,7 +41,7 @@ impl Material {
         check("offset", &self.offset, -1e6..=1e6)?;
         check("fade_distance", &[self.fade_distance], 0.0..=1e9)?;
         check("focus", &[self.focus], 0.0..=1e3)?;
-        Ok(MaterialParams { tiling: self.tiling, offset: self.offset, softness, focus: self.focus })
+        Ok(MaterialParams { tiling: self.tiling, offset: self.offset, softness, focus: self.focus, has_coats: 0 })
     }
 
     /// Repeating a texture that is shown once would only filter its tail into its head.
@@ -60,6 +63,7 @@ struct Placeholder {
 
 pub struct Images {
     texture: Option<vk::ImageView>,
+    textures: Option<vk::ImageView>,
     /// It does not filter, because a texel must first be multiplied by its alpha.
     texture_sampler: Owned<vk::Sampler>,
     pub fetched: Owned<vk::Sampler>,
@@ -79,6 +83,7 @@ impl Images {
         };
         Ok(Self {
             texture: material.texture,
+            textures: material.textures,
             texture_sampler: create_sampler(device, vk::Filter::NEAREST, material.edge())?,
             fetched: create_sampler(device, vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE)?,
             plain: placeholder(vk::SampleCountFlags::TYPE_1)?,
@@ -98,6 +103,10 @@ impl Images {
 
     pub fn texture(&self) -> Sampled {
         Sampled::new(self.texture.unwrap_or(self.plain.texture.image.view), *self.texture_sampler)
+    }
+
+    pub fn texture_array(&self) -> Sampled {
+        Sampled::new(self.textures.unwrap_or(*self.plain.array_view), *self.texture_sampler)
     }
 
     /// What goes in the binding for depth buffers of one kind: the host's if it is of that kind, or else a placeholder.

@@ -2,27 +2,32 @@
 //!
 //! A blend rounds to the format that it goes into. In a host's format, a faint beam in front of a bright sky
 //! is often less than that rounding, and any number of them would add nothing. Here they are summed in
-//! float32, from black. Each eye has a layer of its own, because viewports may overlap.
+//! float32, from black. Each eye has a layer of its own, because viewports may overlap. In a frame with matter,
+//! each has a further layer for that, or one for each sample of the depth buffer.
 
 use std::sync::Arc;
 
 use ash::vk::{self, Format};
 
 use crate::beams::checked_view::CheckedView;
+use crate::beams::shared::ViewParams;
 use crate::gpu::{Device, Image, Owned, Texture, pixels_of};
 use crate::{Attachments, Result};
 
 /// One layer of the light image: a view or, with multiview, one eye of the views that are drawn together.
+#[derive(Clone, Copy)]
 pub struct Eye {
     /// The index that the host gives to `cmd_draw` for it.
     pub view: usize,
     /// With multiview it has the first eye's viewport, technique and exposure.
     pub camera: CheckedView,
+    /// Whether this layer holds that eye's matter, or all that only glows.
+    pub is_matter: bool,
 }
 
 impl Eye {
-    /// All the eyes that the host may ask for, in the order of the light image's layers.
-    pub fn all(attachments: &Attachments, cameras: &[CheckedView]) -> Vec<Self> {
+    /// All the eyes that the host may ask for, in the order of the light image's layers. With matter, all come again for each sample.
+    pub fn all(attachments: &Attachments, cameras: &[CheckedView], has_matter: bool) -> Vec<Self> {
         let together = attachments.view_mask.checked_ilog2().map_or(1, |last| last as usize + 1);
         let mut eyes = Vec::new();
         for (view, cameras) in
@@ -31,10 +36,16 @@ impl Eye {
             for (layer, camera) in (0..).zip(cameras) {
                 let mut camera = CheckedView { params: camera.params, ..cameras[0] };
                 (camera.params.layer, camera.params.corner) = (layer, cameras[0].params.corner);
-                eyes.push(Self { view, camera });
+                eyes.push(Self { view, camera, is_matter: false });
             }
         }
-        eyes
+        let samples = if has_matter { matter_samples(attachments) } else { 0 };
+        let matter = (0..samples).flat_map(|nth_sample| {
+            let for_sample =
+                move |it: CheckedView| CheckedView { params: ViewParams { nth_sample, ..it.params }, ..it };
+            eyes.iter().map(move |eye| Self { camera: for_sample(eye.camera), is_matter: true, ..*eye })
+        });
+        eyes.iter().copied().chain(matter).collect()
     }
 
     /// The host's pixels that it covers. No attachment is larger than the device's largest.
@@ -78,6 +89,11 @@ impl LightImage {
     pub fn part(&self, layer: usize, extent: vk::Extent2D) -> Image {
         Image { view: *self.layers[layer], extent, ..self.texture.image }
     }
+}
+
+/// How many times matter is drawn. Without solids, all the samples of a pixel see the same.
+pub fn matter_samples(attachments: &Attachments) -> u32 {
+    attachments.sampled_depth.map_or(1, |_| attachments.samples.as_raw())
 }
 
 /// The most light that a channel of the host's picture is given.

@@ -18,7 +18,7 @@ use super::shared::draw::Offsets;
 use super::shared::{Composite, MAX_VIEWS, MaterialParams, ViewParams, composite, draw};
 use crate::error::require;
 use crate::gpu::{Commands, DescriptorSet, Pipelines, Timestamps, Uniforms};
-use crate::{Attachments, Error, Layer, Result};
+use crate::{Alpha, Attachments, Error, Layer, Result};
 use images::Images;
 pub use images::Material;
 use light::{Eye, LightImage};
@@ -80,7 +80,7 @@ impl Renderer {
                 in_use: None,
             })
         })?;
-        let most_eyes = (MAX_VIEWS * MAX_VIEWS) as usize;
+        let most_eyes = (MAX_VIEWS * MAX_VIEWS * (1 + light::matter_samples(attachments))) as usize;
         let uniform_bytes = Uniforms::room_for::<MaterialParams>(1) + most_eyes * Uniforms::room_for::<ViewParams>(1);
         Ok(Self {
             attachments: *attachments,
@@ -97,7 +97,7 @@ impl Renderer {
     }
 
     /// Adds up the light of each view. Call it once a frame, after [`Beams::cmd_write_instances`]. It allocates
-    /// memory when the views are larger or more than they have been, and when the tiles are first used.
+    /// memory when the views are larger or more than they have been, and when matter or the tiles are first used.
     ///
     /// `depth` is a view of your depth buffer's depth aspect, if [`Attachments::sampled_depth`](Attachments#structfield.sampled_depth)
     /// is set. It is a 2D array view with multiview, and otherwise a 2D view.
@@ -135,7 +135,7 @@ impl Renderer {
         self.prepare(commands, beams, depth, true, query)
     }
 
-    /// Adds the light of the beams, their trails and their impacts to your picture, with one blend for each pixel.
+    /// Puts the beams, their trails and their impacts into your picture, with one blend for each pixel.
     ///
     /// `view` is an index into the views that [`Beams::cmd_write_instances`] was given. With
     /// multiview it is the view for layer 0, and each further layer takes the next. Those share the
@@ -149,11 +149,20 @@ impl Renderer {
         let (commands, camera) =
             (Commands { device: &self.source.device, raw: commands }, prepared.eyes[first_layer].0.camera);
         let (corner, brightest) = (camera.params.corner, light::brightest(&self.attachments));
-        let composite = Composite { corner, first_layer: first_layer as u32, exposure: camera.exposure, brightest };
+        let light_as_alpha = f32::from(self.attachments.alpha == Alpha::CoverageOrLight);
+        let eyes = prepared.eyes.iter().filter(|(eye, _)| !eye.is_matter).count() as u32;
+        let samples = prepared.eyes.len() as u32 / eyes - 1;
+        let pipeline = if samples > 0 { &self.pipelines.composite_matter } else { &self.pipelines.composite };
         commands.labelled("composite", || {
             commands.set_viewport(camera.viewport);
-            commands.bind(&self.pipelines.composite, &self.slots[prepared.slot].composite_set, &(), &composite);
-            commands.draw(4, 1);
+            for nth in 0..samples.max(1) {
+                let (to_matter, sample_mask) = ((1 + nth) * eyes, if samples > 1 { 1 << nth } else { u32::MAX });
+                let (first_layer, exposure) = (first_layer as u32, camera.exposure);
+                let composite =
+                    Composite { corner, first_layer, to_matter, sample_mask, exposure, brightest, light_as_alpha };
+                commands.bind(pipeline, &self.slots[prepared.slot].composite_set, &(), &composite);
+                commands.draw(4, 1);
+            }
         });
         Ok(())
     }
@@ -178,7 +187,9 @@ impl Renderer {
         }
         let ((prepared, _), (_, contents)) = (self.find(beams, view)?, beams.written()?);
         let commands = Commands { device: &self.source.device, raw: commands };
-        for (nth, (eye, _)) in prepared.eyes.iter().enumerate().filter(|(_, (eye, _))| eye.view == view) {
+        for (nth, (eye, _)) in
+            prepared.eyes.iter().enumerate().filter(|(_, (eye, _))| eye.view == view && !eye.is_matter)
+        {
             commands.set_viewport(eye.camera.viewport);
             commands.labelled("study", || self.draws(commands, beams, contents, prepared, nth).draw(layer));
         }

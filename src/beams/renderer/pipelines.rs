@@ -11,7 +11,7 @@ use crate::beams::shared::draw::{Constants, LAYOUT};
 use crate::beams::shared::{BLOCK, Instance, MAX_VIEWS, Patch, Segment, composite};
 use crate::error::{check, require};
 use crate::gpu::{Blend, Device, Graphics, Pipeline, Pipelines, Vertices, attribute};
-use crate::{Attachments, Config, Error, Instances, Layer, Result, Technique};
+use crate::{Alpha, Attachments, Config, Error, Instances, Layer, Result, Technique};
 
 /// A round of the tiles takes this many splats, and fewer of those that cost more: trails, textures and samples.
 /// That bounds its memory, and how long a dispatch can last. Windows resets a driver after 2 s.
@@ -33,30 +33,42 @@ const PATCHES: Vertices = Vertices::per_instance::<Patch>(&[
 ]);
 
 pub struct DrawPipelines {
-    /// These four draw into the light image.
+    /// These draw into the light image: what only glows, and matter.
+    pub quads: [QuadPipelines; 2],
+    /// Absent if this renderer can never use the tiles.
+    pub tiles: Option<TilePipelines>,
+    /// These four draw in the host's render pass.
+    pub composite: Arc<Pipeline>,
+    pub composite_matter: Arc<Pipeline>,
+    pub study_lines: Arc<Pipeline>,
+    pub overdraw: Arc<Pipeline>,
+}
+
+pub struct QuadPipelines {
     sprites: Arc<Pipeline>,
     classic: Arc<Pipeline>,
     exact: Arc<Pipeline>,
+    /// The same as `exact`, but never with a texture.
+    pub sparks: Arc<Pipeline>,
     pub trails: Arc<Pipeline>,
-    /// These three draw in the host's render pass.
-    pub composite: Arc<Pipeline>,
-    pub study_lines: Arc<Pipeline>,
-    pub overdraw: Arc<Pipeline>,
-    /// Absent if this renderer can never use the tiles.
-    pub tiles: Option<TilePipelines>,
 }
 
 pub struct TilePipelines {
     /// Absent without a depth buffer.
     pub measure_solids: Option<Arc<Pipeline>>,
-    /// Each is absent if there can never be a crowd of its kind.
+    pub plan: Arc<Pipeline>,
+    pub sort: Arc<Pipeline>,
+    /// For what only glows, and for matter.
+    pub kinds: [TileKind; 2],
+}
+
+pub struct TileKind {
+    /// Each is absent if there can never be such a crowd.
     pub exact: Option<SplatPipelines>,
     pub sprites: Option<SplatPipelines>,
     pub trails: Option<SplatPipelines>,
-    /// A variant for trails without a core, which saves a branch at each pixel.
+    /// A variant for glowing trails without a core, which saves a branch at each pixel.
     pub plain_trails: Option<SplatPipelines>,
-    pub plan: Arc<Pipeline>,
-    pub sort: Arc<Pipeline>,
     pub draw: Arc<Pipeline>,
 }
 
@@ -77,68 +89,105 @@ impl DrawPipelines {
         light: Format,
     ) -> Result<Self> {
         check_attachments(&pipelines.device, host)?;
-        let constants = Constants {
+        let glow = Constants {
             solids: host.sampled_depth.is_some(),
             samples: host.samples.as_raw(),
             layered: host.view_mask != 0,
-            textured: material.texture.is_some(),
+            one_texture: material.texture.is_some(),
+            texture_array: material.textures.is_some(),
             focused: material.focus > 0.0,
             is_exact: false,
             cored: true,
+            matter: false,
             block_pixels: BLOCK * BLOCK,
         };
-        let adding = |shaders, vertices| Graphics { vertices, ..Graphics::new(shaders, light, Blend::Add) };
-        let in_host = |shaders, vertices| Graphics { attachments: *host, ..adding(shaders, vertices) };
-        let graphics = |name, graphics| pipelines.graphics(name, graphics, LAYOUT, &constants.list());
+        let (matter, is_textured) = (Constants { matter: true, ..glow }, glow.one_texture || glow.texture_array);
+        let adding = |name: &str, shaders, vertices, constants: Constants| {
+            let name = if constants.matter { &format!("{name} of matter") } else { name };
+            let graphics = Graphics { vertices: Some(vertices), ..Graphics::new(shaders, light, Blend::Add) };
+            pipelines.graphics(name, graphics, LAYOUT, &constants.list())
+        };
         let compute = |shader, constants: Constants| pipelines.compute(shader, LAYOUT, &constants.list());
+
+        let quads = |constants: Constants| -> Result<_> {
+            let coated = || adding("coated sprites", ["coated.vert", "coated.frag"], BEAMS, constants);
+            let coated = (constants.matter || is_textured).then(coated).transpose()?;
+            let sprites = |name, vertex| {
+                coated.clone().map_or_else(|| adding(name, [vertex, "sprite.frag"], BEAMS, constants), Ok)
+            };
+            let exact = |constants| adding("exact", ["exact.vert", "exact.frag"], BEAMS, constants);
+            let sparks = exact(Constants { one_texture: false, texture_array: false, ..constants })?;
+            let trails = if constants.matter { ["smoke.vert", "smoke.frag"] } else { ["trail.vert", "trail.frag"] };
+            Ok(QuadPipelines {
+                sprites: sprites("sprites", "sprite.vert")?,
+                classic: sprites("classic", "classic.vert")?,
+                exact: if is_textured { exact(constants)? } else { sparks.clone() },
+                sparks,
+                trails: adding("trails", trails, SEGMENTS, constants)?,
+            })
+        };
 
         let ever = SetAside::ever(config);
         let tiles_beams = ever.beams && host.layers.contains(&Layer::Beams);
         let tiles_trails = ever.trails && host.layers.contains(&Layer::Trails);
-        let splats = |[project, shade]: [&'static str; 2], constants: Constants, cost: u32| -> Result<_> {
-            let (project, shade) = (compute(project, constants)?, compute(shade, constants)?);
-            Ok(SplatPipelines { project, shade, most_splats: MOST_SPLATS / cost / constants.samples })
+        let splats = |is_needed: bool, [project, shade]: [&'static str; 2], constants: Constants, cost: u32| {
+            let most_splats = MOST_SPLATS / cost / constants.samples;
+            let build = || {
+                Ok(SplatPipelines {
+                    project: compute(project, constants)?,
+                    shade: compute(shade, constants)?,
+                    most_splats,
+                })
+            };
+            let built: Result<_> = is_needed.then(build).transpose();
+            built
         };
-        let tiles = || -> Result<_> {
-            let (beams, trails) =
-                (["project_beams.comp", "shade_beams.comp"], ["project_trails.comp", "shade_trails.comp"]);
-            let exact = Constants { is_exact: true, textured: false, ..constants };
-            Ok(TilePipelines {
-                measure_solids: constants.solids.then(|| compute("measure_solids.comp", constants)).transpose()?,
-                exact: tiles_beams.then(|| splats(beams, exact, 1)).transpose()?,
-                sprites: tiles_beams
-                    .then(|| splats(beams, constants, if constants.textured { 4 } else { 1 }))
-                    .transpose()?,
-                trails: tiles_trails.then(|| splats(trails, constants, 2)).transpose()?,
-                plain_trails: tiles_trails
-                    .then(|| splats(trails, Constants { cored: false, ..constants }, 2))
-                    .transpose()?,
-                plan: compute("plan_tiles.comp", constants)?,
-                sort: compute("sort_splats.comp", constants)?,
-                draw: graphics("tiles", adding(["tile.vert", "tile.frag"], Some(PATCHES)))?,
+        let tile_kind = |constants: Constants| -> Result<_> {
+            let (beams, cost) = (["project_beams.comp", "shade_beams.comp"], if is_textured { 4 } else { 1 });
+            let trails = ["project_trails.comp", "shade_trails.comp"];
+            Ok(TileKind {
+                exact: splats(tiles_beams, beams, Constants { is_exact: true, ..constants }, cost)?,
+                sprites: splats(tiles_beams, beams, constants, cost)?,
+                trails: splats(tiles_trails, trails, constants, 2)?,
+                plain_trails: splats(
+                    tiles_trails && !constants.matter,
+                    trails,
+                    Constants { cored: false, ..constants },
+                    2,
+                )?,
+                draw: adding("tiles", ["tile.vert", "tile.frag"], PATCHES, constants)?,
             })
         };
-        let study = in_host(["study.vert", "study.frag"], Some(BEAMS));
-        let composite = in_host(["composite.vert", "composite.frag"], None);
-        let (sprites, classic) = match material.texture {
-            Some(_) => (["sprite.vert", "textured.frag"], ["sprite.vert", "textured.frag"]),
-            None => (["sprite.vert", "sprite.frag"], ["classic.vert", "sprite.frag"]),
+        let tiles = || -> Result<_> {
+            Ok(TilePipelines {
+                measure_solids: glow.solids.then(|| compute("measure_solids.comp", glow)).transpose()?,
+                plan: compute("plan_tiles.comp", glow)?,
+                sort: compute("sort_splats.comp", glow)?,
+                kinds: [tile_kind(glow)?, tile_kind(matter)?],
+            })
+        };
+
+        let in_host = |shaders, blend| Graphics { attachments: *host, ..Graphics::new(shaders, light, blend) };
+        let over = if host.alpha == Alpha::Kept { Blend::PremultipliedColor } else { Blend::Premultiplied };
+        let composite = |name, fragment| {
+            pipelines.graphics(name, in_host(["composite.vert", fragment], over), composite::LAYOUT, &[])
+        };
+        let study = |name, topology, blend| {
+            let graphics = Graphics { topology, vertices: Some(BEAMS), ..in_host(["study.vert", "study.frag"], blend) };
+            pipelines.graphics(name, graphics, LAYOUT, &glow.list())
         };
         Ok(Self {
-            sprites: graphics("sprites", adding(sprites, Some(BEAMS)))?,
-            classic: graphics("classic", adding(classic, Some(BEAMS)))?,
-            exact: graphics("exact", adding(["exact.vert", "exact.frag"], Some(BEAMS)))?,
-            trails: graphics("trails", adding(["trail.vert", "trail.frag"], Some(SEGMENTS)))?,
-            composite: pipelines.graphics("composite", composite, composite::LAYOUT, &[])?,
-            study_lines: graphics(
-                "study lines",
-                Graphics { topology: vk::PrimitiveTopology::LINE_LIST, blend: Blend::Over, ..study },
-            )?,
-            overdraw: graphics("overdraw", study)?,
+            quads: [quads(glow)?, quads(matter)?],
             tiles: (tiles_beams || tiles_trails).then(tiles).transpose()?,
+            composite: composite("composite", "composite.frag")?,
+            composite_matter: composite("composite of matter", "composite_matter.frag")?,
+            study_lines: study("study lines", vk::PrimitiveTopology::LINE_LIST, Blend::Over)?,
+            overdraw: study("overdraw", vk::PrimitiveTopology::TRIANGLE_STRIP, Blend::Add)?,
         })
     }
+}
 
+impl QuadPipelines {
     pub fn of(&self, technique: Technique) -> &Pipeline {
         match technique {
             Technique::Classic => &self.classic,
@@ -154,11 +203,8 @@ impl TilePipelines {
         let room = |splats: &Option<SplatPipelines>, is_used: bool, most: u32| {
             splats.as_ref().filter(|_| is_used).map_or(0, |it| it.most_splats.min(most))
         };
-        room(&self.exact, set_aside.beams, config.capacity).max(room(
-            &self.trails,
-            set_aside.trails,
-            config.trail_segments(),
-        ))
+        let TileKind { exact, trails, .. } = &self.kinds[0];
+        room(exact, set_aside.beams, config.capacity).max(room(trails, set_aside.trails, config.trail_segments()))
     }
 }
 

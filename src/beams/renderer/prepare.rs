@@ -10,7 +10,7 @@ use crate::beams::checked_view::within;
 use crate::beams::instances::FrameContents;
 use crate::beams::readback::RendererWork;
 use crate::beams::shared::draw::Offsets;
-use crate::beams::shared::{composite, draw};
+use crate::beams::shared::{MaterialParams, composite, draw};
 use crate::error::require;
 use crate::gpu::sync::{COLOR, COMPUTE, FRAGMENT_READ, Use};
 use crate::gpu::{Commands, Load, Sampled};
@@ -41,7 +41,8 @@ impl Renderer {
         let draws_beams = self.attachments.layers.contains(&Layer::Beams);
         require(query.is_none() || draws_beams, "query", "`None` for a renderer that draws no beams")?;
 
-        let (device, eyes) = (&beams.pipelines.device, Eye::all(&self.attachments, &contents.cameras));
+        let (device, eyes) =
+            (&beams.pipelines.device, Eye::all(&self.attachments, &contents.cameras, contents.has_matter));
         let light = LightImage::fitting(device, self.light_format, &eyes, self.prepared.as_ref().map(|it| &it.light))?;
         // What the tiles cannot take is drawn as quads with the rest.
         let splats = self.pipelines.tiles.as_ref().map_or(0, |tiles| tiles.room_for(&beams.config, contents.set_aside));
@@ -53,7 +54,7 @@ impl Renderer {
 
         // Nothing fails from here on.
         self.uniforms.begin(slot);
-        let material = self.uniforms.push([self.material]);
+        let material = self.uniforms.push([MaterialParams { has_coats: contents.has_coats.into(), ..self.material }]);
         let with_uniforms = |eye: Eye| {
             let view = self.uniforms.push([eye.camera.params]);
             (eye, Offsets { view, material })
@@ -82,12 +83,16 @@ impl Renderer {
             view: self.uniforms.binding(),
             material: self.uniforms.binding(),
             beam_texture: self.images.texture(),
+            texture_array: self.images.texture_array(),
             depth_buffer: depth(false, false),
             multisampled_depth: depth(true, false),
             layered_depth: depth(false, true),
             multisampled_layered_depth: depth(true, true),
             instances: &frame.instances,
             segments: &frame.segments,
+            coats: &frame.coats,
+            segment_coats: &frame.segment_coats,
+            looks: &frame.looks,
             draws: &frame.draws,
             bins: &self.tiles.bins,
             solids: &self.tiles.solids,
@@ -96,6 +101,7 @@ impl Renderer {
             sorted: &self.tiles.sorted,
             patches: &self.tiles.patches,
             patch_light: &self.tiles.patch_light,
+            patch_optical_depth: &self.tiles.patch_optical_depth,
         };
         own.set.write(bindings.list());
         let light_image = Sampled::new(*prepared.light.all_layers, *self.images.fetched);
@@ -113,7 +119,7 @@ impl Renderer {
     ) {
         let (image, timestamps) = (prepared.light.texture.image, &self.slots[prepared.slot].timestamps);
         let mut layers = vec![(Layer::Beams, "draw beams")];
-        layers.extend(contents.has_trails.then_some((Layer::Trails, "draw trails")));
+        layers.extend(contents.has_trails().then_some((Layer::Trails, "draw trails")));
         layers.extend((contents.impact_parts > 0).then_some((Layer::Impacts, "draw sparks")));
         layers.retain(|(layer, _)| self.attachments.layers.contains(layer));
 
@@ -175,6 +181,8 @@ impl Renderer {
             contents,
             is_tiled: prepared.is_tiled,
             technique: eye.camera.technique,
+            is_matter: eye.is_matter,
+            config: &beams.config,
         }
     }
 }

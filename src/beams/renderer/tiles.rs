@@ -10,7 +10,7 @@ use super::draws::FrameDraws;
 use super::light::Eye;
 use super::pipelines::{SplatPipelines, TilePipelines};
 use crate::beams::shared::{
-    Bin, GROUP_SIZE, Patch, Place, Round, SMALL_TRAILS, SPARE_PATCHES, SPLAT_WORDS, Segment, Solids, TILE, TileCounters,
+    Bin, GROUP_SIZE, Patch, Place, Round, SMALL_TRAILS, SPARE_PATCHES, SPLAT_WORDS, Solids, TILE, TileCounters,
 };
 use crate::gpu::sync::{COMPUTE, FRAGMENT_READ, INDIRECT, TRANSFER_WRITE, Use, VERTICES};
 use crate::gpu::{Buffer, Device, Image, Load, Pipeline, Timestamps};
@@ -71,6 +71,7 @@ pub struct TileBuffers {
     pub sorted: Buffer,
     pub patches: Buffer,
     pub patch_light: Buffer,
+    pub patch_optical_depth: Buffer,
 }
 
 impl TileBuffers {
@@ -86,6 +87,7 @@ impl TileBuffers {
             sorted: buffer("sorted splats", splats * SPLAT_BYTES, Usage::empty())?,
             patches: buffer("patches", patches * size_of::<Patch>(), Usage::VERTEX_BUFFER)?,
             patch_light: buffer("patches' light", patches * PATCH_BYTES, Usage::empty())?,
+            patch_optical_depth: buffer("patches' optical depth", patches * PATCH_BYTES / 3, Usage::empty())?,
         }))
     }
 
@@ -111,8 +113,8 @@ pub struct TilePasses<'a> {
 impl TilePasses<'_> {
     /// Adds what the frame has set aside of one layer to the light image.
     pub fn record(&self, layer: Layer) {
-        let (contents, pipelines) = (self.draws.contents, self.pipelines);
-        let segments = (self.draws.frame.segments.size / size_of::<Segment>()) as u32;
+        let FrameDraws { contents, config, is_matter, .. } = self.draws;
+        let pipelines = &self.pipelines.kinds[usize::from(is_matter)];
         let mut is_first = true;
         let mut rounds = |splats: &Option<SplatPipelines>, list: u32, quad: u32, count: u32| {
             let Some(splats) = splats else { return };
@@ -125,16 +127,17 @@ impl TilePasses<'_> {
         };
         match layer {
             Layer::Beams if contents.set_aside.beams => {
-                for &technique in &contents.techniques {
-                    let splats = if technique == Technique::Exact { &pipelines.exact } else { &pipelines.sprites };
-                    for quad in 0..technique.quads() {
-                        rounds(splats, technique as u32, quad, contents.most_beams[technique as usize]);
+                for list in contents.lists.iter().filter(|list| list.is_matter == is_matter) {
+                    let splats = if list.technique == Technique::Exact { &pipelines.exact } else { &pipelines.sprites };
+                    for quad in 0..list.technique.quads() {
+                        rounds(splats, list.index() as u32, quad, contents.most_beams[list.index()]);
                     }
                 }
             }
-            Layer::Trails if contents.set_aside.trails => {
-                let splats = if contents.has_trail_cores { &pipelines.trails } else { &pipelines.plain_trails };
-                rounds(splats, SMALL_TRAILS, 0, segments)
+            Layer::Trails if contents.set_aside.trails && contents.trails[usize::from(is_matter)] => {
+                let splats =
+                    if contents.has_trail_cores || is_matter { &pipelines.trails } else { &pipelines.plain_trails };
+                rounds(splats, SMALL_TRAILS, 0, config.trail_segments())
             }
             _ => {}
         }
@@ -178,7 +181,7 @@ impl TilePasses<'_> {
         });
         timestamps.pass(commands, draw, || {
             commands.render_over(self.light, Load::Kept, || {
-                bind(&pipelines.draw);
+                bind(&pipelines.kinds[usize::from(self.draws.is_matter)].draw);
                 commands.draw_indirect(&buffers.patches, &buffers.bins, offset_of!(TileCounters, draw));
             });
         });

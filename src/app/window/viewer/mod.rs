@@ -184,6 +184,7 @@ impl<'a> Viewer<'a> {
         let steps = if is_following { 0 } else { self.tick(one_step) };
         self.run_panel(steps);
         let request = DrawRequest {
+            effects_alone: false,
             camera: Some(self.controls.camera),
             area: Some(self.area()),
             lag: self.controls.clock.lag,
