@@ -16,17 +16,17 @@ void main() {
     float age = age_of(impact);
     if (impact.used == 0 || age <= 0.0 || age >= look.puff_seconds) return;
 
-    // The first lies in the middle, and the rest round it.
+    // The first lies in the middle, and the rest spiral round it by the golden angle.
     SmokeParams smoke = looks[impact.weapon].smokes[OF_PUFF];
     uint key = hash(impact.key - 1 - nth);
     float spent = age / look.puff_seconds, swollen = 1.0 - exp(-SWELLING * spent);
     float size = look.puff_size * swollen + smoke.widening * age * unpack_halves(impact.tint_and_scale).a;
-    vec3 way = in_cone(impact.normal, 1.4, 0.15 + 0.85 * random(key, 0), random(impact.key, 7) + float(nth) / float(PUFF_PARTS - 1));
-    float width = size * (nth == 0 ? 0.8 : mix(0.4, 0.65, random(key, 1)));
+    vec3 way = in_cone(impact.normal, 1.8, max(float(nth) - random(key, 0), 0.0) / float(PUFF_PARTS - 1), random(impact.key, 7) + 0.382 * float(nth));
+    float width = size * (nth == 0 ? 0.7 : mix(0.4, 0.65, random(key, 1)));
     vec3 centre = impact.struck_at + smoke.drift * age + (nth == 0 ? vec3(0) : way * (size - width) / 2.0);
 
     // While the flash lasts, it burns inside the smoke. As it cools it turns red, and the middle is the last.
-    float heat = look.flash > 0.0 ? max(1.0 - age / (look.impact_seconds * (nth == 0 ? 1.0 : mix(0.3, 0.9, random(key, 2)))), 0.0) : 0.0;
+    float heat = look.flash > 0.0 ? max(1.0 - age / (look.impact_seconds * (nth == 0 ? 1.0 : mix(0.1, 0.7, random(key, 2)))), 0.0) : 0.0;
     vec3 hue = look.impact_color / max(brightest(look.impact_color), 1e-9);
     vec3 fire = look.impact_color * mix(hue * hue, vec3(1), heat) * (heat * heat * heat * look.puff_opacity);
 

@@ -82,7 +82,7 @@ fn every_link_leads_somewhere() {
 #[test]
 fn every_built_in_scene_prints_as_a_file_that_draws_the_same() {
     let list = Folder::new().run("scenes");
-    assert_eq!(list.lines().count(), 9);
+    assert_eq!(list.lines().count(), 10);
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
         let folder = Folder::new();
         folder.write("scene.toml", folder.run(&format!("scenes {name}")));

@@ -39,7 +39,7 @@ fn a_run_has_cover_torpedoes_defences_and_an_end_within_about_two_minutes() {
 fn the_window_writes_timings_and_takes_shaders() {
     let screen = Screen::new();
     let folder = Folder::new().with_variable("DISPLAY", &screen.display);
-    folder.edit_shader("draw/exact.frag", "add_light(sum", "add_light(0.0 * sum");
+    folder.edit_shader("draw/exact.frag", "as_drawn(sum)", "vec4(0, 0, 0, 9.0 * sum.r)");
     let options = "--demo --time 4 --size 160x90 --small-beams compute";
     folder.run(&format!("play {options} --frames 5 --csv a.csv --timings a.json"));
     assert_eq!(Vec::from_iter(folder.csv("a.csv").iter().map(|row| row.number("steps"))), [1.0; 5]);

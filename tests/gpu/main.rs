@@ -18,6 +18,7 @@ mod lessons;
 mod look;
 mod lost;
 mod material;
+mod matter;
 mod model;
 mod orthographic;
 mod outputs;

@@ -146,12 +146,82 @@ fn the_core_is_white_and_the_halo_keeps_its_colour() {
     light(&scene, "").assert_matches(&wanted, 0.01);
 }
 
+/// Its head is red and its tail green, and its right half has blue too.
+fn quartered(side: u32) -> RgbaImage {
+    let on = |is_on: bool| u8::from(is_on) * 255;
+    RgbaImage::from_fn(side, side, |x, y| Rgba([on(y < side / 2), on(y >= side / 2), on(x >= side / 2), 255]))
+}
+
 #[test]
-fn a_texture_that_exact_ignores_is_warned_of() {
-    let folder = Folder::with(&format!("{CAMERA}[material]\ntexture = 't.png'\n{}", emitter("e", "burst = 1")));
-    image::GrayImage::new(1, 1).save(folder.path("t.png")).unwrap();
-    assert_mentions(&folder.warnings("simulate scene.toml"), &["`texture` does nothing", "`exact`", "classic"]);
-    assert_eq!(folder.warnings("simulate scene.toml --technique classic"), "");
+fn exact_draws_a_texture_the_same_way_up_and_stays_square_end_on() {
+    let render = |beam: Beam, technique| {
+        let folder = Folder::with(&format!("material.texture = 't.png'\n{}", beam.scene(technique)));
+        quartered(64).save(folder.path("t.png")).unwrap();
+        folder.render("a.exr", "")
+    };
+    let slim = Beam { width: 1.0, ..FLAT };
+    render(slim, "exact").assert_matches(&render(slim, "stretched"), 0.01);
+    let end_on = render(Beam { length: 2.0, ..Beam::turned(CENTRE, 0.0) }, "exact");
+    assert_near(end_on.sum().x + end_on.sum().y, 1.0 / (63.0 * PIXEL * PIXEL), 0.01);
+}
+
+#[test]
+fn each_emitter_has_its_own_texture_and_sparks_have_none() {
+    let crowd =
+        "burst = 40; position = [0, 0, -8]; spread = 180; speed = [1, 4]; width = 0.15; length = 0.3; core = 0.5";
+    let kinds = [
+        "texture = 'a.png'",
+        "texture = 'b.png'; technique = 'classic'",
+        "texture = 'a.png'; opacity = 1e-4",
+        "opacity = 0",
+    ];
+    let wall = target("t", dvec3(0.0, 0.0, -8.0), 2.0) + "color = [0, 0, 0]\n";
+    let folder = Folder::new();
+    quartered(32).save(folder.path("a.png")).unwrap();
+    RgbaImage::from_pixel(3, 5, Rgba([255, 128, 0, 128])).save(folder.path("b.png")).unwrap();
+    let render = |top: &str, emitters: &[String], way: &str| {
+        folder.write("scene.toml", format!("{top}\n{CAMERA}{wall}{}", emitters.concat()));
+        folder.render("a.exr", &format!("--small-beams {way}"))
+    };
+    let (emitters, backdrop) =
+        (Vec::from_iter(kinds.map(|keys| emitter(keys, &format!("{crowd}; {keys}")))), render("", &[], "quads"));
+
+    // Alone, each has its picture as the material's. The others keep their places, so that its random numbers do.
+    let mut rest = render("", &emitters, "quads").minus(&backdrop);
+    render("", &emitters, "compute").minus(&backdrop).assert_matches(&rest, 0.02);
+    let whole = rest.total();
+    for (own, texture) in ["a.png", "b.png", "a.png", ""].into_iter().enumerate() {
+        let plain = |it: &String| it.replace("\ntexture =", "\n# ");
+        let alone = Vec::from_iter(
+            emitters
+                .iter()
+                .enumerate()
+                .map(|(nth, it)| plain(it).replace("burst = 40", if nth == own { "burst = 40" } else { "" })),
+        );
+        let top = if texture.is_empty() { String::new() } else { format!("material.texture = '{texture}'") };
+        rest = rest.minus(&render(&top, &alone, "quads").minus(&backdrop));
+    }
+    assert!(rest.map(DVec3::abs).total() < 0.003 * whole);
+
+    let sparks = [emitter(
+        "e",
+        "burst = 1; position = [-4, 0, -8]; speed = 2.2; target = 't'; color = [0, 0, 0]; impact.color = [1, 1, 1]",
+    )];
+    render("material.texture = 'b.png'", &sparks, "quads")
+        .minus(&backdrop)
+        .assert_matches(&render("", &sparks, "quads").minus(&backdrop), 1e-4);
+}
+
+#[test]
+fn textures_that_are_too_large_together_are_refused() {
+    let emitters = ["wide", "high"].map(|name| emitter(name, &format!("texture = '{name}.png'")));
+    let folder = Folder::with(&format!("{CAMERA}{}", emitters.concat()));
+    image::GrayImage::new(8192, 1).save(folder.path("wide.png")).unwrap();
+    image::GrayImage::new(1, 8192).save(folder.path("high.png")).unwrap();
+    assert_mentions(
+        &folder.refuse(1, "render scene.toml --out a.png"),
+        &["`emitter.texture`", "8192x8192", "scale the largest down"],
+    );
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn glsl_is_compiled_however_an_editor_saves_it_and_spirv_beside_it_wins() {
     folder.write("spv/notes.frag", "This is not named like any shader.");
     folder.render("red.exr", "--shaders spv").assert_matches(&white.map(|it| it * dvec3(3.0, 0.0, 0.0)), 1e-3);
 
-    folder.edit_shader("draw/exact.frag", "light_of(glow, seen.whole, share)", "vec3(0, 0, seen.glow)");
+    folder.edit_shader("draw/exact.frag", "light_of(glow, seen.whole, share)", "vec4(0, 0, seen.glow, 0)");
     folder.render("blue.exr", "--shaders spv").assert_matches(&white.map(|it| it * DVec3::Z), 1e-3);
 }
 

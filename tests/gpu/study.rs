@@ -34,7 +34,7 @@ fn overdraw_counts_the_quads_on_a_pixel() {
 #[test]
 fn a_shader_from_a_folder_replaces_the_built_in_one() {
     let folder = Folder::with(&SIDE_ON.scene("exact"));
-    folder.edit_shader("draw/exact.frag", "light_of(glow, seen.whole, share)", "vec3(3, 0, 0) * seen.glow");
+    folder.edit_shader("draw/exact.frag", "light_of(glow, seen.whole, share)", "vec4(3, 0, 0, 0) * seen.glow");
     let wanted = folder.render("a.exr", "").map(|pixel| pixel * dvec3(3.0, 0.0, 0.0));
     folder.render("b.exr", "--shaders spv").assert_matches(&wanted, 1e-3);
 

@@ -171,7 +171,7 @@ fn a_changed_shader_reloads_and_a_broken_one_leaves_the_old_running() {
     let folder = Folder::with(&still(""));
     std::fs::create_dir(folder.path("spv")).unwrap();
     let window = Window::small(folder, "--shaders spv");
-    window.folder.edit_shader("draw/exact.frag", "light_of(glow, seen.whole, share)", "vec3(0, 0, seen.glow)");
+    window.folder.edit_shader("draw/exact.frag", "light_of(glow, seen.whole, share)", "vec4(0, 0, seen.glow, 0)");
     window.wait_to_show(&shown(&still("color = [0, 0, 1]"), ""));
 
     let logged = window.log().len();

@@ -10,6 +10,7 @@ mod hits;
 mod instances;
 mod light;
 mod lights;
+mod matter;
 mod mistakes;
 mod origin;
 #[path = "../places/mod.rs"]

@@ -124,7 +124,7 @@ fn laser() -> Result<Weapon> {
 
 /// It has no trail, so end-on there is nothing but the beam to see.
 fn shot(speed: f32, width: f32, length: f32, color: [f32; 3]) -> Weapon {
-    let look = Appearance::default().width(width).length(length).color(color).core(0.6).opacity(1.3);
+    let look = Appearance::default().width(width).length(length).color(color).core(0.3).opacity(1.6);
     Weapon::default()
         .speed([speed; 2])
         .lifetime([100.0 / speed; 2])
@@ -153,7 +153,7 @@ fn torpedo() -> Weapon {
 fn blast() -> Weapon {
     let puff = Puff::default().duration(2.0).size(7.0).color([0.7, 0.65, 0.6]).opacity(5.0).smoke(smoke(1.5));
     let impact =
-        Impact::default().duration(1.0).flash(5.0).sparks(0).color([13.0, 5.5, 0.6]).light(120.0).puff(Some(puff));
+        Impact::default().duration(1.0).flash(5.0).sparks(0).color([14.0, 7.0, 0.6]).light(120.0).puff(Some(puff));
     Weapon::default()
         .lifetime([DT; 2])
         .homing(None)

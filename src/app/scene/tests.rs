@@ -194,9 +194,11 @@ fn every_key() -> Vec<(String, Description, toml::Table)> {
         include_str!("../../../tests/formats/version-1-lessons.toml"),
         include_str!("../../../tests/formats/version-1-custom-law.toml"),
         include_str!("../../../tests/formats/version-1-physics.toml"),
+        include_str!("../../../tests/formats/version-1-matter.toml"),
     ];
     let of_file = |text: &str| {
-        let (text, mut found) = (text.replace("texture = \"white.png\",", ""), Vec::new());
+        let (text, mut found) =
+            (text.replace("texture = \"white.png\",", "").replace("texture = \"white.png\"", ""), Vec::new());
         walk("", &mut load(&text).unwrap(), &mut found);
         found.into_iter().map(move |(path, key)| (path, key, text.parse().unwrap()))
     };

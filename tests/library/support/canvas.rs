@@ -214,15 +214,23 @@ impl<'a> Canvas<'a> {
 
     /// Once the frame has finished.
     pub fn read(&self, layer: usize) -> Picture {
+        Picture(self.pixels(layer).iter().map(|pixel| glam::Vec3::from_slice(pixel).as_dvec3()).collect())
+    }
+
+    /// Of the first layer, as a grey.
+    pub fn read_alpha(&self) -> Picture {
+        Picture(self.pixels(0).iter().map(|pixel| DVec3::splat(pixel[3].into())).collect())
+    }
+
+    fn pixels(&self, layer: usize) -> &[[f32; 4]] {
         let count = (EXTENT.width * EXTENT.height) as usize;
         // SAFETY: the mapping holds every layer, and the copy has finished.
-        let pixels = unsafe {
+        unsafe {
             std::slice::from_raw_parts(
                 self.pixels.1.mapped().unwrap().cast::<[f32; 4]>().as_ptr().add(layer * count),
                 count,
             )
-        };
-        Picture(pixels.iter().map(|pixel| glam::Vec3::from_slice(pixel).as_dvec3()).collect())
+        }
     }
 }
 
