@@ -52,7 +52,7 @@ template<bool B, class T = void> using enable_if_t = T;
 #define F1(f) template<class T> T f(T);
 #define F2(f) template<class T> T f(T, T); float f(float, float);
 #define F3(f) template<class T> T f(T, T, T); float f(float, float, float);
-F1(abs) F1(sqrt) F1(rsqrt) F1(exp) F1(log) F1(log2) F1(fract) F1(floor) F1(ceil) F1(round) F1(sin) F1(cos)
+F1(abs) F1(sqrt) F1(rsqrt) F1(exp) F1(exp2) F1(log) F1(log2) F1(fract) F1(floor) F1(ceil) F1(round) F1(sin) F1(cos)
 F1(dfdx) F1(dfdy) F1(fwidth) F1(ctz) F1(popcount) F1(normalize)
 F2(min) F2(max) F2(cross) F2(powr) F2(pow) F2(step) F2(reflect) F2(fmod)
 F3(clamp) F3(mix) F3(smoothstep)
@@ -89,6 +89,7 @@ struct gradient2d { gradient2d(float2, float2); };
     template<class... X> vec<E, 4> sample(X...) const; \
     uint get_width(uint = 0) const; \
     uint get_num_mip_levels() const; \
+    uint get_array_size() const; \
     uint get_height(uint = 0) const; \
 };
 TEXTURE(texture2d) TEXTURE(texture2d_ms) TEXTURE(texture2d_array) TEXTURE(texture2d_ms_array) TEXTURE(texture_buffer)

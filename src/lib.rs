@@ -1,4 +1,4 @@
-//! Homing beams for your own Vulkan engine: steered on the GPU, and drawn as glowing ellipsoids.
+//! Homing beams for your own Vulkan engine: steered on the GPU, and drawn as glowing ellipsoids with trails of light or smoke.
 //!
 //! The library is a guest. You own the instance, the device, the queues, the command buffers, the
 //! render pass and the frame loop. It records into your command buffers, and never submits or waits.

@@ -14,11 +14,11 @@ struct SegmentCoat {
 
 struct Coat {
     float opacity;
-    uint texture; // a layer of the material's array, or NO_TEXTURE
+    uint layer; // of the material's array of textures, or NO_TEXTURE
 };
 
-// An instance's takes one word: the texture replaces the last 9 bits of a float. All zeros are no coat.
-uint pack_coat(Coat coat) { return floatBitsToUint(coat.opacity) & ~NO_TEXTURE | coat.texture ^ NO_TEXTURE; }
+// An instance's takes one word: the layer replaces the last 9 bits of a float. All zeros are no coat.
+uint pack_coat(Coat coat) { return floatBitsToUint(coat.opacity) & ~NO_TEXTURE | coat.layer ^ NO_TEXTURE; }
 Coat unpack_coat(uint word) { return Coat(uintBitsToFloat(word & ~NO_TEXTURE), ~word & NO_TEXTURE); }
 
 #endif

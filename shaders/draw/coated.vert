@@ -16,7 +16,7 @@ void main() {
     float dimming = beam.color.r * lean_out(part.technique, beam, edges);
     Coat own = coat_of(part.first_coat + gl_InstanceIndex);
     light = color * dimming;
-    packed_coat = pack_coat(Coat(own.opacity * dimming, own.texture));
+    packed_coat = pack_coat(Coat(own.opacity * dimming, own.layer));
 
     st = strip_corner(gl_VertexIndex);
     if (TEXTURED) st += (2.0 * st - 1.0) * margin_at(beam.c + edges * (st - 0.5), edges);

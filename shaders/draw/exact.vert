@@ -18,7 +18,7 @@ void main() {
     if (TEXTURED) xy += 2.0 * xy * margin_at(c + edges_of(quad) * xy / 2.0, edges_of(quad));
 
     Coat coat = coat_of(pushed.first_coat + gl_InstanceIndex);
-    packed_coat = pack_coat(Coat(coat.opacity * thin_exact_dimming(thin), coat.texture));
+    packed_coat = pack_coat(Coat(coat.opacity * thin_exact_dimming(thin), coat.layer));
     light = color * thin_exact_dimming(thin);
     D = quad.D;
     if (is_orthographic()) {

@@ -1,7 +1,5 @@
 // The additive material: how much light a point of a beam adds. Unity's shader forms rgba = 2 * colour * tint * texture,
 // and adds rgb * alpha. All but the texture is the same across a beam, and arrives multiplied out in its colour.
-#ifndef MATERIAL_GLSL
-#define MATERIAL_GLSL
 #include "../common/fog.glsl"
 #include "occlusion.glsl"
 
@@ -56,5 +54,3 @@ vec4 light_of(Glow glow, float whole, float share) {
     vec3 color = glow.body.rgb + glow.spread * cubed + glow.core * cubed * (whole * whole * whole);
     return vec4(color, glow.body.a) * (whole * share / (thinner * thinner));
 }
-
-#endif

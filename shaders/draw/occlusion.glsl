@@ -5,9 +5,7 @@ layout(constant_id = 0) const bool SOLIDS = true; // whether there is a depth bu
 layout(constant_id = 1) const int SAMPLES = 1;
 layout(constant_id = 2) const bool LAYERED = false;
 layout(constant_id = 8) const bool MATTER = false; // whether this draws what has an opacity, or what only glows
-
-// Light adds, so giving every sample the mean resolves to the same picture as shading each one. Hiding does not
-// add, so matter is drawn once for each sample.
+// Light adds, so the mean of a pixel's samples serves them all. Hiding does not, so matter is drawn once for each.
 const int TAKEN = MATTER ? 1 : SAMPLES;
 
 // GLSL has a type for each kind of image. The three that are not in use hold a placeholder.

@@ -31,10 +31,10 @@ vec4 textured_light(vec4 color, Coat coat, vec2 place, vec2 across, vec2 down, f
     vec2 uv = clamp(0.5 + vec2(-0.5, 0.5) * place, 0.0, 1.0) * material.tiling + material.offset;
 
     // This is a quarter of a level coarser than is usual, so that less of a fine line can fall between two pixels.
-    vec2 texels = material.tiling * size_of(coat.texture) / 2.0;
+    vec2 texels = material.tiling * size_of(coat.layer) / 2.0;
     float level = log2(max(max(length(across * texels), length(down * texels)), 1e-9)) + 0.25;
-    level = clamp(level, 0.0, levels_of(coat.texture) - 1);
-    vec4 light = mix(bilinear(coat.texture, uv, int(level)), bilinear(coat.texture, uv, int(ceil(level))), fract(level));
+    level = clamp(level, 0.0, levels_of(coat.layer) - 1);
+    vec4 light = mix(bilinear(coat.layer, uv, int(level)), bilinear(coat.layer, uv, int(ceil(level))), fract(level));
 
     // A texture can be lit up to its edge. A pixel on that edge gets the share of the light that it covers.
     vec2 covered = clamp(0.5 + (1.0 - abs(place)) * inversesqrt(across * across + down * down + 1e-20), 0.0, 1.0);

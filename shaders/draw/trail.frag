@@ -11,5 +11,5 @@ layout(location = 3) flat in vec4 brush;
 
 void main() {
     TrailLight light = trail_light(ends, older_light, newer_light, brush);
-    add_light(light.color * unhidden(ivec2(gl_FragCoord.xy), light.depth, HARD_EDGE) * fog_at(light.depth));
+    add_light(vec4(light.color * unhidden(ivec2(gl_FragCoord.xy), light.depth, HARD_EDGE) * fog_at(light.depth), 0));
 }

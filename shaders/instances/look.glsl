@@ -33,7 +33,7 @@ uvec2 tinted(uvec2 halves, vec3 tint) {
 Shown dress(uint weapon, uint key, vec4 tint_and_scale, vec3 position, vec3 velocity, float age, float spent, float sunk) {
     AppearanceParams look = looks[weapon].appearance;
     uvec2 color = color_of(look, key);
-    Coat coat = Coat(look.opacity, look.texture);
+    Coat coat = Coat(look.opacity, look.layer);
     float width = 1.0, speed = length(velocity);
     if (CHANGING) {
         vec3 tint = vec3(1);

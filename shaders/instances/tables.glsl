@@ -35,7 +35,7 @@ struct AppearanceParams {
     float stretch;
     uint list;
     float opacity;
-    uint texture;
+    uint layer; // of the material's array of textures, or NO_TEXTURE
     uint is_tip; // whether a beam's position is its front tip, and not its centre
     float light;
     uint has_extras; // whether any of its beams may be tinted or scaled, or have bounced

@@ -14,7 +14,7 @@ settings! {
     /// How much room there is, and how time passes. None of it can change later.
     pub struct Config {
         /// How many beams can be alive at once. Births past it are dropped, and counted. The limit is the
-        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 120 bytes, and 32 more for each
+        /// device's `maxStorageBufferRange` / 32, which is 4,194,304 or more. A beam takes 120 bytes, and 36 more for each
         /// frame in flight. A renderer that draws [`SmallBeams`] by tiles takes 72 for each of the first 1,048,576.
         capacity: u32 = 16_384,
         /// Steps in a second, from 1 to 10,000.
@@ -31,8 +31,8 @@ settings! {
         /// four for each beam, and twice the most that a frame has had. With any other number it is allocated once.
         /// [`Report::events_lost`](crate::Report::events_lost) counts the rest.
         event_capacity: u32 = u32::MAX,
-        /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 9 kB in a large
-        /// pool to 27 kB in a small one.
+        /// How many trails can show at once, up to 32,768. With two frames in flight, one takes from 11 kB in a large
+        /// pool to 32 kB in a small one.
         /// If more beams want one, they are thinned out; see [`Counts::trails_lost`](crate::Counts::trails_lost).
         trails: u32 = 1024,
         /// How many impacts can show at once, up to 1,024, with the beams that sink into what they hit.

@@ -21,7 +21,7 @@ pub struct View {
     pub left_handed: bool,
     /// The one that you draw your solids with. Its height may be negative.
     pub viewport: vk::Viewport,
-    /// What fades distant beams toward black.
+    /// What fades distant beams away.
     pub fog: Option<Fog>,
     /// Multiplies all the light that is added to your picture, for a host whose light is pre-exposed. With multiview,
     /// the first view's counts. It leaves [`Instances`](crate::Instances) and their lights alone.

@@ -100,7 +100,7 @@ impl Weapon {
             stretch: look.stretch,
             list: List::of(&look).index() as u32,
             opacity: look.opacity,
-            texture: look.texture.unwrap_or(shared::NO_TEXTURE),
+            layer: look.texture.unwrap_or(shared::NO_TEXTURE),
             is_tip: (look.anchor == Anchor::Tip).into(),
             light: look.light,
             has_extras: has_extras.into(),

@@ -15,7 +15,7 @@ fn glsl_is_compiled_however_an_editor_saves_it_and_spirv_beside_it_wins() {
     let white = folder.render("white.exr", "");
     let as_on_windows = |text: String| format!("\u{feff}{text}// 赤い光線\n").replace('\n', "\r\n");
     let stage = folder.read("shaders/draw/exact.frag").replace("#include \"", "#include \"../shaders/draw/");
-    let stage = stage.replace("light_of(glow, seen.whole, share)", "vec3(3, 0, 0) * seen.glow");
+    let stage = stage.replace("light_of(glow, seen.whole, share)", "vec4(3, 0, 0, 0) * seen.glow");
     fs::create_dir(folder.path("spv")).unwrap();
     folder.write("spv/exact.frag", as_on_windows(stage));
     folder.write("shaders/common/view.glsl", as_on_windows(folder.read("shaders/common/view.glsl")));

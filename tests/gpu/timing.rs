@@ -72,7 +72,7 @@ fn a_baseline_shows_each_change_against_the_noise() {
 }
 
 #[test]
-fn a_beam_takes_184_bytes_and_72_more_in_a_round_of_the_tiles() {
+fn a_beam_takes_192_bytes_and_72_more_in_a_round_of_the_tiles() {
     let report = |count: u32, way: &str| {
         let folder = Folder::with(&format!(
             "capacity = {count}\n{CAMERA}{}",
@@ -84,7 +84,7 @@ fn a_beam_takes_184_bytes_and_72_more_in_a_round_of_the_tiles() {
         json["memory_bytes"].as_f64().unwrap()
     };
     // The allocator's padding between buffers is no whole byte for each beam.
-    for (way, bytes) in [("quads", 184.0), ("compute", 256.0)] {
+    for (way, bytes) in [("quads", 192.0), ("compute", 264.0)] {
         let each = (report(1 << 20, way) - report(1 << 19, way)) / f64::from(1 << 19);
         assert_eq!(each.round(), bytes, "{each}");
     }

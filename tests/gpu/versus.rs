@@ -47,10 +47,8 @@ fn an_edit_that_forces_quads_does_so_on_both_sides() {
     let (text, json) = bench(&folder, "--small-beams compute", Some("--shaders shaders"));
     assert!(has_tiles(&json) == [true; 2] && !text.contains("only quads"), "{text}");
 
-    folder.write(
-        "shaders/draw/added.glsl",
-        folder.read("shaders/draw/added.glsl").replace("vec4(light, 0)", "vec4(light / 4.0, 0)"),
-    );
+    folder
+        .write("shaders/draw/added.glsl", folder.read("shaders/draw/added.glsl").replace("= light;", "= light / 4.0;"));
     let (text, json) = bench(&folder, "--small-beams compute", Some("--shaders shaders/draw"));
     assert!(has_tiles(&json) == [false; 2] && text.contains("both sides draw only quads"), "{text}");
     assert_near(json["comparison"]["picture_difference"].as_f64().unwrap(), 0.75, 0.01);

@@ -90,7 +90,7 @@ fn its_types_can_go_to_another_thread() {
 }
 
 #[test]
-fn a_beam_takes_184_bytes_with_two_frames_in_flight() {
+fn a_beam_takes_192_bytes_with_two_frames_in_flight() {
     let gpu = Gpu::with_one_queue();
     let bytes = |capacity: u32| {
         let mut host = Host::new(&gpu, Config::default().capacity(capacity));
@@ -98,7 +98,7 @@ fn a_beam_takes_184_bytes_with_two_frames_in_flight() {
         gpu.memory.bytes_in_use()
     };
     // Each group of 128 also notes its best light, in 8.
-    assert_eq!(bytes(2 << 20) - bytes(1 << 20), (184 << 20) + (8 << 20) / 128);
+    assert_eq!(bytes(2 << 20) - bytes(1 << 20), (192 << 20) + (8 << 20) / 128);
     assert_eq!(gpu.memory.bytes_in_use(), 0);
 }
 

@@ -90,7 +90,7 @@ fn a_wrong_or_damaged_save_is_refused_and_changes_nothing() {
     let refusal = |host: &mut Host, bytes: &[u8]| host.restore(bytes).unwrap_err().to_string();
     let flipped = |at: usize| [&saved[..at], &[saved[at] ^ 2], &saved[at + 1..]].concat();
     assert!(refusal(&mut host, b"a picture").contains("something else"));
-    assert!(refusal(&mut host, &flipped(12)).contains("version 1, and not 3"));
+    assert!(refusal(&mut host, &flipped(12)).contains("version 2, and not 0"));
     for at in (16..saved.len()).step_by(saved.len() / 200) {
         assert!([&flipped(at), &saved[..at]].iter().all(|bytes| refusal(&mut host, bytes).contains("damaged")));
     }
@@ -116,5 +116,5 @@ fn the_size_of_a_save_goes_with_its_version() {
     host.step();
     host.request_save(&target).unwrap();
     let saved = host.saves().remove(0);
-    assert_eq!((saved[12], saved.len()), (1, 5422));
+    assert_eq!((saved[12], saved.len()), (2, 5434));
 }

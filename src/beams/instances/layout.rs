@@ -6,7 +6,7 @@ use ash::vk::{self, Format};
 
 use crate::Technique;
 use crate::beams::list::List;
-use crate::beams::shared::{DrawCommand, Draws, Instance, SMALL_TRAILS};
+use crate::beams::shared::{Draws, Instance};
 use crate::gpu::attribute;
 
 /// The stages at which drawing reads what [`Beams::cmd_write_instances`](crate::Beams::cmd_write_instances)
@@ -76,6 +76,3 @@ impl Instances {
         lists.flat_map(move |list| arrays.map(|array| list.draw_offset(array) as u64))
     }
 }
-
-/// Where the command for the small segments of trails lies.
-pub const SMALL_SEGMENTS: usize = offset_of!(Draws, small) + SMALL_TRAILS as usize * size_of::<DrawCommand>();

@@ -27,7 +27,7 @@ use crate::gpu::sync::COMPUTE;
 use crate::gpu::{Buffer, Commands, DescriptorSet, Pipeline, Pipelines, Timestamps, Uniforms};
 use crate::{MemoryLocation, Result};
 pub use contents::FrameContents;
-pub use layout::{Instances, READ_STAGES, SMALL_SEGMENTS};
+pub use layout::{Instances, READ_STAGES};
 use pipelines::InstancePipelines;
 
 pub struct InstanceWriter {

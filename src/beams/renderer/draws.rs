@@ -4,10 +4,10 @@ use std::mem::offset_of;
 use std::ops::RangeInclusive;
 
 use super::pipelines::DrawPipelines;
-use crate::beams::instances::{FrameContents, FrameInstances, SMALL_SEGMENTS};
+use crate::beams::instances::{FrameContents, FrameInstances};
 use crate::beams::list::List;
 use crate::beams::shared::draw::Offsets;
-use crate::beams::shared::{AXIS, DrawCommand, Draws, EDGES_ALONG_S, EDGES_ALONG_T, EXACT, Part, WHOLE_QUAD};
+use crate::beams::shared::{AXIS, Draws, EDGES_ALONG_S, EDGES_ALONG_T, Part, WHOLE_QUAD};
 use crate::gpu::{Commands, DescriptorSet, Pipeline};
 use crate::{Config, Layer, Technique};
 
@@ -29,35 +29,13 @@ pub struct FrameDraws<'a> {
 
 impl FrameDraws<'_> {
     pub fn draw(&self, layer: Layer) {
-        let Self { commands, pipelines, frame, contents, .. } = *self;
-        let kind = usize::from(self.is_matter);
-        let draw_segments = |command| {
-            commands.bind(&pipelines.quads[kind].trails, self.set, &self.offsets, &());
-            commands.draw_indirect(&frame.segments, &frame.draws, command);
-        };
         match layer {
             Layer::Beams => self.each_quad(None, WHOLE_QUAD..=WHOLE_QUAD),
-            Layer::Trails if contents.trails[kind] => {
-                draw_segments(offset_of!(Draws, trails));
-                if contents.set_aside.trails && !self.is_tiled {
-                    draw_segments(SMALL_SEGMENTS);
-                }
-            }
-            Layer::Trails => {}
-            Layer::Impacts => {
-                if contents.impacts[kind] {
-                    let part = Part { technique: EXACT, quad: 0, lines: WHOLE_QUAD, first_coat: self.config.capacity };
-                    let command = offset_of!(Draws, sparks) + kind * size_of::<DrawCommand>();
-                    commands.bind(&pipelines.quads[kind].sparks, self.set, &self.offsets, &part);
-                    commands.draw_indirect(&frame.sparks, &frame.draws, command);
-                }
-                if self.is_matter && contents.has_puffs {
-                    draw_segments(offset_of!(Draws, puffs));
-                }
-            }
-            Layer::Outlines => self.each_quad(Some(&pipelines.study_lines), EDGES_ALONG_S..=EDGES_ALONG_T),
-            Layer::Basis => self.each_quad(Some(&pipelines.study_lines), EDGES_ALONG_S..=AXIS),
-            Layer::Overdraw => self.each_quad(Some(&pipelines.overdraw), WHOLE_QUAD..=WHOLE_QUAD),
+            Layer::Trails => self.draw_trails(),
+            Layer::Impacts => self.draw_impacts(),
+            Layer::Outlines => self.each_quad(Some(&self.pipelines.study_lines), EDGES_ALONG_S..=EDGES_ALONG_T),
+            Layer::Basis => self.each_quad(Some(&self.pipelines.study_lines), EDGES_ALONG_S..=AXIS),
+            Layer::Overdraw => self.each_quad(Some(&self.pipelines.overdraw), WHOLE_QUAD..=WHOLE_QUAD),
         }
     }
 

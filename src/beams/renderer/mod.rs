@@ -2,6 +2,7 @@
 //! sampling the host's depth in place of a depth test. `cmd_draw` then adds that image to the host's picture.
 
 mod draws;
+mod effect_draws;
 mod images;
 mod light;
 mod mip_levels;
