@@ -7,15 +7,15 @@
 
 layout(location = 0) in vec3 ray;
 layout(location = 1) flat in vec4 color;
-layout(location = 2) flat in float D;
-layout(location = 3) flat in uint packed_coat;
+layout(location = 2) flat in vec3 D_and_coat;
 
 // A texture lies on the quad, with the ellipsoid's outline as the circle inside it. From within, all is its middle.
-vec2 on_quad() { return is_orthographic() ? ray.xy : ray.xy / max(ray.z, 1e-9) * sqrt(max(D * D - 1.0, 0.0)); }
+vec2 on_quad(float D) { return is_orthographic() ? ray.xy : ray.xy / max(ray.z, 1e-9) * sqrt(max(D * D - 1.0, 0.0)); }
 
 void main() {
-    Coat coat = unpack_coat(packed_coat);
-    vec2 on_disc = is_orthographic() ? ray.xy : D * normalize(ray).xy, place = on_quad(), across = dFdx(place), down = dFdy(place);
+    float D = D_and_coat.x;
+    Coat coat = Coat(D_and_coat.y, uint(D_and_coat.z));
+    vec2 on_disc = is_orthographic() ? ray.xy : D * normalize(ray).xy, place = on_quad(D), across = dFdx(place), down = dFdy(place);
     Glow glow = glow_of(color, coat.opacity, dFdx(on_disc), dFdy(on_disc));
     vec4 sum = vec4(0);
     float shares = 0.0;

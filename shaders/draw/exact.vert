@@ -7,8 +7,7 @@
 
 layout(location = 0) out vec3 ray;
 layout(location = 1) flat out vec4 light;
-layout(location = 2) flat out float D;
-layout(location = 3) flat out uint packed_coat;
+layout(location = 2) flat out vec3 D_and_coat; // They share a location, since each one costs time even where it is not used.
 
 void main() {
     vec3 c = position - view.eye, a = axis_of(velocity), E = eye_for(c);
@@ -18,15 +17,14 @@ void main() {
     if (TEXTURED) xy += 2.0 * xy * margin_at(c + edges_of(quad) * xy / 2.0, edges_of(quad));
 
     Coat coat = coat_of(pushed.first_coat + gl_InstanceIndex);
-    packed_coat = pack_coat(Coat(coat.opacity * thin_exact_dimming(thin), coat.layer));
     light = color * thin_exact_dimming(thin);
-    D = quad.D;
+    D_and_coat = vec3(quad.D, coat.opacity * thin_exact_dimming(thin), coat.layer);
     if (is_orthographic()) {
         // The quad is the square round the unit disc. A beam can reach in front of the near plane
         // while its quad lies behind it, so z is set where nothing clips.
         vec3 corner = c + from_sphere(quad, quad.U * xy.x + quad.V * xy.y);
         ray = vec3(xy, depth_of(corner));
-        D = length(to_sphere(quad, view.forward));
+        D_and_coat.x = length(to_sphere(quad, view.forward));
         gl_Position = vec4(to_clip(corner).xy, 0, 1);
     } else if (exact_surrounds_eye(quad)) {
         // It covers the screen. Seen from outside a frozen eye, it has no place.
