@@ -68,6 +68,6 @@ impl Gif {
 /// The eye forgives more in a bright pixel.
 fn is_near(shown: &[u8; 4], wanted: &[u8; 4]) -> bool {
     let peak = wanted[0].max(wanted[1]).max(wanted[2]);
-    let tolerance = (peak / 4).min(3) + peak / 24;
+    let tolerance = (peak / 4).min(3) + peak / 48;
     (0..3).all(|channel| shown[channel].abs_diff(wanted[channel]) <= tolerance)
 }

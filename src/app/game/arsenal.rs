@@ -33,10 +33,10 @@ impl Arsenal {
         let mut add = |weapon: Weapon| beams.add_weapon(weapon).inspect(|&id| all.push((id, weapon)));
         Ok(Self {
             laser: add(laser()?)?,
-            bolt: add(shot(42.0, 1.3, 5.0, [2.6, 0.02, 1.3]))?,
-            ring: add(shot(24.0, 1.3, 3.5, [2.6, 0.04, 2.2]))?,
-            spiral: add(shot(30.0, 1.0, 4.0, [1.1, 0.08, 3.0]))?,
-            torpedo: add(torpedo())?,
+            bolt: add(shot(42.0, 1.1, 3.5, [3.0, 0.005, 1.0])?)?,
+            ring: add(shot(24.0, 1.0, 2.6, [3.0, 0.01, 2.0])?)?,
+            spiral: add(shot(30.0, 0.85, 3.0, [1.5, 0.02, 3.2])?)?,
+            torpedo: add(torpedo()?)?,
             blast: add(blast())?,
             embers: add(embers()?)?,
             debris: add(debris()?)?,
@@ -122,10 +122,11 @@ fn laser() -> Result<Weapon> {
         )))
 }
 
-/// It has no trail, so end-on there is nothing but the beam to see.
-fn shot(speed: f32, width: f32, length: f32, color: [f32; 3]) -> Weapon {
-    let look = Appearance::default().width(width).length(length).color(color).core(0.3).opacity(1.6);
-    Weapon::default()
+/// It has no trail, so end-on there is nothing but the beam to see. It narrows on its way, or it would blind the player.
+fn shot(speed: f32, width: f32, length: f32, color: [f32; 3]) -> Result<Weapon> {
+    let look = Appearance::default().width(width).length(length).color(color).core(1.0).opacity(2.2);
+    let look = look.width_over_life(Some(Curve::new(&[1.0, 0.4, 0.4])?));
+    Ok(Weapon::default()
         .speed([speed; 2])
         .lifetime([100.0 / speed; 2])
         .homing(None)
@@ -134,26 +135,26 @@ fn shot(speed: f32, width: f32, length: f32, color: [f32; 3]) -> Weapon {
         .bounces(1)
         .passes(1 << GRAZE)
         .events(&[EventKind::Hit, EventKind::Bounce, EventKind::Pass])
-        .appearance(look.anchor(Anchor::Tip).light(20.0))
-        .impact(Some(Impact::default().duration(0.4).flash(1.2).sparks(10).speed(14.0).color(color).light(10.0)))
+        .appearance(look.anchor(Anchor::Tip).light(15.0))
+        .impact(Some(Impact::default().duration(0.4).flash(1.2).sparks(10).speed(14.0).color(color).light(10.0))))
 }
 
 /// The beam is its exhaust.
-fn torpedo() -> Weapon {
+fn torpedo() -> Result<Weapon> {
     let trail = Trail::default()
         .duration(1.2)
         .width(0.5)
         .color([1.6; 3])
         .opacity(1.8)
         .smoke(Some(smoke(1.5).drift([0.0, 2.5, 0.0])));
-    shot(TORPEDO_SPEED, 2.6, 5.0, [0.2, 2.2, 0.3]).bounces_off(0).trail(Some(trail))
+    Ok(shot(TORPEDO_SPEED, 2.0, 5.0, [0.1, 2.6, 0.2])?.bounces_off(0).trail(Some(trail)))
 }
 
 /// All that shows of it is its impact: a ball of fire, which cools into soot.
 fn blast() -> Weapon {
     let puff = Puff::default().duration(2.0).size(7.0).color([0.7, 0.65, 0.6]).opacity(5.0).smoke(smoke(1.5));
     let impact =
-        Impact::default().duration(1.0).flash(5.0).sparks(0).color([14.0, 7.0, 0.6]).light(120.0).puff(Some(puff));
+        Impact::default().duration(1.0).flash(5.0).sparks(0).color([24.0, 9.5, 0.9]).light(80.0).puff(Some(puff));
     Weapon::default()
         .lifetime([DT; 2])
         .homing(None)

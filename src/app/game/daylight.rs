@@ -45,7 +45,7 @@ impl Daylight {
             }),
             fog: Some(Fog { mode: FogMode::Exponential, density: Some(0.0012), ..Fog::default() }),
             bloom: Some(Bloom { strength: 0.1 + 0.18 * self.sky.stars, radius: 0.65 }),
-            material: Material { focus: 16.0, ..Material::default() },
+            material: Material { focus: 1.0, ..Material::default() },
             ..Scene::default()
         }
     }

@@ -23,7 +23,7 @@ pub enum Hull {
 
 const WHITE: Paint = Paint { color: vec3(0.72, 0.74, 0.78), is_livery: false, glow: 0.0 };
 const STEEL: Paint = Paint { color: vec3(0.16, 0.17, 0.2), ..WHITE };
-const BLACK: Paint = Paint { color: vec3(0.035, 0.04, 0.055), ..WHITE };
+const BLACK: Paint = Paint { color: vec3(0.05, 0.055, 0.075), ..WHITE };
 const LIVERY: Paint = Paint { color: Vec3::ONE, is_livery: true, glow: 0.3 };
 const LAMP: Paint = Paint { glow: 7.0, ..LIVERY };
 
