@@ -1,5 +1,5 @@
 #version 450
-// The composite of a frame with matter, which is drawn once for each sample. docs/effects.md explains the sum.
+// The composite of a frame with matter, which is drawn once for each sample. docs/matter.md explains the sum.
 #include "composite.glsl"
 
 void main() {

@@ -12,6 +12,13 @@ layout(location = 2) flat in vec3 D_and_coat;
 // A texture lies on the quad, with the ellipsoid's outline as the circle inside it. From within, all is its middle.
 vec2 on_quad(float D) { return is_orthographic() ? ray.xy : ray.xy / max(ray.z, 1e-9) * sqrt(max(D * D - 1.0, 0.0)); }
 
+// A texture has the ellipsoid's whole thickness out to its corners, so that a solid cuts all of it alike.
+float share_of_slab(float D, float solid) {
+    Chord chord = is_orthographic() ? exact_parallel_chord(ray, D) : exact_chord(ray, D);
+    vec2 s = clamp(chord.eye + vec2(view.near, solid) * chord.slope * (is_orthographic() ? 1.0 : gl_FragCoord.w), -1.0, 1.0);
+    return chord_glow(1.0, s.x, max(s.x, s.y));
+}
+
 void main() {
     float D = D_and_coat.x;
     Coat coat = Coat(D_and_coat.y, uint(D_and_coat.z));
@@ -24,8 +31,7 @@ void main() {
         ExactLight seen = exact_light(ray, D, 1.0 / gl_FragCoord.w, view.near, solid, is_orthographic());
         float share = seen.glow / max(seen.whole, 1e-20);
         sum += light_of(glow, seen.whole, share) * fog_at(seen.depth);
-        // The quad's corners lie outside the ellipsoid, and have no thickness.
-        shares += (seen.whole > 1e-12 ? share : float(view.near < seen.depth && seen.depth < solid)) * fog_at(seen.depth);
+        shares += share_of_slab(D, solid) * fog_at(seen.depth);
     }
     if (has_texture(coat)) sum = textured_light(color, coat, place, across, down, shares);
     add_light(as_drawn(sum) / float(TAKEN));

@@ -7,7 +7,7 @@ const float MOST_ERROR = 0.2; // how far a segment may lie from the path, in pix
 const float MOST_SEGMENTS = 256.0; // in one span
 
 // Colour, width and depth are blended straight along a segment, so one must not cover too much of their change.
-const float MOST_ZOOM = 0.1; // of its distance from the eye
+const float MOST_ZOOM = 0.1; // of its distance from the eye, or of the width of smoke
 const float SHORTEST = 4.0;  // in pixels. Shorter segments would show none of this.
 // So a whole trail has from x to y segments, by its length on screen. With fewer, a curve's peaks could be missed.
 const vec2 FOR_FADE = vec2(1, 8), FOR_CURVE = vec2(24, 48);
@@ -39,7 +39,8 @@ float cuts_a_pixel(uint i, vec3 position, float width) {
 vec2 segments_needed(Path path, uint weapon, float start, float end) {
     vec3 first = position_at(path, start), middle = position_at(path, (start + end) / 2.0), last = position_at(path, end);
     vec2 for_fade = (has_curve(weapon, ALONG_TRAIL) ? FOR_CURVE : FOR_FADE) * (end - start) / looks[weapon].effects.trail_steps;
-    float most = for_fade.x, for_tiles = 0.0;
+    vec2 widths = looks[weapon].effects.trail_width - looks[weapon].smokes[OF_TRAIL].widening * frame.dt * vec2(start, end);
+    float most = max(for_fade.x, log(widths.x / widths.y) / MOST_ZOOM), for_tiles = 0.0;
     for (uint i = 0; i < unfixed(frame.view_count); i++) {
         vec4 a = seen_by(i, first), b = seen_by(i, middle), c = seen_by(i, last);
         // Cut into n, a bend lies 1 / n^2 as far from its segments.

@@ -23,7 +23,9 @@ void main() {
     float size = look.puff_size * swollen + smoke.widening * age * unpack_halves(impact.tint_and_scale).a;
     vec3 way = in_cone(impact.normal, 1.8, max(float(nth) - random(key, 0), 0.0) / float(PUFF_PARTS - 1), random(impact.key, 7) + 0.382 * float(nth));
     float width = size * (nth == 0 ? 0.7 : mix(0.4, 0.65, random(key, 1)));
-    vec3 centre = impact.struck_at + smoke.drift * age + (nth == 0 ? vec3(0) : way * (size - width) / 2.0);
+
+    // It grows away from the surface, so that no ball's centre gets behind that.
+    vec3 centre = impact.struck_at + smoke.drift * age + 0.3 * size * impact.normal + (nth == 0 ? vec3(0) : way * (size - width) / 2.0);
 
     // While the flash lasts, it burns inside the smoke. As it cools it turns red, and the middle is the last.
     float heat = look.flash > 0.0 ? max(1.0 - age / (look.impact_seconds * (nth == 0 ? 1.0 : mix(0.1, 0.7, random(key, 2)))), 0.0) : 0.0;

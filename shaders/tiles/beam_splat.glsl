@@ -69,7 +69,7 @@ vec4 light_at(Splat splat, vec2 pixel, bool is_cut, float solid) {
 
     // A solid cuts the chord of an `exact` beam short. A sprite fades out before it.
     float gap = solid - splat.depth - dot(splat.slope, offset), share = 1.0;
-    if (is_cut && IS_EXACT) share = chord_glow(1.0, -1.0, clamp(gap / max(splat.thickness * h, 1e-20), -1.0, 1.0));
+    if (is_cut && IS_EXACT) share = chord_glow(1.0, -1.0, clamp(gap / max(splat.thickness * (has_texture(splat.coat) ? 1.0 : h), 1e-20), -1.0, 1.0));
     if (is_cut && !IS_EXACT) share = clamp(material.softness * gap, 0.0, 1.0);
 
     if (!has_texture(splat.coat)) return IS_EXACT ? light_of(splat.glow, inside * h, share) : light_of(splat.glow, inside * h, 1.0) * share;

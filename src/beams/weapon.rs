@@ -77,7 +77,7 @@ settings! {
         color: [f32; 3] = [0.3, 1.2, 4.0],
         /// A white-hot centre, as a multiple of the brightest channel.
         core: f32 = 0.0,
-        /// Above 0 it is matter, which hides what is behind it: through its middle, e^−`opacity` of that gets by. Where it is
+        /// Above 0 it is matter, which hides what is behind it: through its middle, e^−`opacity` of that gets by, or less with a focus. Where it is
         /// thick, it shows as `color` / `opacity`. A colour curve that falls under 1 thins it too, by its brightest channel.
         opacity: f32 = 0.0,
         /// A layer of [`Material::textures`](crate::Material#structfield.textures), up to 255. A renderer without those ignores it.

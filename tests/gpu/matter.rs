@@ -149,9 +149,21 @@ fn a_puff_stays_where_it_was_struck_outlasts_its_impact_and_goes() {
     let [early, late, gone] =
         [0.45, 1.5, 2.6].map(|time| light(&scene, &format!("--time {time}")).map(|it| (BEHIND - it).abs()));
     assert!(early.peak() < 1e-6 && gone.peak() < 1e-6);
-    assert!(late.toward(dvec3(0.0, 0.0, -8.0)).x > 0.95 * BEHIND.x);
+    assert!(late.toward(dvec3(-0.9, 0.0, -8.0)).x > 0.95 * BEHIND.x);
     let (width, height) = late.extent();
     assert!([width, height].iter().all(|pixels| (2.0..3.3).contains(&(pixels * 8.0 * PIXEL))), "{width} by {height}");
+}
+
+#[test]
+fn a_thin_wall_hides_the_smoke_behind_it() {
+    let wall = "[[target]]\nname = 't'\nposition = [0, 0, -8]\nsize = [30, 30, 0.1]\n";
+    let smoke =
+        "impact = { flash = 0, sparks = 0, puff = {} }; trail = { duration = 2, width = 2, opacity = 4, smoke = {} }";
+    let [behind, before] = [(-13, 1), (-3, -1)].map(|(z, way)| {
+        let shot = crossing(&format!("position = [0, 0, {z}]; direction = [0, 0, {way}]; target = 't'; {smoke}"));
+        with_alpha(&Folder::with(&(shot + wall)), "a.exr")[1].peak()
+    });
+    assert!(behind == 0.0 && before > 0.95, "{behind} and {before}");
 }
 
 fn with_alpha(folder: &Folder, name: &str) -> [Picture; 2] {

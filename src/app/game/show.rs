@@ -7,6 +7,7 @@ use ash::vk;
 use glam::{DVec3, EulerRot, Quat, Vec2, Vec3, vec3};
 use homing_beams::{Beams, Report, Shape};
 
+use super::arsenal::Arsenal;
 use super::enemy::{Enemy, Kind};
 use super::{CRAFT, DEMO_STEPS, DT, Game, STEP_RATE, land};
 use crate::app::camera::Camera;
@@ -130,7 +131,7 @@ fn hull(hull: Hull, position: Vec3, rotation: Quat, radius: f32, livery: Vec3) -
     Solid { position, radius, rotation, size: [0.0; 3], color, hull: hull as u32, flash: 0.0 }
 }
 
-/// It faces the player, spins or banks, and flashes when it is hit.
+/// It faces the player, spins or banks, and flashes when it is hit. A boss's wreck crumbles away among its blasts.
 fn hull_of(enemy: &Enemy, centre: Vec3, velocity: Vec3, seconds: f32) -> Solid {
     let (shape, roll, livery) = match enemy.kind {
         Kind::Drone => (Hull::Drone, 1.2 * seconds, vec3(0.7, 0.012, 0.012)),
@@ -140,5 +141,8 @@ fn hull_of(enemy: &Enemy, centre: Vec3, velocity: Vec3, seconds: f32) -> Solid {
     };
     let attitude = Quat::from_euler(EulerRot::YXZ, PI + 0.05 * velocity.x, -0.15, roll);
     let flash = enemy.hurt_at.map_or(0.0, |age| (1.0 - (enemy.age - age) as f32 / 6.0).max(0.0));
-    Solid { flash: flash / enemy.kind.radius().powi(2), ..hull(shape, centre, attitude, enemy.kind.radius(), livery) }
+    let radius = enemy.kind.radius();
+    let dead_for = enemy.hurt_at.filter(|_| enemy.health == 0).map_or(0, |age| enemy.age - age);
+    let left = 1.0 - (dead_for as f32 / (Arsenal::blast_steps(radius) + 1) as f32).powi(2);
+    Solid { flash: flash / (radius * radius), ..hull(shape, centre, attitude, radius * left, livery) }
 }

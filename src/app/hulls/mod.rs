@@ -108,3 +108,17 @@ fn torpedo(hull: &mut Facets) {
         .body(ONCE, BLACK, 8, &[[0.0, 0.0, -0.8, 0.16, 0.16], [0.0, 0.0, -0.3, 0.36, 0.36], [0.0, 0.0, 0.9, 0.28, 0.28]])
         .wing(&round(4, 0.5), LIVERY, &[[0.25, 0.0, 0.4, 0.45, 0.09], [0.95, 0.0, 0.85, 0.15, 0.04]]);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Hull, Vec3};
+    use crate::app::shared::MOST_FACETS;
+
+    #[test]
+    fn every_hull_is_closed_and_fits_its_room() {
+        for facets in Hull::ALL.map(Hull::facets) {
+            assert!((50..=MOST_FACETS as usize).contains(&facets.len()), "{}", facets.len());
+            assert!(facets.iter().flat_map(|it| it.neighbours).all(|normal| Vec3::from(normal).is_normalized()));
+        }
+    }
+}

@@ -29,10 +29,12 @@ impl Motion {
         self.position + self.travel(seconds)
     }
 
-    /// How an aircraft lies that flies so: its nose, −Z, along the velocity, and banked into the turn. At rest it faces +Z.
+    /// How an aircraft lies that flies so: its nose, −Z, along the velocity, and banked into the turn. The slower
+    /// it is, the more it keeps to its steady course, or with none to +Z. So one that hovers stays level.
     pub fn attitude(&self, seconds: f64) -> DQuat {
         let [before, now, after] = [-0.01, 0.0, 0.01].map(|later| self.travel(seconds + later));
-        let back = (before - after).normalize_or(DVec3::NEG_Z);
+        let (velocity, course) = ((after - before) / 0.02, self.velocity.with_y(0.0).normalize_or(DVec3::Z));
+        let back = -(velocity + course * (12.0 - velocity.length()).max(0.0)).normalize_or(course);
         let lift = (before + after - 2.0 * now) / 1e-4 + 30.0 * DVec3::Y;
         let right = lift.cross(back).normalize_or(back.any_orthonormal_vector());
         DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back))

@@ -14,6 +14,7 @@ use crate::gpu::attribute;
 pub const READ_STAGES: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::from_raw(
     vk::PipelineStageFlags2::DRAW_INDIRECT.as_raw()
         | vk::PipelineStageFlags2::VERTEX_ATTRIBUTE_INPUT.as_raw()
+        | vk::PipelineStageFlags2::VERTEX_SHADER.as_raw()
         | vk::PipelineStageFlags2::COMPUTE_SHADER.as_raw(),
 );
 
