@@ -1,7 +1,6 @@
 //! The calls that make up a frame, and the checks that they come in order.
 
 use ash::vk;
-use glam::DVec3;
 
 use super::checked_view::CheckedView;
 use super::instances::{FrameContents, ShownTime};
@@ -156,7 +155,7 @@ impl Beams {
         let contents = FrameContents::new(&self.weapons.entries, cameras, set_aside, drawn.map(capped), followed);
 
         let (slot, time) =
-            (self.slot(), ShownTime { steps_done: self.readback.next_step, lag, origin: self.recorded_origin() });
+            (self.slot(), ShownTime { steps_done: self.readback.next_step, lag, origin: self.readback.origin });
         let passes = self.instance_writer.begin(slot, &self.config, &self.weapons.entries, &contents, time);
         let commands = Commands { device, raw: commands };
         passes.record(commands, &self.readback.timestamps[slot], &self.simulation.state);
@@ -180,15 +179,6 @@ impl Beams {
             Progress::Written(contents) => Ok((self.slot(), contents)),
             _ => Err(Error::OutOfOrder("call `cmd_write_instances` in each frame before you draw")),
         }
-    }
-
-    /// The origin of what has been recorded. A shift since then has yet to reach the GPU.
-    fn recorded_origin(&self) -> DVec3 {
-        let waiting = self
-            .operations
-            .iter()
-            .map(|it| if let Operation::ShiftOrigin(by) = it { by.as_dvec3() } else { DVec3::ZERO });
-        self.origin - waiting.sum::<DVec3>()
     }
 
     /// Which of the buffers for frames in flight the last frame that was recorded uses.

@@ -39,7 +39,7 @@ pub struct Readback {
     pub in_flight: VecDeque<RecordedFrame>,
     /// The step and the origin that the frames recorded so far leave the GPU at.
     pub next_step: u64,
-    origin: DVec3,
+    pub origin: DVec3,
     /// The most events that a frame has had.
     pub most_events: u64,
     /// Those that the last reports have done with.

@@ -50,7 +50,7 @@ settings! {
         /// How the muzzle swings after the first birth, on top of that.
         sway: Sway = Sway::default(),
         /// The share of the muzzle's velocity, its swing included, that is added to each beam's. A beam is
-        /// drawn along its velocity less that part, and its trail moves with that part.
+        /// drawn along its velocity less that part, and its trail moves with that part, unless that is matter or smoke.
         inherit: f32 = 0.0,
         /// Multiplies the colour of its beams, their trails and their impacts. Each is from 0 to 10,000.
         tint: [f32; 3] = [1.0; 3],

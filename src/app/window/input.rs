@@ -20,7 +20,7 @@ pub const HELP: [(&str, &str); 13] = [
     ("F", "freeze the eye"),
     ("V", "next view"),
     ("K", "capture for RenderDoc"),
-    ("1 to 9", "built-in scenes"),
+    ("1 to 9, 0", "built-in scenes"),
     ("H", "hide this panel"),
     ("Esc", "quit"),
 ];

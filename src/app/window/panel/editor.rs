@@ -7,7 +7,7 @@ use super::{WIDTH, section};
 use crate::app::scene::form::{Field, Form, Value};
 use crate::app::scene::{Lesson, Scene};
 
-/// An emitter has some thirty keys. These are in view from the start, and the rest are a click away.
+/// An emitter has over forty keys. These are in view from the start, and the rest are a click away.
 const FIRST: [&str; 5] = ["technique", "width", "length", "color", "homing"];
 const EFFECTS: [&str; 2] = ["trail", "impact"];
 const SCENERY: [&str; 4] = ["fog", "sky", "ground", "bloom"];
@@ -97,7 +97,7 @@ mod tests {
 
     #[test]
     fn every_key_has_a_row_and_showing_it_changes_nothing() {
-        for name in ["version-1.toml", "version-1-weapons.toml", "version-1-lessons.toml"] {
+        for name in ["version-1.toml", "version-1-weapons.toml", "version-1-lessons.toml", "version-1-matter.toml"] {
             let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name);
             let (scene, context) = (crate::app::scene::load(&path, &[]).unwrap(), egui::Context::default());
             let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1e3, 1e4)));
