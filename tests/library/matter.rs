@@ -89,8 +89,13 @@ fn quads_obey_it_in_any_order_and_any_projection() {
 #[test]
 fn it_holds_in_every_format_and_in_split_screen() {
     on_one_queue_and_two(|gpu| {
-        let half = plain_view().viewport.width(96.0).height(72.0);
-        let views = [plain_view().viewport(half), eyes()[0].viewport(half.x(96.0).y(60.0))];
+        // They are cropped, and not shrunk. On smaller quads, a rasteriser's rounding of corners is most of the error.
+        let cropped = |mut view: View, x: f32, y: f32| {
+            let zoom = DMat4::from_scale(dvec3(2.0, 144.0 / f64::from(144.0 - y), 1.0));
+            view.projection = (zoom * DMat4::from_cols_array(&view.projection)).to_cols_array();
+            view.viewport(view.viewport.x(x).y(y).width(96.0).height(144.0 - y))
+        };
+        let views = [cropped(plain_view(), 0.0, 0.0), cropped(eyes()[0], 96.0, 24.0)];
         let (mut host, wanted) = (host_of(gpu, &MIXED), traced(&views, &MIXED, ONE_SAMPLE));
         let formats = [
             (Format::B10G11R11_UFLOAT_PACK32, 1.0 / 32.0),
